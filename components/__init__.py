@@ -1,0 +1,1 @@
+"""Plain data: components and events."""

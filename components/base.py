@@ -1,0 +1,59 @@
+"""What every component and every event has in common."""
+
+from typing import Any, ClassVar
+
+from ..rules import Rules
+from ..rules.errors import EmberfieldError, look_up
+from ..rules.reading import Table, convert, to_plain
+from ..rules.units import Tick
+
+COMPONENTS: dict[str, type["Component"]] = {}
+EVENTS: dict[str, type["Event"]] = {}
+_PACKAGE = f"{__name__.partition('.')[0]}."
+
+
+class Component(Table, frozen=True, tag=True):
+    """Plain, frozen data on an entity. A field named `due` is a timer: the tick in which its system must look at it."""
+
+    engine_owned: ClassVar[bool] = False
+    """Whether only the engine may set it."""
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith(_PACKAGE):
+            COMPONENTS[cls.__name__] = cls
+
+    def check(self, rules: Rules) -> None:
+        """Raise `EmberfieldError` if it names something that these rules lack."""
+
+
+class Event(Table, frozen=True, tag=True):
+    """Something that happened."""
+
+    tick: Tick
+
+    def __init_subclass__(cls) -> None:
+        EVENTS[cls.__name__] = cls
+
+    def to_dict(self) -> dict[str, Any]:
+        """The event in built-in types, fit for JSON, with its class's name as "type"."""
+        plain: dict[str, Any] = to_plain(self)
+        return plain
+
+
+def _named(what: str, data: Any, classes: dict[str, Any]) -> Any:
+    if not isinstance(data, dict) or "type" not in data:
+        raise EmberfieldError(f"expected {what}, got {data!r:.60}")
+    kind = look_up(what.partition(" ")[2], data["type"], classes)
+    return convert(data, kind, kind.__name__)
+
+
+def to_component(data: Any, rules: Rules) -> Component:
+    """A checked component, from one that a game made or from its built-in form."""
+    component: Component = _named("a component", to_plain(data, type(data).__name__), COMPONENTS)
+    component.check(rules)
+    return component
+
+
+def to_event(data: Any) -> Event:
+    event: Event = _named("an event", data, EVENTS)
+    return event

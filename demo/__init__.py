@@ -1,0 +1,1 @@
+"""The pygame demo. It uses the public API only."""

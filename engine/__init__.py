@@ -1,0 +1,1 @@
+"""The simulation, its commands and schedule, saves, replays and scenarios."""

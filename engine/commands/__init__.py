@@ -1,0 +1,1 @@
+"""The commands and queries of `Simulation`, a file for each subject."""

@@ -1,0 +1,138 @@
+"""Making, changing, reading and removing entities."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import esper
+
+from ...components.base import COMPONENTS, Component
+from ...components.place import Position
+from ...rules.errors import EmberfieldError, look_up
+from ...rules.units import EntityId
+from ...systems.world import WEATHER, World
+from .door import Subject, command, query
+
+C = TypeVar("C", bound=Component)
+
+
+def vet(world: World, entity: int, components: dict[type[Component], Component]) -> None:
+    """Refuse a set of components that cannot be on one entity."""
+    if isinstance(position := components.get(Position), Position):
+        world.grid.cell(position.x, position.y)
+    for system in world.vetting:
+        system.vet(entity, components)
+
+
+def check_games_own(entity: int | None, kinds: list[type[Component]]) -> None:
+    if entity is not None and entity <= WEATHER:
+        raise EmberfieldError(f"entity {entity} is the engine's own: the map or the weather")
+    for kind in kinds:
+        if kind.engine_owned:
+            raise EmberfieldError(f"only the engine sets or removes {kind.__name__}; use the command that causes it")
+    if len(set(kinds)) < len(kinds):
+        raise EmberfieldError(f"{max(kinds, key=kinds.count).__name__} is given twice")
+
+
+def edit(world: World, entity: int | None, components: tuple[Component, ...], without: list[type[Component]]) -> int:
+    """Spawn (None) or change an entity as a game asks: check all, apply, then let the systems react."""
+    if entity is None:
+        world.check_room()
+    else:
+        world.check_exists(entity)
+    check_games_own(entity, [*map(type, components), *without])
+    before = {} if entity is None else world.components(entity)
+    after = {kind: each for kind, each in before.items() if kind not in without} | {
+        type(each): each for each in components
+    }
+    vet(world, entity or world.next_entity, after)
+    entity = entity or world.spawn()
+    for component in components:
+        world.put(entity, component)
+    world.take(entity, *without)
+    world.announce(entity, before)
+    return entity
+
+
+class EntityCommands(Subject):
+    @command
+    def spawn(self, *components: Component) -> int:
+        """Make an entity. Its id is never used again, and survives save and load."""
+        return edit(self._world, None, components, [])
+
+    @command
+    def set(self, entity: EntityId, *components: Component) -> None:
+        """Add or replace components. A new `Position` places the entity without crossing what lies between."""
+        edit(self._world, entity, components, [])
+
+    def unset(self, entity: int, *kinds: type[Component]) -> None:
+        """Take components away."""
+        self.unset_named(entity, *[getattr(kind, "__name__", kind) for kind in kinds])  # type: ignore[arg-type]
+
+    @command
+    def unset_named(self, entity: EntityId, *kinds: str) -> None:
+        """`unset`, by the components' names."""
+        edit(self._world, entity, (), [look_up("component", kind, COMPONENTS) for kind in kinds])
+
+    @command
+    def remove(self, entity: EntityId) -> None:
+        """Remove an entity. It keeps the blame for what it started."""
+        self._world.check_exists(entity)
+        check_games_own(entity, [])
+        self._world.destroy(entity)
+
+    def get(self, entity: int, kind: type[C]) -> C:
+        """A component that an entity has."""
+        with self._world as world:
+            return world.need(_checked(entity, kind), kind)
+
+    def find(self, entity: int, kind: type[C]) -> C | None:
+        """A component, or None if the entity lacks it."""
+        with self._world as world:
+            world.check_exists(_checked(entity, kind))
+            return world.get(entity, kind)
+
+    def has(self, entity: int, kind: type[Component] | None = None) -> bool:
+        """Whether an entity exists and, if a kind is given, has that component."""
+        with self._world as world:
+            _checked(entity, kind or Component)
+            return world.get(entity, kind) is not None if kind else esper.entity_exists(entity)
+
+    @query
+    def components(self, entity: EntityId) -> list[Component]:
+        """All of an entity's components, by name."""
+        self._world.check_exists(entity)
+        return sorted(self._world.components(entity).values(), key=lambda component: type(component).__name__)
+
+    def entities(self, *kinds: type[Component]) -> list[int]:
+        """The entities that have all of these components, in order, apart from the map and the weather."""
+        with self._world as world:
+            found = (
+                frozenset.intersection(*[frozenset(world.holders(kind)) for kind in kinds])
+                if kinds
+                else esper.get_entities()
+            )
+            return sorted(entity for entity in found if entity > WEATHER)
+
+    def each(self, kind: type[C]) -> dict[int, C]:
+        """Every component of one kind, by entity, in order."""
+        with self._world as world:
+            return {entity: world.need(entity, kind) for entity in sorted(world.holders(kind))}
+
+    @query
+    def entities_at(self, x: int, y: int) -> list[int]:
+        return self._world.roster.at(self._world.grid.cell(x, y))
+
+    @contextmanager
+    def world(self) -> Iterator[None]:
+        """Make this esper's current world, to read it with plain esper queries. Change it only by commands."""
+        with self._world:
+            yield
+
+
+def _checked(entity: Any, kind: Any) -> int:
+    if not hasattr(entity, "__index__"):
+        raise EmberfieldError(f"an entity is an integer, not {entity!r:.60}")
+    if not (isinstance(kind, type) and issubclass(kind, Component)):
+        raise EmberfieldError(f"expected a component class such as Health, got {kind!r:.60}")
+    return int(entity)

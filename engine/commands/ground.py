@@ -1,0 +1,62 @@
+"""Laying the ground, lighting it and putting it out."""
+
+from ...components.fire import Wind, to_blame
+from ...rules.errors import EmberfieldError, look_up
+from ...rules.region import Where
+from ...rules.spread import Moisture
+from ...rules.units import Bearing, EntityId, Mph
+from ...systems import groundwork
+from ...systems.ignition import Ignition
+from ...systems.world import WEATHER
+from .door import Subject, command
+
+
+class GroundCommands(Subject):
+    """`where` is everywhere (None), one (x, y), a list of them, a `Window`, or a boolean array."""
+
+    @command
+    def set_fuel(self, fuel: str, where: Where = None) -> None:
+        """Lay fresh ground. A fire on other fuel goes out; a liquid stays on top of anything but a wall."""
+        if look_up("fuel", fuel, self._world.rules.fuels).liquid:
+            raise EmberfieldError(f"{fuel!r} is a liquid, which lies on top of the ground: use spill({fuel!r}, where)")
+        groundwork.set_fuel(self._world, self._region(where), fuel)
+
+    @command
+    def set_moisture(self, moisture: Moisture, where: Where = None) -> None:
+        """Make ground "dry", "damp" or "wet". That slows fire into it, but puts nothing out."""
+        groundwork.set_moisture(self._world, self._region(where), moisture)
+
+    @command
+    def set_roof(self, roofed: bool = True, where: Where = None) -> None:
+        """A roof keeps out wind and rain, and keeps in smoke."""
+        groundwork.set_roof(self._world, self._region(where), roofed)
+
+    @command
+    def set_wind(self, mph: Mph, towards: Bearing | None = None) -> None:
+        """`towards` is in compass degrees: 0 is -y, 90 is +x. Without it, the wind keeps its bearing."""
+        bearing = self._world.need(WEATHER, Wind).towards if towards is None else towards % 360
+        self._world.put(WEATHER, Wind(mph + 0.0, bearing))
+
+    @command
+    def spill(self, liquid: str, where: Where = None) -> None:
+        """Cover ground or water with a liquid such as "oil". Where it lands in flames it catches at once."""
+        liquids = {name: fuel for name, fuel in self._world.rules.fuels.items() if fuel.liquid}
+        look_up("liquid", liquid, liquids)
+        groundwork.spill(self._world, self._region(where), liquid)
+
+    @command
+    def douse(self, where: Where = None) -> None:
+        """Put out the ground and everything on it, and leave it wet."""
+        groundwork.douse(self._world, self._region(where))
+
+    @command
+    def ignite(self, x: int, y: int, by: EntityId | None = None, magical: bool = False) -> None:
+        """Put a torch to a cell and the objects in it. `by` is blamed for all that follows."""
+        self._world.check_culprit(by)
+        self._world.system(Ignition).torch([self._world.grid.cell(x, y)], to_blame(by, magical), report=True)
+
+    @command
+    def ignite_area(self, where: Where, by: EntityId | None = None, magical: bool = False) -> None:
+        """Put a torch to each of many cells, with no event for each."""
+        self._world.check_culprit(by)
+        self._world.system(Ignition).torch(self._region(where).cells(), to_blame(by, magical))

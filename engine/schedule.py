@@ -1,0 +1,56 @@
+"""The order in which the systems act, and how a stretch of ticks is played."""
+
+import esper
+
+from ..components.base import Event
+from ..systems.agenda import NOT_DUE
+from ..systems.doors import Doors
+from ..systems.ignition import Ignition
+from ..systems.objects import ObjectBurning, ObjectHeating
+from ..systems.spread import Spread
+from ..systems.world import System, World
+
+SYSTEMS: tuple[type[System], ...] = (
+    # The fire moves.
+    Doors,
+    ObjectHeating,
+    Spread,
+    Ignition,
+    ObjectBurning,
+)
+
+
+class Schedule:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        for kind in SYSTEMS:
+            world.install(kind)
+        self._spread = world.system(Spread)
+        self._dues = [system.due for kind, system in world.systems.items() if kind.due is not System.due]
+
+    def next_due(self) -> int:
+        """The next tick that must be played in full."""
+        world = self.world
+        if world.events or world.dice_used or self._spread.has_news:
+            return world.tick + 1
+        return max(min(world.first_timer(), *[due() for due in self._dues]), world.tick + 1)
+
+    @property
+    def idle(self) -> bool:
+        return not self.world.ground.field.alight and self.next_due() == NOT_DUE
+
+    def play(self, until: int) -> list[Event]:
+        """Play on to the first tick that needs every system, or to `until`. Returns the events, in order.
+
+        Within a tick, those that commands caused come first, then the ground's, then each system's.
+        """
+        world = self.world
+        world.horizon = until if until == world.tick + 1 else min(until, self.next_due())
+        from_commands = len(world.events)
+        esper.process()
+        events = world.events.copy()
+        events[from_commands:from_commands] = self._spread.news()
+        world.events.clear()
+        world.dice_used.clear()
+        world.now = world.tick + 1
+        return events

@@ -1,0 +1,10 @@
+"""The class that games hold."""
+
+from .commands.entities import EntityCommands
+from .commands.ground import GroundCommands
+from .commands.layers import GroundQueries
+from .commands.saving import Saving
+
+
+class Simulation(GroundCommands, GroundQueries, EntityCommands, Saving):
+    """A map, the things on it, and the fire. Each subject's methods are in its own file under `commands`."""

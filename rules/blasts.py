@@ -1,0 +1,7 @@
+"""The tables of blasts."""
+
+from .reading import Table
+
+
+class BlastRules(Table, frozen=True):
+    pass

@@ -1,0 +1,7 @@
+"""The tables of campfire."""
+
+from .reading import Table
+
+
+class CampfireRules(Table, frozen=True):
+    pass

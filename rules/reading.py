@@ -1,0 +1,99 @@
+"""From users' files and values to checked data, with errors that name the place."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+
+from .errors import EmberfieldError, unknown
+
+T = TypeVar("T")
+FilePath = str | os.PathLike[str]
+
+
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Base of everything that is read from a file."""
+
+
+def read_toml(path: FilePath) -> dict[str, Any]:
+    try:
+        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise EmberfieldError(f"{path}: cannot read it: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise EmberfieldError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise EmberfieldError(f"{path}: not valid TOML: {error}") from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"cannot use a {type(value).__name__} here")
+
+
+def to_plain(value: Any, place: str = "") -> Any:
+    """Structs, NumPy values and the like, as built-in types."""
+    try:
+        return msgspec.to_builtins(value, enc_hook=_plain, builtin_types=(bytes,))
+    except (TypeError, RecursionError) as error:
+        raise EmberfieldError(f"{place}: {error}" if place else str(error)) from None
+
+
+def convert(data: Any, kind: type[T], place: str) -> T:
+    """Check built-in data against a type, and build it."""
+    try:
+        return msgspec.convert(data, kind, builtin_types=(bytes,))
+    except (ValueError, EmberfieldError) as error:
+        raise _explain(data, kind, place, "", error) from None
+
+
+def _bare(kind: Any) -> Any:
+    """A type without its constraints, and without None as an alternative."""
+    if get_origin(kind) is Annotated:
+        return _bare(get_args(kind)[0])
+    if get_origin(kind) in (Union, UnionType):
+        options = [option for option in get_args(kind) if option is not NoneType]
+        return _bare(options[0]) if len(options) == 1 else kind
+    return kind
+
+
+def _fields(kind: Any) -> dict[str, Any]:
+    is_struct = isinstance(kind, type) and issubclass(kind, msgspec.Struct)
+    return {field.encode_name: field.type for field in msgspec.structs.fields(kind)} if is_struct else {}
+
+
+def _children(data: Any, kind: Any) -> Iterator[tuple[str, Any, Any]]:
+    origin, fields = get_origin(kind), _fields(kind)
+    if isinstance(data, dict) and origin is dict:
+        yield from ((f".{key}", value, get_args(kind)[1]) for key, value in data.items())
+    elif isinstance(data, dict):
+        yield from ((f".{key}", value, fields[key]) for key, value in data.items() if key in fields)
+    elif isinstance(data, list | tuple) and (origin is list or get_args(kind)[1:] == (...,)):
+        yield from ((f"[{index}]", value, get_args(kind)[0]) for index, value in enumerate(data))
+
+
+def _explain(data: Any, kind: Any, place: str, path: str, error: Exception) -> EmberfieldError:
+    """Find the innermost bad value. msgspec's own path leaves out the keys of a table."""
+    kind = _bare(kind)
+    for step, child, child_kind in _children(data, kind):
+        try:
+            msgspec.convert(child, child_kind, builtin_types=(bytes,))
+        except (ValueError, EmberfieldError) as inner:
+            return _explain(child, child_kind, place, path + step, inner)
+    text = str(error).replace("`", "")
+    if stray := re.fullmatch(r"Object contains unknown field (.*)", text, re.DOTALL):
+        text = str(unknown("key", stray[1], _fields(kind)))
+    elif get_origin(kind) is Literal:
+        text = str(unknown("value", data, map(str, get_args(kind))))
+    elif text.startswith("Expected") and isinstance(data, int | float | str):
+        text = f"{text.partition(', got')[0]}, got {data!r:.60}"
+    text = text.replace("Object missing required field", "missing")
+    return EmberfieldError(": ".join(filter(None, (place, path.lstrip("."), text[:1].lower() + text[1:]))))

@@ -1,0 +1,80 @@
+"""A whole set of rules, and how one is made from a preset and a game's changes."""
+
+import functools
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .blasts import BlastRules
+from .campfire import CampfireRules
+from .crews import CrewRules
+from .errors import EmberfieldError, unknown
+from .lightning import LightningRules
+from .reading import FilePath, Table, convert, read_toml, to_plain
+from .spread import FuelRules, SpreadRules, check_fuels
+from .units import Scale
+from .weather import WeatherRules
+
+_PRESETS = Path(__file__).with_name("presets")
+_DEFAULT = "tabletop"
+
+
+class Rules(Table, frozen=True):
+    """Every figure that the engine plays by. Make one with `load_rules`."""
+
+    base: str
+    """The preset that these started from."""
+    scale: Scale
+    spread: SpreadRules
+    fuels: dict[str, FuelRules]
+    campfire: CampfireRules
+    weather: WeatherRules
+    crews: CrewRules
+    blasts: BlastRules
+    lightning: LightningRules
+
+    def __post_init__(self) -> None:
+        check_fuels(self.fuels, self.spread)
+
+
+RulesSource = Rules | FilePath | Mapping[str, Any]
+
+
+def presets() -> list[str]:
+    """The names of the built-in rules."""
+    return sorted(folder.name for folder in _PRESETS.iterdir() if folder.is_dir())
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}
+
+
+@functools.cache
+def _preset(name: str) -> dict[str, Any]:
+    """A preset is a folder of files, each with its changes to the default."""
+    if name not in presets():
+        raise unknown("rules preset", name, presets())
+    tables = [read_toml(path) for path in sorted((_PRESETS / name).glob("*.toml"))]
+    return dict(functools.reduce(_merged, [*tables, {"base": name}], {} if name == _DEFAULT else _preset(_DEFAULT)))
+
+
+def load_rules(source: RulesSource = _DEFAULT, *, place: str = "rules") -> Rules:
+    """Rules from a preset's name, a TOML file or a dict. The last two hold changes to the preset named by `base`."""
+    if isinstance(source, Rules):
+        return convert(to_plain(source, place), Rules, place)
+    if isinstance(source, Mapping):
+        changes = to_plain(source, place)
+    elif not isinstance(source, str | os.PathLike):
+        raise EmberfieldError(f"{place}: give a preset's name, a TOML file or a dict, not {source!r:.60}")
+    elif isinstance(source, str) and source.isidentifier():
+        changes = {"base": source}
+    else:
+        changes, place = read_toml(source), str(source)
+    try:
+        base = _preset(str(changes.get("base", _DEFAULT)))
+    except EmberfieldError as error:
+        raise EmberfieldError(f"{place}: {error}") from None
+    return convert(_merged(base, changes), Rules, place)

@@ -1,0 +1,90 @@
+"""The tables of fuels and of how fire spreads through them."""
+
+from itertools import pairwise
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from .reading import Table
+from .wind import WindRules
+
+Moisture = Literal["dry", "damp", "wet"]
+MOISTURES: tuple[Moisture, ...] = get_args(Moisture)
+MAX_FUELS = 64
+
+SpreadingTicks = Annotated[float, Meta(ge=1 / 32, le=30_000)]
+BurningTicks = Annotated[int, Meta(ge=1, le=30_000)]
+Factor = Annotated[float, Meta(ge=1, le=1_000_000)]
+
+
+class FuelRules(Table, frozen=True):
+    """One kind of ground or liquid. It burns if it has `spreading_ticks`."""
+
+    spreading_ticks: SpreadingTicks | tuple[SpreadingTicks, ...] | None = None
+    """To advance one cell: one figure, or one for each size class."""
+    burning_ticks: BurningTicks | tuple[BurningTicks, ...] | None = None
+    torch_ticks: Annotated[float, Meta(ge=0, le=30_000)] | None = None
+    """For a small flame to fill its cell. A liquid has none: it catches at once."""
+    flames: Literal["low", "tall"] = "low"
+    liquid: bool = False
+    solid: bool = False
+    """Stops heat, light, sparks, smoke, blasts and walking."""
+    water: bool = False
+    """Puts out whoever gets into it."""
+    glyph: Annotated[str, Meta(min_length=1, max_length=1)] = "?"
+    colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] = "#8a8a50"
+
+    def __post_init__(self) -> None:
+        needed = ("spreading_ticks", "burning_ticks") + (() if self.liquid else ("torch_ticks",))
+        missing = [name for name in needed if getattr(self, name) is None]
+        if missing and (self.liquid or len(missing) < len(needed)):
+            raise ValueError(f"a fuel that burns needs {' and '.join(missing)} too")
+        if self.burns and (self.solid or self.water):
+            raise ValueError("solid ground and water cannot burn; for a wooden wall, spawn a Flammable Door")
+        if self.liquid and self.torch_ticks:
+            raise ValueError("a liquid catches at once, and has no torch_ticks")
+
+    @property
+    def burns(self) -> bool:
+        return self.spreading_ticks is not None
+
+    def spreading(self, column: int) -> float:
+        """The spreading time from a blaze of a size class, counted from the smallest."""
+        ticks = self.spreading_ticks
+        return ticks[column] if isinstance(ticks, tuple) else ticks or 0
+
+    def burning(self, column: int = 0) -> int:
+        ticks = self.burning_ticks
+        return ticks[column] if isinstance(ticks, tuple) else ticks or 0
+
+
+class MoistureRules(Table, frozen=True):
+    """What spreading and torch times are multiplied by."""
+
+    dry: Factor
+    damp: Factor
+    wet: Factor
+
+
+class SpreadRules(Table, frozen=True):
+    sizes: Annotated[tuple[Annotated[int, Meta(ge=1, le=1000)], ...], Meta(min_length=1, max_length=8)]
+    """The fewest cells in a blaze of each size class."""
+    moisture: MoistureRules
+    wind: WindRules
+    roughness: Annotated[float, Meta(ge=0, le=0.75)]
+    """The most by which a cell's spreading time differs from the table's, as a share of it."""
+
+    def __post_init__(self) -> None:
+        if self.sizes[0] != 1 or any(a >= b for a, b in pairwise(self.sizes)):
+            raise ValueError("sizes must start at 1 and rise")
+
+
+def check_fuels(fuels: dict[str, FuelRules], spread: SpreadRules) -> None:
+    if len(fuels) > MAX_FUELS:
+        raise ValueError(f"there are {len(fuels)} fuels; the limit is {MAX_FUELS}")
+    if "bare" not in fuels or fuels["bare"].burns or "wall" not in fuels or not fuels["wall"].solid:
+        raise ValueError("fuels.bare must not burn, and fuels.wall must be solid")
+    for name, fuel in fuels.items():
+        for key, figures in (("spreading_ticks", fuel.spreading_ticks), ("burning_ticks", fuel.burning_ticks)):
+            if isinstance(figures, tuple) and len(figures) != len(spread.sizes):
+                raise ValueError(f"fuels.{name}.{key} needs one figure, or {len(spread.sizes)}: one for each size")

@@ -1,0 +1,3 @@
+"""Public names: blasts."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Public names: camp."""
+
+__all__: list[str] = []

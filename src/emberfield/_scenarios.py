@@ -1,0 +1,3 @@
+"""Public names: scenarios."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""The esper processors, one rule a file, and the world they work on."""

@@ -1,0 +1,216 @@
+"""The ticks of a fire: cells catch in the order the fire reaches them, then those whose time is up burn out."""
+
+from ..native import entry, kernel, reserve
+from .crossing import crossing, doubt, expect, expose, touch_around, unpin
+from .layout import (
+    ALIGHT,
+    ARRIVALS,
+    BLOCK_BITS,
+    BURN_OUTS,
+    BURNS,
+    CHECKS,
+    DETAIL,
+    DETAIL_BITS,
+    FUEL,
+    FUEL_SHIFT,
+    GROUND_FUEL,
+    GUARDED,
+    LAYERED,
+    READY,
+    RESIZED,
+    SENTINEL,
+    SMALL,
+    SMALL_SHIFT,
+    SPENT,
+    SURFACE,
+    TICK,
+    TICK_BITS,
+    WAYS,
+    WHEEL,
+    Field,
+)
+from .queue import CHUNK, first_entry, push, release, take
+from .sizes import guard, out_tick, proved_until, recount, recount_small_neighbours, settle
+
+LOG_LIMIT = 1 << 15
+"""`burn` hands over its news once this many cells have caught, while the list is still in the cache."""
+
+
+@kernel(inline=True)
+def catch(f: Field, cell: int, arrival: int) -> None:
+    """Light a cell that a crossing has reached, and start the crossings out of it."""
+    states, whens, steps = f.state, f.when, f.step
+    now, source, state = arrival >> DETAIL_BITS, cell - steps[arrival & DETAIL], states[cell]
+    around = states[source] & SMALL
+    size = around >> SMALL_SHIFT
+    life = f.burning[size * f.surfaces + (state & SURFACE)]
+    out = f.tick + life
+    proved = min(proved_until(f, source), out)
+    unpin(f, cell)
+    states[cell] = state ^ (READY | ALIGHT) | around
+    whens[cell] = now + (life << TICK_BITS) << DETAIL_BITS | life
+    f.blame[cell] = f.blame[source]
+    f.margin[cell] = out - proved
+    push(f, BURN_OUTS + (out & (WHEEL - 1)), cell)
+    last = 0
+    for way in range(WAYS):
+        target = cell + steps[way]
+        entered = states[target]
+        around |= entered
+        if entered & READY:
+            first = whens[target]
+            lasts = crossing(f, target, entered, way, size, life)
+            mine = now + lasts << DETAIL_BITS | way
+            if mine < first and lasts <= life << TICK_BITS:
+                expect(f, target, first, mine)
+                first = mine
+            if first > last:
+                last = first
+    if around & SMALL:
+        recount(f, cell)
+        recount_small_neighbours(f, cell)
+    elif last >> DETAIL_BITS > proved << TICK_BITS:
+        guard(f, cell, max(proved, f.tick))
+    if state & LAYERED:
+        light_liquid(f, cell)
+
+
+@kernel()
+def light_liquid(f: Field, cell: int) -> None:
+    ground = f.ground[cell]
+    if ground & SPENT or not f.material[ground & GROUND_FUEL] & BURNS:
+        f.ground[cell] = ground | SPENT
+    else:
+        reserve(f, f.lit_liquids, f.lit_liquids_count + 1)
+        f.lit_liquids[f.lit_liquids_count] = cell
+        f.lit_liquids_count += 1
+
+
+@kernel()
+def arrive(f: Field, slot: int) -> None:
+    """Light the cells due in one slot. No crossing is shorter than a slot, so their order makes no difference."""
+    place = ARRIVALS + (slot & (WHEEL - 1))
+    end, count = take(f, place), f.caught_count
+    while end:
+        reserve(f, f.caught, count + CHUNK)
+        for index in range(first_entry(end), end):
+            cell = f.pool[index]
+            if f.state[cell] & READY:
+                arrival = f.when[cell]
+                due = (arrival >> DETAIL_BITS) - 1 >> f.slot_bits
+                if due == slot:
+                    catch(f, cell, arrival)
+                    f.caught[count] = cell
+                    count += 1
+                elif (due - slot) & (WHEEL - 1) == 0 and arrival >> 62 == 0:
+                    push(f, place, cell)
+        end = release(f, end)
+    f.alight += count - f.caught_count
+    f.caught_count = count
+
+
+@kernel()
+def burn_out_with_care(f: Field, cell: int) -> None:
+    """Burn out a cell that may have fuel beside or under it, or belong to a small blaze."""
+    touch_around(f, cell)
+    state = f.state[cell]
+    after = state & SURFACE & ~ALIGHT
+    if state & LAYERED:
+        ground = f.ground[cell]
+        after = after & ~FUEL | (ground & GROUND_FUEL) << FUEL_SHIFT | (0 if ground & SPENT else READY)
+    f.state[cell] = after
+    f.marks[cell] &= ~(RESIZED | SENTINEL)
+    if after & READY:
+        expose(f, cell)
+    if state & SMALL:
+        recount_small_neighbours(f, cell)
+
+
+@kernel()
+def burn_out(f: Field) -> None:
+    tick, states = f.tick, f.state
+    place = BURN_OUTS + (tick & (WHEEL - 1))
+    end, count = take(f, place), f.went_out_count
+    while end:
+        reserve(f, f.went_out, count + CHUNK)
+        for index in range(first_entry(end), end):
+            cell = f.pool[index]
+            state = states[cell]
+            if state & ALIGHT:
+                due = out_tick(f, cell)
+                if due == tick:
+                    if state & (GUARDED | LAYERED | SMALL):
+                        burn_out_with_care(f, cell)
+                    else:
+                        states[cell] = state ^ ALIGHT
+                    f.went_out[count] = cell
+                    count += 1
+                elif (due - tick) & (WHEEL - 1) == 0:
+                    push(f, place, cell)
+        end = release(f, end)
+    f.alight -= count - f.went_out_count
+    f.went_out_count = count
+
+
+@kernel()
+def check_proofs(f: Field) -> None:
+    end = take(f, CHECKS + (f.tick & (WHEEL - 1)))
+    while end:
+        for index in range(first_entry(end), end):
+            cell = f.pool[index]
+            if f.state[cell] & GUARDED:
+                f.state[cell] ^= GUARDED
+                doubt(f, cell)
+        end = release(f, end)
+
+
+@kernel(inline=True)
+def block_of(f: Field, cell: int) -> int:
+    row = 2 * cell // f.pitch
+    return ((row >> BLOCK_BITS) + 1) * f.blocks_across + (cell - (row * f.pitch + 1 >> 1) >> BLOCK_BITS) + 1
+
+
+@kernel(inline=True)
+def warm(f: Field, cell: int) -> None:
+    """Note an alight cell in its block and those around, and raise the alarm for any that is occupied and was cold."""
+    block, until = block_of(f, cell), out_tick(f, cell) | 7  # rounded up, so that most cells add nothing
+    if until > f.burns_until[block]:
+        f.burns_until[block] = until
+        for row in range(block - f.blocks_across, block + f.blocks_across + 1, f.blocks_across):
+            for near in range(row - 1, row + 2):
+                if f.occupied[near] and f.warm_until[near] <= f.tick:
+                    reserve(f, f.alarms, f.alarms_count + 1)
+                    f.alarms[f.alarms_count] = near
+                    f.alarms_count += 1
+                f.warm_until[near] = max(f.warm_until[near], until)
+
+
+@entry
+def burn(f: Field, until: int) -> int:
+    """Play ticks up to `until`, but stop after one that other systems must see. Returns the last tick played."""
+    while f.tick < until:
+        if not f.alight:
+            f.tick = until
+            break
+        f.tick += 1
+        caught, went_out, slots = f.caught_count, f.went_out_count, TICK >> f.slot_bits
+        for slot in range((f.tick - 1) * slots, f.tick * slots):
+            if f.heads[ARRIVALS + (slot & (WHEEL - 1))]:
+                arrive(f, slot)
+        if f.heads[BURN_OUTS + (f.tick & (WHEEL - 1))]:
+            burn_out(f)
+        if f.heads[CHECKS + (f.tick & (WHEEL - 1))]:
+            check_proofs(f)
+        if f.doubted_count or f.touched_count:
+            settle(f)
+        if f.watching:
+            for index in range(caught, f.caught_count):
+                warm(f, f.caught[index])
+        if f.tick == until or f.alarms_count or f.lit_liquids_count or f.caught_count > LOG_LIMIT or not f.alight:
+            break
+        if f.caught_count > caught or f.went_out_count > went_out:
+            row = f.log_count
+            reserve(f, f.log, row + 3)
+            f.log[row], f.log[row + 1], f.log[row + 2] = f.tick, f.caught_count, f.went_out_count
+            f.log_count = row + 3
+    return f.tick

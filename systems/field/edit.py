@@ -1,0 +1,185 @@
+"""Changes that reach the fire from outside: new ground, new rates, and cells lit or put out between ticks."""
+
+from ..native import entry, kernel, reserve
+from .burn import warm
+from .crossing import doubt, expose, retime, touch, touch_around, unpin
+from .layout import (
+    ALIGHT,
+    ARRIVALS,
+    BURN_OUTS,
+    CHECKS,
+    DETAIL,
+    DETAIL_BITS,
+    GUARDED,
+    LAYERED,
+    READY,
+    RESIZED,
+    ROOFED,
+    SENTINEL,
+    SMALL,
+    SMALL_SHIFT,
+    TICK_BITS,
+    UNREACHED,
+    WHEEL,
+    Field,
+)
+from .queue import first_entry, push
+from .sizes import out_tick, post_sentinels, recount, recount_small_neighbours, settle
+
+
+@kernel()
+def set_burn_out(f: Field, cell: int, when: int) -> None:
+    f.when[cell] = when
+    f.margin[cell] = 0 if f.state[cell] & SMALL else out_tick(f, cell) - f.tick
+    push(f, BURN_OUTS + (out_tick(f, cell) & (WHEEL - 1)), cell)
+    if f.watching:
+        warm(f, cell)
+
+
+@kernel()
+def rewrite_cell(f: Field, cell: int, state: int, when: int, blame: int) -> None:
+    before = f.state[cell]
+    if before & READY and not state & READY:
+        unpin(f, cell)
+    if before & ALIGHT and (not state & ALIGHT or when >> DETAIL_BITS < f.when[cell] >> DETAIL_BITS):
+        post_sentinels(f, cell)
+    if before & state & ALIGHT:
+        f.state[cell] = state | f.state[cell] & (SMALL | GUARDED)
+        f.blame[cell] = blame
+        if when != f.when[cell]:
+            f.state[cell] &= ~GUARDED
+            set_burn_out(f, cell, when)
+            doubt(f, cell)
+    elif state & ALIGHT:
+        f.state[cell] = state | f.class_of[1] << SMALL_SHIFT
+        f.blame[cell] = blame
+        set_burn_out(f, cell, when)
+        recount(f, cell)
+        recount_small_neighbours(f, cell)
+        reserve(f, f.caught, f.caught_count + 1)
+        f.caught[f.caught_count] = cell
+        f.caught_count += 1
+        f.alight += 1
+    else:
+        f.state[cell] = state
+        if before & ALIGHT:
+            f.marks[cell] &= ~(RESIZED | SENTINEL)
+            reserve(f, f.went_out, f.went_out_count + 1)
+            f.went_out[f.went_out_count] = cell
+            f.went_out_count += 1
+            f.alight -= 1
+        if state & READY and not before & READY:
+            expose(f, cell)
+
+
+@entry
+def rewrite(f: Field, count: int) -> int:
+    """Give each cell of the batch its new state and, if that is alight, its burn-out and blame."""
+    for index in range(count):
+        touch(f, f.batch_cell[index])
+        touch_around(f, f.batch_cell[index])
+    for index in range(count):
+        rewrite_cell(f, f.batch_cell[index], f.batch_state[index], f.batch_when[index], f.batch_blame[index])
+    return 0
+
+
+@entry
+def finish(f: Field) -> int:
+    """End a change that `rewrite`, `touch_front` or `enrol` began."""
+    settle(f)
+    return 0
+
+
+@entry
+def touch_front(f: Field) -> int:
+    """Pin every crossing under way, and list their cells in `f.touched`. Returns how many cells there are.
+
+    A cell that fire will reach is among the arrivals; one that it will not has only guarded sources.
+    """
+    for slot in range(WHEEL):
+        end = f.heads[ARRIVALS + slot]
+        while end:
+            for index in range(first_entry(end), end):
+                touch(f, f.pool[index])
+            end = f.pool[first_entry(end) - 1]
+        end = f.heads[CHECKS + slot]
+        while end:
+            for index in range(first_entry(end), end):
+                if f.state[f.pool[index]] & GUARDED:
+                    touch_around(f, f.pool[index])
+            end = f.pool[first_entry(end) - 1]
+    return f.touched_count
+
+
+@entry
+def reschedule(f: Field, slot_bits: int) -> int:
+    """Re-time the touched front, in a calendar whose slots may have a new width."""
+    if slot_bits != f.slot_bits:
+        f.slot_bits = slot_bits
+        for index in range(f.touched_count):
+            f.when[f.touched[index]] = UNREACHED
+    settle(f)
+    return 0
+
+
+@entry
+def hasten(f: Field, count: int, before: int, after: int) -> int:
+    """Scale by after / before the time left to open ground that is alight. The batch holds each alight cell once."""
+    now = f.tick << TICK_BITS
+    for index in range(count):
+        cell = f.batch_cell[index]
+        when, state = f.when[cell], f.state[cell]
+        if not state & (ROOFED | LAYERED):
+            left = min(((when >> DETAIL_BITS) - now) * after // before, (when & DETAIL) << TICK_BITS)
+            when = now + max(1, left) << DETAIL_BITS | when & DETAIL
+        set_burn_out(f, cell, when)  # every proof lapses, so no sentinel is needed
+        if state & GUARDED:
+            f.state[cell] = state ^ GUARDED
+            doubt(f, cell)
+    return 0
+
+
+@entry
+def list_alight(f: Field) -> int:
+    """Put the alight cells in the batch, in no order and perhaps with repeats. Returns how many entries there are."""
+    count = 0
+    for slot in range(BURN_OUTS, BURN_OUTS + WHEEL):
+        end = f.heads[slot]
+        while end:
+            reserve(f, f.batch_cell, count + end - first_entry(end))
+            for index in range(first_entry(end), end):
+                if f.state[f.pool[index]] & ALIGHT:
+                    f.batch_cell[count] = f.pool[index]
+                    count += 1
+            end = f.pool[first_entry(end) - 1]
+    return count
+
+
+@entry
+def warm_all(f: Field, count: int) -> int:
+    """Warm the blocks of the alight cells in the batch."""
+    for index in range(count):
+        warm(f, f.batch_cell[index])
+    return 0
+
+
+@entry
+def enrol(f: Field, count: int) -> int:
+    """Enter in the calendars the cells of the batch, which a snapshot says are alight."""
+    f.alight = count
+    for index in range(count):
+        set_burn_out(f, f.batch_cell[index], f.batch_when[index])
+    for index in range(count):
+        cell = f.batch_cell[index]
+        for way in range(f.ways):
+            if f.state[cell + f.step[way]] & READY and not f.pin[cell + f.step[way]]:
+                expose(f, cell + f.step[way])
+    return 0
+
+
+@entry
+def expect_all(f: Field, count: int) -> int:
+    """Enter in the calendar the cells of the batch, whose crossings a snapshot has filled in."""
+    for index in range(count):
+        retime(f, f.batch_cell[index])
+    return 0

@@ -1,0 +1,150 @@
+"""What the spread kernel stores: 19 bytes a cell, and lists as long as the fire is."""
+
+from ..native import Memory, column, layout, scalar
+
+# Time is counted in moments, 65,536 to a tick. Tick n holds the moments after (n - 1) * TICK, up to n * TICK.
+TICK_BITS = 16
+TICK = 1 << TICK_BITS
+NEVER = 1 << 31
+"""The length of a crossing that cannot happen."""
+
+# `when` holds a moment above 16 bits of detail: the way the fire comes in, or the ticks that it burns for.
+DETAIL_BITS = 16
+DETAIL = (1 << DETAIL_BITS) - 1
+UNREACHED = 1 << 62
+
+# The bits of `state`. Those in SURFACE say what fire meets in the cell, and index the rate tables.
+READY = 1
+"""Has fuel and is not alight."""
+ALIGHT = 2
+ROOFED = 4
+MOISTURE_SHIFT, MOISTURE = 3, 3 << 3
+FUEL_SHIFT, FUEL = 5, 63 << 5
+SURFACE = (1 << 11) - 1
+SMALL_SHIFT, SMALL = 11, 7 << 11
+"""How many size classes below the largest the cell's blaze is."""
+GUARDED = 1 << 14
+"""May outlast its proof of size with unlit fuel beside it, and so is in the calendar of checks."""
+LAYERED = 1 << 15
+"""The surface is a liquid or a burning object; the ground's own fuel is in `ground`."""
+
+# The bits of `ground`, above the fuel.
+GROUND_FUEL = 63
+SPENT = 64
+"""Nothing is left to burn. The kernel saves itself this write for plain cells: see `Ground.spent`."""
+
+# The bits of `marks`.
+TOUCHED = 1
+RESIZED = 2
+SEEN = 4
+SENTINEL = 8
+
+# The bits of `solid`.
+WALL = 1
+SHUT = 2
+
+# What `material` says of a fuel.
+BURNS = 1
+LIQUID = 2
+TALL = 4
+BLOCKS = 8
+WATER = 16
+
+WAYS = 8
+BLOCK_BITS = 3
+"""The map is watched for fire in blocks of 8 by 8 cells."""
+
+WHEEL = 512
+ARRIVALS, BURN_OUTS, CHECKS = 0, WHEEL, 2 * WHEEL
+
+
+@layout
+class Field(Memory):
+    tick = scalar()
+    alight = scalar()
+    """How many cells are."""
+
+    when = column("i8", table="cells", offset=0)
+    """READY: when the first crossing arrives, and by which way. ALIGHT: when it burns out, and its burning time."""
+    blame = column("i4", table="cells", offset=8)
+    """ALIGHT only."""
+    pin = column("i4", table="cells", offset=8)
+    """READY only: where its re-timed crossings are, or 0."""
+    margin = column("u2", table="cells", offset=12)
+    """ALIGHT: its blaze is proved to be of the largest class until this many ticks before it burns out."""
+    state = column("u2", table="cells", offset=14)
+    ground = column("u1")
+    marks = column("u1")
+    solid = column("u1")
+
+    ways = scalar()
+    diagonals = scalar()
+    """The first way that is a diagonal; WAYS if there is none."""
+    pitch = scalar()
+    """Twice the distance between rows."""
+    step = column("i8")
+    """From a cell to its neighbour, by way. Ways that the grid lacks lead back to the cell."""
+    side = column("i8")
+    """From the cell that a diagonal enters to the two that it passes."""
+
+    surfaces = scalar()
+    spreading = column("i8")
+    """Moments to cross in a calm, by size class and surface."""
+    burning = column("i4")
+    """Ticks alight, by size class and surface."""
+    stretch = column("i8")
+    """What length and wind do to a crossing, in 65,536ths, by size class, roof and way; 0 forbids it."""
+    material = column("u1")
+    roughness = scalar()
+    """In 1,024ths."""
+    salt = scalar()
+    largest = scalar()
+    """The cells in a blaze of the largest class."""
+    class_of = column("u1")
+    least = column("i4")
+    """The fewest cells in a blaze of each class."""
+    flood = column("i4")
+
+    slot_bits = scalar()
+    """A slot of ARRIVALS spans 2 ** slot_bits moments: no more than the quickest crossing."""
+    heads = column("i4")
+    pool = column("i4", grows=True)
+    pool_used = scalar()
+    pool_free = scalar()
+
+    due = column("i8", table="pins", offset=0, grows=True)
+    lasts = column("i8", table="pins", offset=8, grows=True)
+    """The whole length of the crossing at today's rate; 0 for one that has not been looked at."""
+    pins_used = scalar()
+    pins_free = scalar()
+
+    touched = column("i4", grows=True)
+    touched_count = scalar()
+    doubted = column("i4", grows=True)
+    doubted_count = scalar()
+
+    caught = column("i4", grows=True)
+    caught_count = scalar()
+    went_out = column("i4", grows=True)
+    went_out_count = scalar()
+    log = column("i8", grows=True)
+    """For each tick with news: the tick, and how long the two lists above were at its end."""
+    log_count = scalar()
+    lit_liquids = column("i4", grows=True)
+    lit_liquids_count = scalar()
+
+    watching = scalar()
+    blocks_across = scalar()
+    burns_until = column("i4")
+    warm_until = column("i4")
+    """By block: a tick by which all that is alight in it and the eight around it has burnt out."""
+    occupied = column("u1")
+    alarms = column("i4", grows=True)
+    """Occupied blocks that have turned warm."""
+    alarms_count = scalar()
+
+    batch_cell = column("i4", table="batch", offset=0, grows=True)
+    batch_state = column("i4", table="batch", offset=4, grows=True)
+    batch_when = column("i8", table="batch", offset=8, grows=True)
+    batch_blame = column("i8", table="batch", offset=16, grows=True)
+    """The arguments and results of kernels that take many cells."""

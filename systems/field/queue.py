@@ -1,0 +1,57 @@
+"""Three calendars of cells (arrivals, burn-outs, checks), each a wheel of slots that hold chains of chunks.
+
+An entry is only a reminder to look at a cell. Nothing is ever cancelled: whoever takes an entry checks the cell, and
+puts it back if it is due on a later turn of the wheel.
+"""
+
+from ..native import kernel, reserve
+from .layout import Field
+
+CHUNK = 32
+"""A chunk's first word links to the chunk before; 0 ends the chain. A link or head points past the last entry."""
+
+
+@kernel()
+def new_chunk(f: Field, link: int) -> int:
+    chunk = f.pool_free
+    if chunk:
+        f.pool_free = f.pool[chunk]
+    else:
+        chunk = f.pool_used
+        f.pool_used = chunk + CHUNK
+        reserve(f, f.pool, chunk + CHUNK)
+    f.pool[chunk] = link
+    return chunk + 1
+
+
+@kernel(inline=True)
+def push(f: Field, slot: int, cell: int) -> None:
+    end = f.heads[slot]
+    if not end & (CHUNK - 1):
+        end = new_chunk(f, end)
+    f.pool[end] = cell
+    f.heads[slot] = end + 1
+
+
+@kernel(inline=True)
+def first_entry(end: int) -> int:
+    """Where the entries start in the chunk whose entries stop at `end`."""
+    return ((end - 1) & -CHUNK) + 1
+
+
+@kernel(inline=True)
+def take(f: Field, slot: int) -> int:
+    """Empty a slot, and return the end of its last chunk."""
+    end = f.heads[slot]
+    f.heads[slot] = 0
+    return end
+
+
+@kernel(inline=True)
+def release(f: Field, end: int) -> int:
+    """Free a chunk that has been read, and return the end of the one before."""
+    chunk = first_entry(end) - 1
+    link = f.pool[chunk]
+    f.pool[chunk] = f.pool_free
+    f.pool_free = chunk
+    return link

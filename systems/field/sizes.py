@@ -1,0 +1,172 @@
+"""The size class of each blaze, without counting its cells every tick.
+
+A blaze below the largest class is small enough to count again whenever it changes. A cell in one of the largest class
+holds a proof instead: enough touching cells will all be alight until some tick. A cell that catches inherits its
+source's proof, and a new one is sought only if the old one lapses while the cell still has fuel beside it.
+
+Putting a cell out early can break proofs anywhere in its blaze. Each such proof still connects its holder to a
+neighbour of that cell, so those neighbours become sentinels, which keep proving their size without trusting others.
+"""
+
+from ..native import kernel
+from .crossing import doubt, retime, touch_around
+from .layout import (
+    ALIGHT,
+    CHECKS,
+    DETAIL_BITS,
+    GUARDED,
+    READY,
+    RESIZED,
+    SEEN,
+    SENTINEL,
+    SMALL,
+    SMALL_SHIFT,
+    TICK,
+    TICK_BITS,
+    TOUCHED,
+    WHEEL,
+    Field,
+)
+from .queue import push
+
+
+@kernel(inline=True)
+def out_tick(f: Field, cell: int) -> int:
+    """The tick in which an alight cell burns out."""
+    return (f.when[cell] >> DETAIL_BITS) + (TICK - 1) >> TICK_BITS
+
+
+@kernel(inline=True)
+def proved_until(f: Field, cell: int) -> int:
+    return out_tick(f, cell) - f.margin[cell]
+
+
+@kernel(inline=True)
+def recount(f: Field, cell: int) -> None:
+    """Have `settle` count the blaze of this alight cell."""
+    if not f.marks[cell] & RESIZED:
+        f.marks[cell] |= RESIZED
+        doubt(f, cell)
+
+
+@kernel()
+def recount_small_neighbours(f: Field, cell: int) -> None:
+    for way in range(f.ways):
+        if f.state[cell + f.step[way]] & SMALL:
+            recount(f, cell + f.step[way])
+
+
+@kernel()
+def post_sentinels(f: Field, cell: int) -> None:
+    """A cell is going out sooner than proofs have assumed."""
+    for way in range(f.ways):
+        other = cell + f.step[way]
+        if f.state[other] & ALIGHT:
+            f.marks[other] |= SENTINEL
+            f.state[other] &= ~GUARDED
+            recount(f, other)
+
+
+@kernel()
+def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
+    """Gather into `f.flood` the touching cells that outlast `horizon`, until they prove the largest class.
+
+    Returns how many were gathered, and the tick until which the proof holds, or 0 if there is none.
+    """
+    found, marks, state = f.flood, f.marks, f.state
+    found[0] = seed
+    marks[seed] |= SEEN
+    count, done, until = 1, 0, out_tick(f, seed)
+    proved = f.largest == 1
+    while done < count and not proved:
+        cell = found[done]
+        done += 1
+        for way in range(f.ways):
+            other = cell + f.step[way]
+            if state[other] & ALIGHT and not marks[other] & SEEN:
+                out = out_tick(f, other)
+                if trusting and not state[other] & SMALL and out - f.margin[other] > horizon:
+                    until, proved = min(until, out - f.margin[other]), True
+                    break
+                if out > horizon:
+                    marks[other] |= SEEN
+                    found[count] = other
+                    count, until = count + 1, min(until, out)
+                    if count == f.largest:
+                        proved = True
+                        break
+    for index in range(count):
+        marks[found[index]] &= ~SEEN
+    return count, until if proved else 0
+
+
+@kernel()
+def measure(f: Field, seed: int) -> None:
+    """Find the size class of a cell's blaze, and give it to every cell that the search visits."""
+    trusting = not f.marks[seed] & SENTINEL
+    ahead = 0 if f.state[seed] & SMALL else (out_tick(f, seed) - f.tick) * 3 >> 2  # a lasting proof is worth a try
+    count, until = flood(f, seed, f.tick + ahead, trusting)
+    while ahead and not until:
+        ahead >>= 2
+        count, until = flood(f, seed, f.tick + ahead, trusting)
+    size = 0 if until else f.class_of[count] << SMALL_SHIFT
+    for index in range(count):
+        cell = f.flood[index]
+        before = f.state[cell] & SMALL
+        if before != size:
+            touch_around(f, cell)
+            f.state[cell] = f.state[cell] & ~SMALL | size
+        if size:
+            f.margin[cell] = 0
+            f.marks[cell] &= ~(RESIZED | SENTINEL)
+            continue
+        if before or not index or until > proved_until(f, cell):
+            f.margin[cell] = out_tick(f, cell) - until
+        f.marks[cell] &= ~RESIZED
+        if before:
+            f.state[cell] &= ~GUARDED
+            doubt(f, cell)
+            recount_small_neighbours(f, cell)
+
+
+@kernel(inline=True)
+def guard(f: Field, cell: int, until: int) -> None:
+    f.state[cell] |= GUARDED
+    push(f, CHECKS + (until & (WHEEL - 1)), cell)
+
+
+@kernel(inline=True)
+def has_fuel_beside(f: Field, cell: int) -> bool:
+    around = 0
+    for way in range(f.ways):
+        around |= f.state[cell + f.step[way]]
+    return around & READY != 0
+
+
+@kernel(inline=True)
+def unproved(f: Field, cell: int) -> bool:
+    return not f.state[cell] & SMALL and proved_until(f, cell) <= f.tick
+
+
+@kernel()
+def settle(f: Field) -> None:
+    """Finish a change: put the doubted sizes right, then re-time the touched cells."""
+    done = 0
+    while done < f.doubted_count:
+        cell = f.doubted[done]
+        done += 1
+        if not f.state[cell] & ALIGHT:
+            f.marks[cell] &= ~(RESIZED | SENTINEL)
+            continue
+        if f.marks[cell] & RESIZED:
+            measure(f, cell)
+        if not f.state[cell] & GUARDED and (f.marks[cell] & SENTINEL or has_fuel_beside(f, cell)):
+            if f.marks[cell] & SENTINEL or unproved(f, cell):
+                measure(f, cell)
+            guard(f, cell, proved_until(f, cell))
+    for index in range(f.touched_count):
+        cell = f.touched[index]
+        f.marks[cell] &= ~TOUCHED
+        if f.state[cell] & READY:
+            retime(f, cell)
+    f.doubted_count = f.touched_count = 0

@@ -1,0 +1,175 @@
+"""The ground and its fire as plain data: only the facts, in one order, whatever the kernel's history."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from msgspec import Meta
+from numpy.typing import NDArray
+
+from ..components.fire import Blame, Moment
+from ..rules.errors import EmberfieldError
+from ..rules.grid import Grid
+from ..rules.reading import Table
+from ..rules.spread import MOISTURES
+from .field import edit
+from .field import layout as bits
+from .field.layout import ALIGHT, DETAIL, DETAIL_BITS, LAYERED, NEVER, READY, TICK_BITS
+from .ground import LASTING, Burn, Ground
+
+ALIGHT_ROW = np.dtype([("left", "<u4"), ("life", "<u2"), ("blame", "<i4")])
+CROSSING_ROW = np.dtype([("place", "<u4"), ("way", "u1"), ("left", "<u4")])
+SavedBurn = tuple[Moment, Annotated[int, Meta(ge=1, le=30_000)], Annotated[int, Meta(ge=0, le=63)], Blame]
+
+
+class GroundState(Table, frozen=True):
+    """Cells are in reading order, and a `place` is y * width + x. Times are in moments from now."""
+
+    surface: bytes
+    """Two bytes a cell: its `state`."""
+    ground: bytes
+    """A byte a cell: its ground's fuel, plus 64 if that is spent."""
+    alight: bytes
+    """An ALIGHT_ROW for each cell that is."""
+    crossings: bytes
+    """A CROSSING_ROW for each that is under way."""
+    held: list[tuple[int, int, SavedBurn, SavedBurn | None]]
+    caught: bytes
+    went_out: bytes
+    """The places that commands have changed since the last tick."""
+
+
+def _places(grid: Grid, cells: NDArray[Any]) -> NDArray[np.uint32]:
+    x, y = grid.point(cells.astype(np.int64))
+    places: NDArray[np.uint32] = (y * grid.width + x).astype("<u4")
+    return places
+
+
+def _cells(grid: Grid, places: NDArray[Any]) -> NDArray[np.int64]:
+    _require(places < grid.width * grid.height, "a cell is off the map")
+    y, x = np.divmod(places.astype(np.int64), grid.width)
+    cells: NDArray[np.int64] = grid.index(x, y)
+    return cells
+
+
+def _require(holds: Any, problem: str) -> None:
+    if not np.all(holds):
+        raise EmberfieldError(f"ground: {problem}")
+
+
+def _array(data: bytes, dtype: Any, rows: int | None = None) -> NDArray[Any]:
+    size = np.dtype(dtype).itemsize
+    _require(len(data) % size == 0 if rows is None else len(data) == rows * size, "an array has the wrong length")
+    return np.frombuffer(data, dtype)
+
+
+def _front(ground: Ground) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """The cell, way and row in the pins of each crossing under way, in order. Pinning them changes no outcome."""
+    field = ground.field
+    count = edit.touch_front(field) if field.alight else 0
+    cells = np.sort(field.arrays["touched"][:count])
+    if count:
+        ground.finish()
+    cells = cells[field.arrays["pin"][cells] != 0]
+    rows = field.arrays["pin"][cells][:, None] + np.arange(field.ways)
+    lasts = field.arrays["lasts"][rows]
+    which, ways = np.nonzero((lasts > 0) & (lasts < NEVER))
+    return cells[which], ways, rows[which, ways]
+
+
+def save_ground(ground: Ground) -> GroundState:
+    field, grid, arrays = ground.field, ground.grid, ground.field.arrays
+    now = field.tick << TICK_BITS
+    surface, under = grid.rows(arrays["state"]) & np.uint16(LASTING), grid.rows(arrays["ground"])
+    cells = ground.alight_cells()
+    when, alight = arrays["when"][cells], np.empty(len(cells), ALIGHT_ROW)
+    alight["left"], alight["life"], alight["blame"] = (when >> DETAIL_BITS) - now, when & DETAIL, arrays["blame"][cells]
+    targets, ways, rows = _front(ground)
+    crossings = np.empty(len(rows), CROSSING_ROW)
+    crossings["place"], crossings["way"], crossings["left"] = _places(grid, targets), ways, arrays["due"][rows] - now
+    return GroundState(
+        surface.astype("<u2", copy=False).tobytes(),
+        under.tobytes(),
+        alight.tobytes(),
+        crossings.tobytes(),
+        [(*grid.point(cell), *burns) for cell, burns in sorted(ground.held.items())],
+        _places(grid, np.unique(arrays["caught"][: field.caught_count])).tobytes(),
+        _places(grid, np.unique(arrays["went_out"][: field.went_out_count])).tobytes(),
+    )
+
+
+def _check_cell(ground: Ground, state: int, under: int) -> None:
+    """Refuse a pairing of surface and ground that the engine could not have made."""
+    fuels, top, bottom = ground.rates.fuels, (state & bits.FUEL) >> bits.FUEL_SHIFT, under & bits.GROUND_FUEL
+    _require(max(top, bottom) < len(fuels) and under < 2 * bits.SPENT, "a cell has an unknown fuel")
+    _require(
+        not state & ~LASTING and (state & bits.MOISTURE) >> bits.MOISTURE_SHIFT < len(MOISTURES),
+        "a cell has unknown flags",
+    )
+    stage = state & (READY | ALIGHT)
+    possible = stage != READY | ALIGHT and not fuels[bottom].liquid and (fuels[top].burns or not stage)
+    if state & LAYERED:
+        possible = possible and (stage == ALIGHT or (stage == READY and fuels[top].liquid))
+    else:
+        possible = possible and top == bottom and not (stage and under & bits.SPENT)
+    _require(possible, "a cell is in an impossible state")
+    ground.rates.meet(top)
+    ground.rates.meet(bottom)
+
+
+def _load_layers(ground: Ground, saved: GroundState) -> NDArray[np.uint16]:
+    grid, arrays = ground.grid, ground.field.arrays
+    surface = _array(saved.surface, "<u2", grid.width * grid.height)
+    under = _array(saved.ground, "u1", len(surface))
+    differs = np.flatnonzero((surface[1:] != surface[:-1]) | (under[1:] != under[:-1])) + 1
+    firsts = np.append(differs, 0)
+    for pairing in np.unique(surface[firsts].astype(np.int32) << 8 | under[firsts]).tolist():
+        _check_cell(ground, pairing >> 8, pairing & 255)
+    ground.rerate()
+    arrays["when"][:] = bits.UNREACHED
+    grid.write_rows(arrays["state"], surface.reshape(grid.height, grid.width))
+    grid.write_rows(arrays["ground"], under.reshape(grid.height, grid.width))
+    solid = np.zeros(256, np.uint8)
+    solid[: len(ground.rates.fuels)] = solid[bits.SPENT : bits.SPENT + len(ground.rates.fuels)] = [
+        fuel.solid for fuel in ground.rates.fuels
+    ]
+    arrays["solid"] |= solid.take(arrays["ground"])
+    return surface
+
+
+def load_ground(ground: Ground, saved: GroundState) -> None:
+    """Fill a new ground, whose tick and weather are set. Nothing unchecked reaches a kernel."""
+    field, grid, arrays = ground.field, ground.grid, ground.field.arrays
+    now = field.tick << TICK_BITS
+    cells = _cells(grid, np.flatnonzero(_load_layers(ground, saved) & ALIGHT))
+    alight = _array(saved.alight, ALIGHT_ROW, len(cells))
+    left, life = alight["left"].astype(np.int64), alight["life"].astype(np.int64)
+    _require(
+        (left > 0) & (left <= life << TICK_BITS) & (life <= 30_000) & (alight["blame"] >= 0),
+        "a cell burns for an impossible time",
+    )
+    if len(cells):
+        arrays["blame"][cells] = alight["blame"]
+        field.fill("batch_cell", cells)
+        field.fill("batch_when", now + left << DETAIL_BITS | life)
+        edit.enrol(field, len(cells))
+        ground.finish()
+    targets, ways, rows = _front(ground)
+    crossings = _array(saved.crossings, CROSSING_ROW, len(rows))
+    left = crossings["left"].astype(np.int64)
+    matches = (crossings["place"] == _places(grid, targets)) & (crossings["way"] == ways)
+    _require(matches & (left > 0) & (left <= arrays["lasts"][rows]), "the crossings do not fit the fire")
+    if len(rows):
+        arrays["due"][rows] = now + left
+        field.fill("batch_cell", targets[np.append(True, np.diff(targets) != 0)])
+        edit.expect_all(field, int(np.count_nonzero(np.diff(targets))) + 1)
+    for x, y, objects, own in saved.held:
+        cell = grid.cell(x, y)
+        for out, ticks, fuel, _ in filter(None, (objects, own)):
+            burns = fuel < len(ground.rates.fuels) and ground.rates.fuels[fuel].burns
+            _require(burns and out <= now + (ticks << TICK_BITS), "an object holds an impossible fire")
+        _require(field.state[cell] & ALIGHT and objects[0] > now, "an object holds a cell that is not alight")
+        ground.held[cell] = Burn(*objects), Burn(*own) if own else None
+    for name, data in (("caught", saved.caught), ("went_out", saved.went_out)):
+        changed = _cells(grid, _array(data, "<u4"))
+        field.fill(name, changed)
+        setattr(field, f"{name}_count", len(changed))

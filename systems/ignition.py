@@ -1,0 +1,137 @@
+"""Torches: a small flame fills its cell after the fuel's torch time, and only then is the cell burning."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from ..components.fire import Blame, Moment, Moments, TorchFailed, TorchLit, from_blame
+from ..rules.errors import EmberfieldError
+from ..rules.reading import convert
+from ..rules.region import Region
+from ..rules.spread import FuelRules
+from .agenda import Timers
+from .field.crossing import rescale
+from .field.layout import ALIGHT, FUEL, FUEL_SHIFT, GROUND_FUEL, LAYERED, READY, TICK, TICK_BITS
+from .world import System, World
+
+
+class Flame(NamedTuple):
+    fills: Moment
+    lasts: Moments
+    """Its whole torch time at today's moisture."""
+    blame: Blame
+
+    @property
+    def due(self) -> int:
+        return self.fills + TICK - 1 >> TICK_BITS
+
+
+class Ignition(System):
+    """Keeps the small flames, by cell: a blast or a burning slick makes them by the hundred."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.ground, self.field = world.ground, world.ground.field
+        self.flames: dict[int, Flame] = {}
+        self.torch_listeners: list[Callable[[int, int], bool]] = []
+        """Told the cell and blame of each torch. Each says whether it had something there for the flame."""
+        self._timers = Timers()
+        world.ground_listeners.append(self._ground_changed)
+
+    def torch_time(self, fuel: FuelRules, moisture: int) -> int | None:
+        """In moments; None if the flame would go out first."""
+        lasts = self.ground.rates.moments(fuel, fuel.torch_ticks or 0, moisture)
+        return lasts if lasts <= fuel.burning() << TICK_BITS else None
+
+    def _ground_time(self, cell: int) -> int | None:
+        if not self.ground.has_fuel(cell):
+            return None
+        return self.torch_time(self.ground.fuel_at(cell), self.ground.rates.moisture(self.field.state[cell]))
+
+    def _set(self, cell: int, flame: Flame | None) -> None:
+        self._timers.changed(cell, None, flame)
+        if flame:
+            self.flames[cell] = flame
+        else:
+            self.flames.pop(cell, None)
+
+    def _start(self, cell: int, blame: int) -> bool:
+        """Leave a flame on a cell's ground, unless there is one. Returns whether the ground will catch."""
+        lasts = self._ground_time(cell)
+        if lasts == 0:
+            self.ground.light(cell, self.field.ground[cell] & GROUND_FUEL, blame)
+        elif lasts and cell not in self.flames:
+            self._set(cell, Flame((self.world.tick << TICK_BITS) + lasts, lasts, blame))
+        return lasts is not None
+
+    def touch_off(self, cell: int, blame: int) -> bool:
+        """A torch on the ground and liquid of one cell, within a change that `ground.finish` ends."""
+        state = self.field.state[cell]
+        liquid = state & (READY | LAYERED) == READY | LAYERED
+        if liquid:
+            self.ground.light(cell, (state & FUEL) >> FUEL_SHIFT, blame)
+        return self._start(cell, blame) or liquid
+
+    def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
+        """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
+        world = self.world
+        for cell in cells:
+            took = any([self.touch_off(cell, blame), *(listener(cell, blame) for listener in self.torch_listeners)])
+            if report and not (self.field.state[cell] & ALIGHT and not took):
+                place = (world.now, *world.grid.point(cell), from_blame(blame)[0])
+                reason = "too wet" if self.ground.has_fuel(cell) else "no fuel"
+                world.emit(TorchLit(*place) if took else TorchFailed(*place, reason))
+        self.ground.finish()
+
+    def snuff(self, cell: int) -> None:
+        self._set(cell, None)
+
+    def retime(self, cells: Iterable[int]) -> None:
+        """Let the share still to go of these cells' flames run at the rate of their ground as it now is."""
+        for cell in cells:
+            flame, lasts = self.flames[cell], self._ground_time(cell)
+            if lasts is None:
+                self._set(cell, None)
+            else:
+                fills = rescale(flame.fills, self.world.tick << TICK_BITS, flame.lasts, max(lasts, 1))
+                self._set(cell, Flame(fills, max(lasts, 1), flame.blame))
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if what == "douse":
+            for cell in region.among(self.flames):
+                self.snuff(cell)
+            return
+        self.retime(region.among(self.flames))
+        if self.field.alight and what != "roof":  # what burns on top of the ground is a torch on it
+            for cells in region.chunks():
+                for cell in cells[self.field.arrays["state"][cells] & (ALIGHT | LAYERED) == ALIGHT | LAYERED].tolist():
+                    self._start(cell, self.field.blame[cell])
+
+    def process(self) -> None:
+        field = self.field
+        if not (self.flames or field.lit_liquids_count):
+            return
+        lit, field.lit_liquids_count = sorted(field.lit_liquids[: field.lit_liquids_count]), 0
+        for cell in lit:
+            self._start(cell, field.blame[cell])
+        for cell in self._timers.ripe(self.world.tick):
+            blame = self.flames[cell].blame
+            self.snuff(cell)
+            if self.ground.has_fuel(cell):
+                if field.state[cell] & (READY | LAYERED) == READY | LAYERED:
+                    self.ground.light(cell, (field.state[cell] & FUEL) >> FUEL_SHIFT, blame)
+                self.ground.light(cell, field.ground[cell] & GROUND_FUEL, blame)
+        if field.touched_count or field.doubted_count:
+            self.ground.finish()
+
+    def due(self) -> int:
+        return self._timers.first()
+
+    def save(self) -> Any:
+        return [[*self.world.grid.point(cell), *flame] for cell, flame in sorted(self.flames.items())] or None
+
+    def load(self, data: Any) -> None:
+        now = self.world.tick << TICK_BITS
+        for x, y, fills, lasts, blame in convert(data, list[tuple[int, int, Moment, Moments, Blame]], "flames"):
+            if not now < fills <= now + lasts:
+                raise EmberfieldError(f"the flame at ({x}, {y}) is due at an impossible time")
+            self._set(self.world.grid.cell(x, y), Flame(fills, lasts, blame))

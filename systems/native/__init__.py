@@ -1,0 +1,17 @@
+"""Kernels: plain Python loops over shared memory, which numba compiles when it is installed."""
+
+from .compiler import entry, kernel, numba_enabled, use_numba, warm_up
+from .memory import Memory, column, layout, reserve, scalar
+
+__all__ = [
+    "Memory",
+    "column",
+    "entry",
+    "kernel",
+    "layout",
+    "numba_enabled",
+    "reserve",
+    "scalar",
+    "use_numba",
+    "warm_up",
+]

@@ -1,0 +1,120 @@
+"""Runs kernels through numba if it is installed, and as they are if not."""
+
+import functools
+import importlib.util
+import os
+import sys
+import threading
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_parts: list[tuple[Callable[..., Any], bool]] = []
+_entries: list["Entry[...]"] = []
+_compiling = threading.Lock()
+_enabled = (
+    os.environ.get("EMBERFIELD_NUMBA") != "0"
+    and os.environ.get("NUMBA_DISABLE_JIT", "0") == "0"
+    and importlib.util.find_spec("numba") is not None
+)
+
+
+def numba_enabled() -> bool:
+    """Whether kernels are compiled: numba is installed, and `EMBERFIELD_NUMBA` is not 0."""
+    return _enabled
+
+
+@contextmanager
+def use_numba(enabled: bool) -> Iterator[None]:
+    """Run a block with or without compiled kernels. The results are the same."""
+    global _enabled
+    before, _enabled = _enabled, enabled
+    try:
+        yield
+    finally:
+        _enabled = before
+
+
+def kernel(*, inline: bool = False) -> Callable[[F], F]:
+    """Mark a function that kernels call. Python code may call it too, uncompiled."""
+
+    def register(function: F) -> F:
+        _parts.append((function, inline))
+        return function
+
+    return register
+
+
+class Entry(Generic[P]):
+    """A kernel that Python calls, with positional `Memory` and `int` arguments. It returns an integer."""
+
+    def __init__(self, function: Callable[P, int]) -> None:
+        self.function = function
+        self.compiled: Callable[P, int] | None = None
+        _entries.append(self)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> int:
+        if not _enabled:
+            return self.function(*args, **kwargs)
+        return (self.compiled or self.compile())(*args, **kwargs)
+
+    def compile(self) -> Callable[P, int]:
+        with _compiling:
+            self.compiled = self.compiled or _compile(self.function)
+        return self.compiled
+
+
+entry = Entry
+
+
+def warm_up() -> None:
+    """Compile every kernel now, or load it from numba's cache. Does nothing without numba."""
+    if _enabled:
+        for each in _entries:
+            each.compile()
+
+
+@functools.cache
+def _source_stamp(module: str) -> int:
+    """A checksum of the kernels' source files.
+
+    numba checks only the entry's own file before it trusts its cache, but an entry is built from several.
+    """
+    modules = {module, __name__, f"{__package__}.lowering", f"{__package__}.memory"}
+    modules.update(function.__module__ for function, _ in _parts)
+    modules.update(cls.__module__ for cls in sys.modules[f"{__package__}.memory"].Memory.__subclasses__())
+    paths = [str(sys.modules[name].__file__) for name in sorted(modules)]
+    return zlib.crc32(repr([os.path.getmtime(path) for path in paths if os.path.exists(path)]).encode())
+
+
+@functools.cache
+def _register(function: Callable[..., Any], inline: bool) -> None:
+    from numba.extending import register_jitable
+
+    register_jitable(forceinline=inline, **_OPTIONS)(function)
+
+
+def _compile(function: Any) -> Any:
+    import numba
+
+    from .lowering import MemoryType
+
+    for part in _parts:
+        _register(*part)
+    kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
+    signature = numba.int64(*[numba.int64 if kind is int else MemoryType(kind) for kind in kinds])
+    stamped = FunctionType(function.__code__, function.__globals__)
+    stamped.__qualname__ = f"{function.__name__}_{_source_stamp(function.__module__):08x}"
+    try:
+        dispatcher = numba.njit(cache=True, **_OPTIONS)(stamped)
+    except RuntimeError:  # no folder is writable
+        dispatcher = numba.njit(**_OPTIONS)(stamped)
+    compiled = dispatcher.compile(signature)
+    function.dispatcher = dispatcher  # owns the machine code
+    return compiled

@@ -1,0 +1,51 @@
+"""Fire crosses from cell to cell, and burns out."""
+
+from ..components.fire import Wind
+from ..components.ground import CellLog, GroundChanged
+from .field.burn import burn
+from .world import System, World
+
+
+class Spread(System):
+    """Moves the clock: to the horizon in one call, unless the fire does something that other systems must see."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.field = world.ground.field
+        world.watch(Wind, self._blow)
+
+    def _blow(self, entity: int, old: Wind | None, new: Wind | None) -> None:
+        self.world.ground.rerate(wind=(new.mph, new.towards) if new else (0, 0))
+
+    def process(self) -> None:
+        world, field = self.world, self.field
+        if field.alight:
+            world.roster.hear_alarms()
+            burn(field, world.horizon)
+        else:
+            field.tick = world.horizon
+        world.tick = world.now = field.tick
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.field.caught_count or self.field.went_out_count)
+
+    def news(self) -> list[GroundChanged]:
+        """An event for each tick since the last call in which cells caught or went out."""
+        field = self.field
+        all_caught, all_out = field.caught_count, field.went_out_count
+        if not (all_caught or all_out):
+            return []
+        log = CellLog(
+            self.world.grid, field.arrays["caught"][:all_caught].copy(), field.arrays["went_out"][:all_out].copy()
+        )
+        events, caught, out = [], 0, 0
+        if field.log_count:
+            rows = iter(field.log[: field.log_count].tolist())
+            for tick, caught_to, out_to in zip(rows, rows, rows, strict=True):
+                events.append(GroundChanged(tick, log, caught, caught_to, out, out_to))
+                caught, out = caught_to, out_to
+        if (caught, out) != (all_caught, all_out):
+            events.append(GroundChanged(field.tick, log, caught, all_caught, out, all_out))
+        field.caught_count = field.went_out_count = field.log_count = 0
+        return events

@@ -1,0 +1,245 @@
+"""One simulation's state: its esper world, its ground, its indexes and its dice."""
+
+import itertools
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import esper
+
+from ..components.base import Component, Event
+from ..components.place import Position
+from ..rules import Rules
+from ..rules.dice import Roll, die, parse
+from ..rules.errors import EmberfieldError
+from ..rules.grid import Grid
+from ..rules.region import Region
+from .agenda import NOT_DUE, Timers
+from .ground import Ground
+from .roster import Roster
+
+C = TypeVar("C", bound=Component)
+S = TypeVar("S", bound="System")
+
+MAP, WEATHER = 1, 2
+"""The entities that every world has."""
+MAX_ENTITIES = 1_000_000
+
+_names = itertools.count()
+_esper_lock = threading.RLock()
+
+
+class World:
+    """Use it inside `with world:`, which makes it esper's current world and restores the caller's afterwards.
+
+    Components change only through `put`, `take`, `spawn` and `destroy`, which keep every index right.
+    """
+
+    def __init__(self, rules: Rules, grid: Grid, seed: int) -> None:
+        self.rules, self.grid, self.seed = rules, grid, seed
+        self.name = f"emberfield-{next(_names)}"
+        self.tick = 0
+        """The time: how many ticks have ended. Fire spreads first, so the other systems act at the tick's end."""
+        self.now = 1
+        """The tick that events and dice belong to: the one being played or, between ticks, the next."""
+        self.horizon = 1
+        """The last tick that the spread may reach before another system is due."""
+        self.events: list[Event] = []
+        self.emit = self.events.append
+        self.dice_used: dict[tuple[int, str], int] = {}
+        self.next_entity = WEATHER + 1
+        self.population = 0
+        self.ground = Ground(rules, grid, seed)
+        self.ground_listeners: list[Callable[[Region, str], None]] = []
+        """Told of each change of "fuel", "moisture" or "roof", and of each "spill" and "douse"."""
+        self.roster = Roster(self.ground)
+        self.systems: dict[type[System], System] = {}
+        self.vetting: list[System] = []
+        self.reacting: list[System] = []
+        self._callers: list[str] = []
+        self._watchers: defaultdict[type[Component], list[Callable[[int, Any, Any], None]]] = defaultdict(list)
+        self._timers: dict[type[Component], Timers] = {}
+        self._holders: dict[type[Component], set[int]] = {}
+        self.watch(Position, self.roster.place)
+
+    def __enter__(self) -> "World":
+        _esper_lock.acquire()
+        self._callers.append(esper.current_world)
+        esper.switch_world(self.name)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        esper.switch_world(self._callers.pop())
+        _esper_lock.release()
+
+    def close(self) -> None:
+        """Give back the esper world, and break the cycles that would keep the arrays alive."""
+        if self.name in esper.list_worlds() and self.name != esper.current_world:
+            esper.delete_world(self.name)
+        for system in self.systems.values():
+            vars(system).clear()
+        vars(self).clear()
+
+    def install(self, kind: type["System"]) -> None:
+        """Make a system, to act after those that are already there."""
+        self.systems[kind] = system = kind(self)
+        if kind.process is not System.process:
+            esper.add_processor(system)
+        if kind.vet is not System.vet:
+            self.vetting.append(system)
+        if kind.changed is not System.changed:
+            self.reacting.append(system)
+
+    def system(self, kind: type[S]) -> S:
+        return self.systems[kind]  # type: ignore[return-value]
+
+    # Entities
+
+    @staticmethod
+    def get(entity: int, kind: type[C]) -> C | None:
+        return esper.try_component(entity, kind)
+
+    @staticmethod
+    def need(entity: int, kind: type[C]) -> C:
+        """A component that must be there."""
+        component = esper.try_component(entity, kind)
+        if component is None:
+            World.check_exists(entity)
+            raise EmberfieldError(f"entity {entity} has no {kind.__name__}")
+        return component
+
+    @staticmethod
+    def check_exists(entity: int) -> None:
+        if not esper.entity_exists(entity):
+            raise EmberfieldError(f"there is no entity {entity!r}")
+
+    def check_culprit(self, by: int | None) -> None:
+        """Whoever is blamed must exist, or have existed."""
+        if by is not None and not WEATHER < by < self.next_entity:
+            raise EmberfieldError(f"by: there is no entity {by}")
+
+    def check_room(self, entities: int = 1) -> None:
+        if self.population + entities > MAX_ENTITIES or self.next_entity + entities >= 1 << 30:
+            raise EmberfieldError(f"a simulation holds at most {MAX_ENTITIES:,} entities")
+
+    def create(self, entity: int) -> None:
+        """Make an empty entity with a given id, so that esper's ids are ours, after a load too."""
+        esper._entity_count = itertools.count(entity)  # esper has no public way to choose an id
+        esper.create_entity()
+        self.population += 1
+
+    def spawn(self, *components: Component) -> int:
+        entity = self.next_entity
+        self.next_entity += 1
+        self.create(entity)
+        for component in components:
+            self.put(entity, component)
+        return entity
+
+    def put(self, entity: int, component: Component) -> None:
+        kind = type(component)
+        old = esper.try_component(entity, kind)
+        esper.add_component(entity, component)
+        for watcher in self._watchers[kind]:
+            watcher(entity, old, component)
+
+    def take(self, entity: int, *kinds: type[Component]) -> None:
+        """Remove whichever of these components an entity has."""
+        for kind in kinds:
+            if (old := esper.try_component(entity, kind)) is not None:
+                esper.remove_component(entity, kind)
+                for watcher in self._watchers[kind]:
+                    watcher(entity, old, None)
+
+    def destroy(self, entity: int) -> None:
+        """Remove an entity, letting each system tidy up after it."""
+        before = self.components(entity)
+        self.take(entity, *before)
+        esper.delete_entity(entity, immediate=True)
+        self.population -= 1
+        self.announce(entity, before)
+
+    def announce(self, entity: int, before: dict[type[Component], Component]) -> None:
+        """Let the systems react to an entity that has been made, edited or removed from outside them."""
+        for system in self.reacting:
+            system.changed(entity, before)
+
+    @staticmethod
+    def components(entity: int) -> dict[type[Component], Component]:
+        found: tuple[Component, ...] = esper.components_for_entity(entity)
+        return {type(component): component for component in found}
+
+    # Indexes
+
+    def watch(self, kind: type[C], watcher: Callable[[int, C | None, C | None], None]) -> None:
+        """Call `watcher(entity, old, new)` on each change of a component, loads included: for indexes only."""
+        self._watchers[kind].append(watcher)
+
+    def holders(self, kind: type[Component]) -> set[int]:
+        """The live set of the entities with a component. Ask for it when the system is made, and sort what you use."""
+        if kind not in self._holders:
+            members = self._holders[kind] = {entity for entity, _ in esper.get_component(kind)}
+            self.watch(kind, lambda entity, old, new: members.discard(entity) if new is None else members.add(entity))
+        return self._holders[kind]
+
+    def timers(self, kind: type[Component]) -> Timers:
+        """The timers of a component with a `due` field. Ask for them when the system is made."""
+        if kind not in self._timers:
+            self._timers[kind] = Timers()
+            self.watch(kind, self._timers[kind].changed)
+        return self._timers[kind]
+
+    def first_timer(self) -> int:
+        return min([timers.first() for timers in self._timers.values() if timers.due], default=NOT_DUE)
+
+    # Dice
+
+    def die(self, sides: int, subject: int, purpose: str) -> int:
+        """One face. `subject` is an entity or, for the ground, minus a cell."""
+        count = self.dice_used.get((subject, purpose), 0)
+        self.dice_used[subject, purpose] = count + 1
+        return die(sides, self.seed, self.now, subject, purpose, count)
+
+    def roll(self, dice: str, subject: int, rule: str, modifier: int = 0) -> Roll:
+        count, sides, bonus = parse(dice)
+        faces = tuple([self.die(sides, subject, rule) for _ in range(count)])
+        return Roll(rule, dice, faces, sum(faces) + bonus + modifier)
+
+    def check(self, subject: int, rule: str, score: int, modifier: int = 0) -> Roll:
+        """An ability check: d20 + modifier <= score passes."""
+        face = self.die(20, subject, rule)
+        return Roll(rule, "1d20", (face,), face + modifier, score, face + modifier <= score)
+
+
+class System(esper.Processor):
+    """One rule. It runs on every tick that is played in full, so it returns at once when it has nothing to do.
+
+    A tick is played in full when a timer or some system's `due` asks for it, or fire comes near an entity. Playing
+    more ticks in full than that must change nothing.
+    """
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+
+    def begin(self) -> None:
+        """Set up a world that is new, not loaded."""
+
+    def process(self) -> None:
+        """Act at the end of `world.tick`."""
+
+    def due(self) -> int:
+        """The next tick in which it must act, apart from its timers."""
+        return NOT_DUE
+
+    def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
+        """Raise `EmberfieldError` if an entity may not have these components: from a game, or from a file."""
+
+    def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        """React to a game's spawning or editing of an entity, or to its removal. It had these components `before`."""
+
+    def save(self) -> Any:
+        """What it keeps outside components, in built-in types and a canonical order; None if there is nothing."""
+
+    def load(self, data: Any) -> None:
+        """Take back what `save` gave, checking it, once the entities and the ground are in place."""
