@@ -2,14 +2,19 @@
 
 from typing import Any, ClassVar
 
+import msgspec
+
 from ..rules import Rules
 from ..rules.errors import EmberfieldError, look_up
 from ..rules.reading import Table, convert, to_plain
 from ..rules.units import Tick
 
+BUILT_IN: dict[str, type["Component"]] = {}
 COMPONENTS: dict[str, type["Component"]] = {}
+"""The built-in components, and those that the game has registered."""
 EVENTS: dict[str, type["Event"]] = {}
 _PACKAGE = f"{__name__.partition('.')[0]}."
+_pack = msgspec.msgpack.Encoder().encode
 
 
 class Component(Table, frozen=True, tag=True):
@@ -20,7 +25,7 @@ class Component(Table, frozen=True, tag=True):
 
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith(_PACKAGE):
-            COMPONENTS[cls.__name__] = cls
+            BUILT_IN[cls.__name__] = COMPONENTS[cls.__name__] = cls
 
     def check(self, rules: Rules) -> None:
         """Raise `EmberfieldError` if it names something that these rules lack."""
@@ -49,7 +54,14 @@ def _named(what: str, data: Any, classes: dict[str, Any]) -> Any:
 
 def to_component(data: Any, rules: Rules) -> Component:
     """A checked component, from one that a game made or from its built-in form."""
-    component: Component = _named("a component", to_plain(data, type(data).__name__), COMPONENTS)
+    name = type(data).__name__
+    if isinstance(data, Component) and COMPONENTS.get(name) is not type(data):
+        raise EmberfieldError(f"{name} is not a registered component: put @emberfield.register above its class")
+    component: Component = _named("a component", to_plain(data, name), COMPONENTS)
+    try:
+        _pack(component)
+    except (OverflowError, UnicodeError) as error:
+        raise EmberfieldError(f"{type(component).__name__} could not be saved: {error}") from None
     component.check(rules)
     return component
 

@@ -38,6 +38,12 @@ class GroundState(Table, frozen=True):
     """The places that commands have changed since the last tick."""
 
 
+def array_limits(cells: int) -> dict[str, int]:
+    """The most bytes that each array of a `GroundState` can hold, on a map of this many cells."""
+    rows = {"alight": ALIGHT_ROW.itemsize, "crossings": bits.WAYS * CROSSING_ROW.itemsize, "caught": 4, "went_out": 4}
+    return {name: size * cells for name, size in ({"surface": 2, "ground": 1} | rows).items()}
+
+
 def _places(grid: Grid, cells: NDArray[Any]) -> NDArray[np.uint32]:
     x, y = grid.point(cells.astype(np.int64))
     places: NDArray[np.uint32] = (y * grid.width + x).astype("<u4")

@@ -1,0 +1,130 @@
+"""Comparing two snapshots or recordings."""
+
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ...rules.errors import EmberfieldError
+from ...rules.reading import FilePath
+from ..simulation import Simulation
+from .differences import Difference, compare, differences
+from .divergence import Divergence, first_unlike, stamp_differences, trace_divergence
+from .files import named, read_file
+from .frames import KEYFRAME, STAMPS, TRACE, Reel
+from .packing import as_bytes, kind_of
+from .recording import Recording
+from .stamps import read_stamps
+from .tracing import COMMANDS, system_order
+
+Saved: TypeAlias = Simulation | Recording | FilePath | bytes
+
+
+def open_saved(source: Saved) -> Simulation | Recording:
+    """Whichever a file, or its bytes, holds."""
+    if isinstance(source, Simulation | Recording):
+        return source
+    if isinstance(source, bytes | bytearray | memoryview):
+        data = as_bytes(source)
+        return Recording(data) if kind_of(data) == "recording" else Simulation.from_bytes(data)
+    data = read_file(source)
+    if kind_of(data) == "recording":
+        return Recording(data, source)
+    with named(source):
+        return Simulation.from_bytes(data)
+
+
+def _between(first: Simulation, second: Simulation) -> Iterator[Difference]:
+    return differences(first._capture(), second._capture())
+
+
+def _unlike_commands(first: Recording, second: Recording, last: int) -> Divergence | None:
+    sides: list[dict[int, list[Any]]] = [{}, {}]
+    for side, recording in zip(sides, (first, second), strict=True):
+        for tick, name, arguments in recording.commands():
+            side.setdefault(tick, []).append({name: arguments})
+    for tick in sorted(tick for tick in sides[0] | sides[1] if tick <= last):
+        if found := list(compare("commands", sides[0].get(tick, []), sides[1].get(tick, []))):
+            return Divergence(tick + 1, found, COMMANDS)
+    return None
+
+
+def _unlike_traces(reels: list[Reel], order: list[str], last: int) -> Divergence | None:
+    sides = [{entry.tick: entry for entry in reel.entries if entry.kind == TRACE} for reel in reels]
+    for tick in sorted(tick for tick in sides[0] | sides[1] if tick < last):
+        ours, theirs = (reel.trace(side[tick]) if tick in side else [] for reel, side in zip(reels, sides, strict=True))
+        if ours != theirs and (found := trace_divergence(tick + 1, ours, theirs, order)):
+            return found
+    return None
+
+
+def _unlike_stamps(first: Recording, second: Recording, last: int) -> Divergence | None:
+    sides = [
+        read_stamps(b"".join(reel.body(entry) for entry in reel.entries if entry.kind == STAMPS))
+        for reel in (first._reel, second._reel)
+    ]
+    if not (unlike := first_unlike(*[side[: np.searchsorted(side[:, 0], last, "right")] for side in sides])):
+        return None
+    tick = unlike[0].tick
+    try:
+        found = list(islice(_between(first.seek(tick), second.seek(tick)), 100))
+    except Divergence:  # one of them was made by an engine that plays differently
+        found = []
+    latest = first._last_keyframe()
+    return Divergence(tick, found or stamp_differences(latest._world.grid, latest._world.next_entity, *unlike))
+
+
+def _unlike_keyframes(reels: list[Reel], last: int) -> Divergence | None:
+    """Of the keyframes that both have at the same point in the run."""
+    sides = [
+        {
+            (entry.tick, before.kind == STAMPS): entry
+            for before, entry in pairwise(reel.entries)
+            if entry.kind == KEYFRAME
+        }
+        for reel in reels
+    ]
+    for key in sorted(key for key in sides[0].keys() & sides[1].keys() if key[0] <= last):
+        states = [reel.state(side[key]) for reel, side in zip(reels, sides, strict=True)]
+        if found := list(islice(differences(*states), 100)):
+            return Divergence(key[0], found, notes=["no checksum shows it, so it may date from an earlier tick"])
+    return None
+
+
+def divergence(first: Recording, second: Recording) -> Divergence | None:
+    """Where two recordings part, if they do."""
+    starts = [recording.seek(recording.first_tick) for recording in (first, second)]
+    if found := list(islice(_between(*starts), 100)):
+        return Divergence(first.first_tick, found, notes=["the runs start differently"])
+    reels, last = [first._reel, second._reel], min(first.last_tick, second.last_tick)
+    traces = _unlike_traces(reels, system_order(starts[0]._world), last) if first.traced and second.traced else None
+    clues = [_unlike_commands(first, second, last), traces, _unlike_stamps(first, second, last)]
+    clues.append(_unlike_keyframes(reels, last))
+    if first.last_tick != second.last_tick:
+        clues.append(Divergence(last + 1, [Difference("recording", "last_tick", first.last_tick, second.last_tick)]))
+    return min(filter(None, clues), key=lambda clue: clue.tick, default=None)
+
+
+def diff(first: Saved, second: Saved, limit: int | None = 1000) -> list[Difference]:
+    """The fields in which two simulations, snapshots or recordings differ, up to a limit; none if they are alike.
+
+    Two recordings are compared where they first part, and the first difference gives that tick. A recording and a
+    snapshot are compared at the snapshot's tick.
+    """
+    if limit is not None and not (isinstance(limit, int) and limit > 0):
+        raise EmberfieldError(f"limit must be None or at least 1, not {limit!r:.60}")
+    ours, theirs = open_saved(first), open_saved(second)
+    if isinstance(ours, Recording) and isinstance(theirs, Recording):
+        found = divergence(ours, theirs)
+        at = f"tick {found.tick}, " + f"in {found.system}, " * bool(found.system) if found else ""
+        return [each._replace(subject=at + each.subject) for each in found.differences][:limit] if found else []
+    return list(islice(_between(_beside(ours, theirs), _beside(theirs, ours)), limit))
+
+
+def _beside(saved: Simulation | Recording, other: Any) -> Simulation:
+    """A recording at a snapshot's tick: before the commands that follow if that is the snapshot, else after them."""
+    if isinstance(saved, Simulation):
+        return saved
+    before = saved.seek(other.tick)
+    return before if before.digest() == other.digest() else saved.seek(other.tick, commands=True)

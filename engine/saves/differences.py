@@ -1,0 +1,82 @@
+"""Where two states differ, down to the cell or entity and the field."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ...rules.reading import to_plain
+from ...systems.ground_facts import differing_cells
+from ..state import State
+from .packing import pack
+
+ABSENT = "(absent)"
+
+
+class Difference(NamedTuple):
+    """One field that differs."""
+
+    subject: str
+    """Such as "cell (3, 4)", "entity 7" or "rules"."""
+    field: str
+    """Such as "burning" or "Health.hp"."""
+    first: Any
+    second: Any
+
+    def __str__(self) -> str:
+        first, second = (ABSENT if value == ABSENT else f"{value!r:.200}" for value in (self.first, self.second))
+        return f"{f'{self.subject} {self.field}'.strip()}: {first} != {second}"
+
+
+def compare(subject: str, first: Any, second: Any, field: str = "") -> Iterator[Difference]:
+    """The innermost differences between two values of built-in types."""
+    if first == second:
+        return
+    if isinstance(first, dict) and isinstance(second, dict):
+        for key in first | second:
+            inner = f"{field}.{key}" if field else str(key)
+            yield from compare(subject, first.get(key, ABSENT), second.get(key, ABSENT), inner)
+    elif isinstance(first, list | tuple) and isinstance(second, list | tuple):
+        for index in range(max(len(first), len(second))):
+            ours, theirs = (side[index] if index < len(side) else ABSENT for side in (first, second))
+            yield from compare(subject, ours, theirs, f"{field}[{index}]")
+    elif pack(first) != pack(second):  # a NaN is the same as itself
+        yield Difference(subject, field, first, second)
+
+
+def _by_name(components: list[dict[str, Any]]) -> dict[str, Any]:
+    return {each["type"]: {key: value for key, value in each.items() if key != "type"} for each in components}
+
+
+def _entities(first: State, second: State) -> Iterator[Difference]:
+    ours, theirs = dict(first.entities), dict(second.entities)
+    for entity in sorted(ours | theirs):
+        if ours.get(entity) != theirs.get(entity):
+            left, right = (_by_name(side[entity]) if entity in side else ABSENT for side in (ours, theirs))
+            yield from compare(f"entity {entity}", left, right)
+
+
+def _dice(state: State) -> dict[str, int]:
+    return {f"{purpose}[{subject}]": count for subject, purpose, count in state.dice_used}
+
+
+def changes(first: State, second: State) -> Iterator[Difference]:
+    """All that differs between two states but their setup, their rules and their time."""
+    yield from _entities(first, second)
+    size = first.setup.width, first.setup.height
+    if size == (second.setup.width, second.setup.height):
+        sides = (first.ground, first.tick), (second.ground, second.tick)
+        for point, ours, theirs in differing_cells(size[0], sorted(first.rules.fuels), *sides):
+            yield from compare(f"cell {point}", ours, theirs)
+    for name in first.systems | second.systems:
+        yield from compare(f"system {name}", first.systems.get(name, ABSENT), second.systems.get(name, ABSENT))
+    yield from compare("events", first.events, second.events)
+    yield from compare("dice rolled", _dice(first), _dice(second))
+    yield from compare("next_entity", first.next_entity, second.next_entity)
+
+
+def differences(first: State, second: State) -> Iterator[Difference]:
+    """Every difference that a digest would show."""
+    setups = [to_plain(state.setup) | {"order": None} for state in (first, second)]
+    yield from compare("setup", *setups)
+    yield from compare("rules", to_plain(first.rules), to_plain(second.rules))
+    yield from compare("tick", first.tick, second.tick)
+    yield from changes(first, second)

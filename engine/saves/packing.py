@@ -1,0 +1,91 @@
+"""What both kinds of file share: the heading, the limit on size, and safe unpacking."""
+
+import zlib
+from typing import Any, Literal, TypeVar
+
+import msgpack
+import msgspec
+
+from ...rules.errors import EmberfieldError
+from ...rules.reading import convert
+
+T = TypeVar("T")
+Kind = Literal["snapshot", "recording"]
+
+FORMAT = 1
+MAX_BYTES = (1 << 31) - 1
+HEADING_BYTES = 40
+_ENTRIES: dict[Kind, int] = {"snapshot": 5, "recording": 2}
+"""How many entries the map that starts each kind of file has."""
+
+pack = msgspec.msgpack.Encoder().encode
+
+
+def heading(kind: Kind) -> bytes:
+    """The start of a map whose first two entries say what the file is."""
+    start: bytes = msgpack.Packer().pack_map_header(_ENTRIES[kind])
+    return start + b"".join(map(pack, ("emberfield", kind, "format", FORMAT)))
+
+
+_HEADINGS = {kind: heading(kind) for kind in _ENTRIES}
+
+
+def too_large() -> EmberfieldError:
+    return EmberfieldError("a snapshot or a recording is at most 2 GiB")
+
+
+def as_bytes(data: Any) -> bytes:
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise EmberfieldError(f"expected bytes, got {data!r:.60}; to open a file, use load(path)")
+    if len(data) > MAX_BYTES:
+        raise too_large()
+    return bytes(data)
+
+
+def kind_of(data: bytes) -> Kind:
+    """What a file is, if this version can read it."""
+    for kind, start in _HEADINGS.items():
+        if data.startswith(start):
+            return kind
+    if any(start.startswith(data) for start in _HEADINGS.values()):
+        raise EmberfieldError(f"cut short after {len(data)} bytes" if data else "it is empty")
+    reader = msgpack.Unpacker(max_buffer_size=HEADING_BYTES)
+    reader.feed(data[:HEADING_BYTES])
+    try:
+        reader.read_map_header()
+        name, _, key, version = (reader.unpack() for _ in range(4))
+    except (ValueError, msgpack.UnpackException):
+        name = key = version = None
+    if (name, key) != ("emberfield", "format"):
+        raise EmberfieldError("not an Emberfield snapshot or recording")
+    if isinstance(version, int) and version > FORMAT:
+        raise EmberfieldError(f"it has format {version}, and this Emberfield reads up to {FORMAT}: upgrade Emberfield")
+    raise EmberfieldError("its heading is damaged")
+
+
+def unpack(data: Any, kind: type[T], place: str) -> T:
+    """Decode and check. A first pass that builds nothing refuses any length that the data does not bear out."""
+    try:
+        msgspec.msgpack.decode(data, type=msgspec.Raw)
+        try:
+            return msgspec.msgpack.decode(data, type=kind)
+        except msgspec.ValidationError:
+            return convert(msgspec.msgpack.decode(data), kind, place)  # fails again, with a better message
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise EmberfieldError(f"{place}: not valid msgpack: {error}") from None
+
+
+def deflate(data: bytes) -> bytes:
+    return zlib.compress(data, 1) if data else b""
+
+
+def inflate(data: bytes, most: int, place: str) -> bytes:
+    """Undo `deflate`, without ever making more than `most` bytes."""
+    stream = zlib.decompressobj()
+    try:
+        whole = stream.decompress(data, most + 1)
+    except zlib.error:
+        raise EmberfieldError(f"{place}: not zlib data") from None
+    if len(whole) > most or (data and not stream.eof) or stream.unused_data:
+        raise EmberfieldError(f"{place}: the data has the wrong length")
+    return whole

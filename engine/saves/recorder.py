@@ -1,0 +1,76 @@
+"""Writes a recording as a simulation runs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...components.base import Event
+from ...systems.agenda import NOT_DUE
+from ..core import Core
+from ..state import capture
+from .frames import COMMANDS, END, KEYFRAME, TRACE, Command, frame
+from .packing import deflate, pack
+from .snapshot import pack_state
+from .stamps import Stamper
+from .tracing import Tracer
+
+
+class Recorder:
+    """An observer. What a call of `step` or `advance` adds has been written by the time that it returns."""
+
+    def __init__(self, sim: Core, write: Callable[[Any], object], keyframe_ticks: int, traced: bool) -> None:
+        self.world, self._schedule, self._observers = sim._world, sim._schedule, sim._observers
+        self.write, self._interval = write, keyframe_ticks
+        self.tick = self.world.tick
+        self._commands: list[Command] = []
+        self._stamper = Stamper(self.world)
+        self._tracer = Tracer(self.world) if traced else None
+        self._keyframe_due = NOT_DUE
+        self._plan_keyframe()
+        self._observers.append(self)
+
+    def _plan_keyframe(self) -> None:
+        self._keyframe_due = (self.world.tick // self._interval + 1) * self._interval
+
+    def commanded(self, name: str, arguments: dict[str, Any]) -> None:
+        self._commands.append((name, arguments))
+        if self._keyframe_due == NOT_DUE:
+            self._plan_keyframe()
+
+    def due(self) -> int:
+        return self.tick + 1 if self._tracer or self._stamper.changes else self._keyframe_due
+
+    def played(self, events: list[Event]) -> None:
+        if self._commands:
+            self.flush()
+        if self._tracer and (trace := self._tracer.take()):
+            self.write(frame(TRACE, self.tick, pack(deflate(pack(trace)))))
+        self.tick = self.world.tick
+        self.write(self._stamper.stamp(events))
+        if self.tick >= self._keyframe_due:
+            self.write(self.keyframe())
+            self._plan_keyframe()
+            with self.world:
+                if self._schedule.idle:  # no more keyframes are needed until a command wakes it
+                    self._keyframe_due = NOT_DUE
+
+    def flush(self) -> None:
+        """Write the commands that have been given since the last tick."""
+        if self._commands:
+            self.write(frame(COMMANDS, self.tick, pack(self._commands)))
+            self._commands = []
+
+    def keyframe(self) -> bytes:
+        with self.world as world:
+            return frame(KEYFRAME, world.tick, pack_state(capture(world)))
+
+    def ending(self) -> bytes:
+        """What makes the recording whole as of now. Nothing does, if an exception has left a tick half played."""
+        self.flush()
+        between_ticks = self.world.tick == self.tick == self.world.now - 1
+        return self.keyframe() + frame(END, self.tick, pack(None)) if between_ticks else b""
+
+    def close(self) -> None:
+        self._observers.remove(self)
+        self._stamper.close()
+        if self._tracer:
+            self._tracer.close()

@@ -1,0 +1,285 @@
+"""Recordings as games use them: made, opened, sought, stepped through and branched."""
+
+import warnings
+from collections.abc import Iterator
+from io import FileIO
+from typing import TYPE_CHECKING, Any, Self
+
+from msgspec import Raw
+
+from ...components.base import Event
+from ...rules import Rules
+from ...rules.errors import EmberfieldError
+from ...rules.reading import FilePath, convert, to_plain
+from ...rules.units import Count
+from .files import attempt, named, read_file, write_file
+from .frames import COMMANDS, KEYFRAME, STAMPS, START, KeyframeTicks, Reel, Start, frame
+from .packing import MAX_BYTES, as_bytes, heading, pack, too_large
+from .player import Playhead, give_commands, keyframe_before, load_keyframe
+from .recorder import Recorder
+from .snapshot import pack_state
+
+if TYPE_CHECKING:
+    from ..simulation import Simulation
+
+
+class RecordingWarning(UserWarning):
+    """A recording was cut short, or could not be written any further."""
+
+
+class Recording:
+    """A run that can be played again. Get one from `sim.record()`, `Recording.load` or `Recording.from_bytes`.
+
+    One that is still being made can be read like any other, up to its latest tick.
+    """
+
+    def __init__(self, data: bytes, name: object = "recording") -> None:
+        self._name = name
+        with named(name):
+            self._indexed = Reel(bytearray(data))
+        self._sim: Simulation | None = None
+        self._recorder: Recorder | None = None
+        self._file: FileIO | None = None
+        self._written = len(data)
+        self._failure: EmberfieldError | None = None
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls(as_bytes(data))
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        return cls(read_file(path), path)
+
+    # Making one
+
+    @classmethod
+    def _begin(cls, sim: "Simulation", path: FilePath | None, keyframe_ticks: int | None, trace: bool) -> Self:
+        if keyframe_ticks is None:
+            keyframe_ticks = max(250, sim.width * sim.height // 1000)
+        interval = convert(to_plain(keyframe_ticks), KeyframeTicks, "keyframe_ticks")
+        start = frame(START, sim.tick, pack(Start(Raw(pack(sim.rules)), interval, bool(trace))))
+        return cls(heading("recording") + start + frame(KEYFRAME, sim.tick, pack_state(sim._capture())))._go(sim, path)
+
+    def _go(self, sim: "Simulation", path: FilePath | None) -> Self:
+        """Carry on from the last byte with a simulation that is in that state."""
+        reel = self._indexed
+        if path is not None:
+            write_file(path, bytes(reel.data))
+            with attempt("write", path):
+                self._name, self._file = path, FileIO(path, "a+")
+        write = self._append if self._file else reel.data.extend
+        self._sim, self._recorder = sim, Recorder(sim, write, reel.start.keyframe_ticks, reel.start.traced)
+        return self
+
+    def _append(self, data: Any) -> None:
+        """A failure must not cost the game the tick that it has just played, so it is raised by `close`."""
+        if self._failure or not self._file:
+            return
+        self._written += len(data)
+        try:
+            if self._written > MAX_BYTES:
+                raise too_large()
+            while (done := self._file.write(data)) < len(data):
+                data = data[done:]
+        except (OSError, EmberfieldError) as error:
+            self._failure = EmberfieldError(f"{self._name}: the recording stops short: {error}")
+            warnings.warn(str(self._failure), RecordingWarning, stacklevel=2)
+
+    @property
+    def sim(self) -> "Simulation":
+        """The simulation that is being recorded, or was."""
+        if self._sim is None:
+            raise EmberfieldError("this recording was loaded, and has no simulation of its own: use seek or branch")
+        return self._sim
+
+    def close(self) -> None:
+        """Stop recording. The simulation can go on, and the recording can still be read."""
+        recorder, self._recorder = self._recorder, None
+        if recorder:
+            recorder.close()
+            recorder.write(recorder.ending())
+            if self._file:
+                self._file.close()
+            if self._failure:
+                raise self._failure
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # Reading one
+
+    @property
+    def _reel(self) -> Reel:
+        reel = self._indexed
+        if self._recorder:
+            self._recorder.flush()
+        if self._file and len(reel.data) < self._written:
+            with attempt("read", self._file.name), open(self._file.name, "rb") as file:
+                file.seek(len(reel.data))
+                reel.data += file.read()
+        with named(self._name):
+            reel.scan()
+        return reel
+
+    @property
+    def rules(self) -> Rules:
+        return self._indexed.rules
+
+    @property
+    def traced(self) -> bool:
+        """Whether it holds what each system changed in each tick."""
+        return self._indexed.start.traced
+
+    @property
+    def first_tick(self) -> int:
+        return self._indexed.entries[0].tick
+
+    @property
+    def last_tick(self) -> int:
+        """The last whole tick."""
+        return self._reel.entries[-1].tick
+
+    @property
+    def cut(self) -> bool:
+        """Whether it stops without its ending, as after a crash. It still plays up to `last_tick`."""
+        return not (self._reel.ended or self._recorder)
+
+    @property
+    def keyframes(self) -> list[int]:
+        """The ticks at which it holds the whole state."""
+        reel = self._reel
+        return sorted({reel.entries[index].tick for index in reel.keyframes})
+
+    def commands(self) -> Iterator[tuple[int, str, dict[str, Any]]]:
+        """Each command, as (the time at which it was given, its name, its arguments)."""
+        reel = self._reel
+        for entry in [entry for entry in reel.entries if entry.kind == COMMANDS]:
+            yield from ((entry.tick, *command) for command in reel.commands(entry))
+
+    def to_bytes(self) -> bytes:
+        """The bytes of a whole recording, even while this one goes on."""
+        ending = self._recorder.ending() if self._recorder else b""
+        return bytes(self._reel.data) + ending
+
+    def save(self, path: FilePath) -> None:
+        """Write a copy. Like a snapshot, it replaces the old file only once it is whole."""
+        write_file(path, as_bytes(self.to_bytes()))
+
+    def _target(self, tick: int | None, commands: bool) -> tuple[int, bool]:
+        first, last = self.first_tick, self.last_tick
+        if tick is None:
+            return last, commands or not self.cut
+        if isinstance(tick, bool) or not hasattr(tick, "__index__") or not first <= tick <= last:
+            raise EmberfieldError(f"{self._name}: it holds ticks {first} to {last}, not {tick!r:.60}")
+        return int(tick), commands
+
+    def _playhead(self, tick: int | None, commands: bool, start: int | None = None, trace: bool = False) -> Playhead:
+        (tick, commands), reel = self._target(tick, commands), self._reel
+        with named(self._name):
+            playhead = Playhead(reel, start or keyframe_before(reel, tick), trace)
+            playhead.play(tick, commands)
+        return playhead
+
+    def _last_keyframe(self) -> "Simulation":
+        reel = self._reel
+        with named(self._name):
+            return load_keyframe(reel, reel.entries[reel.keyframes[-1]])
+
+    def seek(self, tick: int | None = None, *, commands: bool = False) -> "Simulation":
+        """A new, live simulation as it was at the end of a tick or, by default, of the recording.
+
+        With `commands`, those given between that tick and the next have been given too.
+        """
+        return self._playhead(tick, commands).release()
+
+    def verify(self) -> "Simulation":
+        """Play it all and return the final simulation, or raise `Divergence`."""
+        return self._playhead(None, False, self._indexed.keyframes[0], self.traced).release()
+
+    def play(self, tick: int | None = None) -> "Player":
+        """A player at the end of a tick or, by default, at the start."""
+        return Player(self, self.first_tick if tick is None else tick)
+
+    def branch(self, tick: int | None = None, path: FilePath | None = None, *, commands: bool = False) -> "Recording":
+        """A copy that stops where `seek` would, and goes on to record its own `sim`. This one is left as it is."""
+        tick, commands = self._target(tick, commands)
+        playhead, reel = self._playhead(tick, False), self._reel
+        history = playhead.history()
+        branch = Recording(history)._go(playhead.release(), path)
+        for entry in reel.entries[playhead.index :] if commands else ():
+            if entry.kind == STAMPS:
+                break
+            if entry.kind == COMMANDS:
+                give_commands(branch.sim, reel, entry)
+        return branch
+
+    def __repr__(self) -> str:
+        stage = ", still recording" if self._recorder else ", cut short" * self.cut
+        return f"<Recording of ticks {self.first_tick} to {self.last_tick}{stage}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy holds what has been recorded so far, and records no more."""
+        return Recording.from_bytes, (self.to_bytes(),)
+
+
+class Player:
+    """Moves through a recording. `sim` is for looking at: it may be replaced by any move, and changes are dropped."""
+
+    def __init__(self, recording: Recording, tick: int) -> None:
+        self.recording = recording
+        self._playhead = recording._playhead(tick, False)
+        self.tick = self._playhead.sim.tick
+
+    @property
+    def sim(self) -> "Simulation":
+        return self._playhead.sim
+
+    @property
+    def at_end(self) -> bool:
+        return self.tick == self.recording.last_tick
+
+    def step(self) -> list[Event]:
+        """Give the recorded commands, play a tick, and return its events. At the end there are none."""
+        return self.advance(1)
+
+    def advance(self, ticks: int) -> list[Event]:
+        """Play some ticks, or as many as are left."""
+        ticks = convert(to_plain(ticks), Count, "ticks")
+        events: list[Event] = []
+        self._move(self.tick, min(self.tick + ticks, self.recording.last_tick), events)
+        return events
+
+    def seek(self, tick: int) -> "Simulation":
+        """Go to the end of a tick, from here or from a keyframe, whichever is nearer. Returns `sim`."""
+        tick, reel = self.recording._target(tick, False)[0], self.recording._reel
+        onwards = reel.entries[keyframe_before(reel, tick)].tick <= self.tick <= tick
+        self._move(self.tick if onwards else tick, tick, None)
+        return self.sim
+
+    def _move(self, start: int, stop: int, events: list[Event] | None) -> None:
+        if start != self.tick or not self._playhead.in_step:
+            before, self._playhead, self.tick = self._playhead, self.recording._playhead(start, False), start
+            before.release()
+        with named(self.recording._name):
+            self._playhead.play(stop, False, events)
+        self.tick = stop
+
+
+def replay(source: FilePath | bytes | Recording) -> "Simulation":
+    """Play a recording from its start, checking every tick, and return the final simulation.
+
+    Raises `Divergence` if the engine does not do what was recorded. One that was cut plays to its last whole tick,
+    with a `RecordingWarning`.
+    """
+    if isinstance(source, bytes | bytearray | memoryview):
+        source = Recording.from_bytes(source)
+    recording = source if isinstance(source, Recording) else Recording.load(source)
+    sim = recording.verify()
+    if recording.cut:
+        message = f"{recording._name}: the recording was cut short; it plays to tick {sim.tick}"
+        warnings.warn(message, RecordingWarning, stacklevel=2)
+    return sim

@@ -1,0 +1,74 @@
+"""The slow mode: what each system changed in each tick, field by field."""
+
+from collections.abc import Callable
+from typing import Any
+
+import esper
+
+from ...systems.world import System, World
+from ..state import capture
+from .differences import changes
+
+COMMANDS = "commands"
+Trace = list[tuple[str, list[tuple[str, str, Any, Any]]]]
+"""Each system that changed something, in order, with rows of (subject, field, before, after)."""
+
+
+def system_order(world: World) -> list[str]:
+    return [COMMANDS, *(kind.__name__ for kind in world.systems)]
+
+
+class Tracer:
+    """Looks at the whole state after each system. The world must be played one tick at a time."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self._trace: Trace = []
+        self._systems = [system for kind, system in world.systems.items() if kind.process is not System.process]
+        self._open = True
+        for system in self._systems:
+            vars(system)["process"] = self._traced(system, system.process)
+        self.restart()
+
+    def close(self) -> None:
+        """Another tracer may have wrapped the systems since, so the wrappers stay, and do nothing."""
+        self._open = False
+
+    def restart(self) -> None:
+        """Count changes from now."""
+        with self.world as world:
+            self._state, self._outline = capture(world), self._outlined()
+
+    def _traced(self, system: System, process: Callable[[], None]) -> Callable[[], None]:
+        def traced() -> None:
+            if self._open and system is self._systems[0]:
+                self._look(COMMANDS)
+            process()
+            if self._open:
+                self._look(type(system).__name__)
+
+        return traced
+
+    def _outlined(self) -> object:
+        """Quicker to get than the state, and different whenever that is."""
+        world, field = self.world, self.world.ground.field
+        return (
+            {entity: esper.components_for_entity(entity) for entity in esper.get_entities()},
+            [field.arrays[name].tobytes() for name in ("when", "blame", "state", "ground", "due")],
+            (world.tick, world.next_entity, field.caught_count, field.went_out_count),
+            (world.events.copy(), world.dice_used.copy(), world.ground.held.copy()),
+            [repr(system.save()) for system in world.systems.values()],
+        )
+
+    def _look(self, name: str) -> None:
+        if self._outlined() != self._outline:
+            before = self._state
+            self.restart()
+            if rows := [tuple(change) for change in changes(before, self._state)]:
+                self._trace.append((name, rows))  # type: ignore[arg-type]
+
+    def take(self) -> Trace:
+        """The trace of the tick that has just been played."""
+        trace, self._trace = self._trace, []
+        self.restart()
+        return trace

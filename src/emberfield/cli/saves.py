@@ -1,0 +1,123 @@
+"""The `replay`, `inspect` and `diff` subcommands."""
+
+import argparse
+import json
+import os
+import sys
+from collections import Counter
+from typing import Any
+
+from ..engine.saves.comparing import diff, open_saved
+from ..engine.saves.differences import compare
+from ..engine.saves.divergence import Divergence
+from ..engine.saves.packing import FORMAT
+from ..engine.saves.recording import Recording
+from ..engine.simulation import Simulation
+from ..rules import load_rules, presets
+from ..rules.errors import EmberfieldError
+from ..rules.reading import to_plain
+
+
+def add_commands(subparsers: "argparse._SubParsersAction[Any]") -> None:
+    replay = subparsers.add_parser("replay", help="play a recording and check every tick")
+    replay.add_argument("file", metavar="FILE")
+    replay.add_argument("--tick", type=int, metavar="N", help="go to this tick by the nearest keyframe, and stop")
+    replay.add_argument("--save", metavar="FILE", help="write a snapshot of where it stops")
+    replay.add_argument("--json", action="store_true", help="print the events as JSON lines")
+    replay.set_defaults(run=_replay)
+
+    inspect = subparsers.add_parser("inspect", help="describe a snapshot or a recording")
+    inspect.add_argument("file", metavar="FILE")
+    inspect.add_argument("--json", action="store_true", help="print the description as JSON")
+    inspect.set_defaults(run=_inspect)
+
+    differ = subparsers.add_parser("diff", help="compare two snapshots or recordings; exits with 1 if they differ")
+    differ.add_argument("first", metavar="FIRST")
+    differ.add_argument("second", metavar="SECOND")
+    differ.add_argument("--limit", type=int, default=40, metavar="N", help="show at most N differences (default 40)")
+    differ.set_defaults(run=_diff)
+
+
+def _say(text: str, file: Any = None) -> None:
+    """A file's own text must not reach the terminal as control codes."""
+    print("".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text), file=file)
+
+
+def _replay(args: argparse.Namespace) -> int:
+    recording = Recording.load(args.file)
+    if args.save and os.path.exists(args.save) and os.path.samefile(args.save, args.file):
+        raise EmberfieldError(f"{args.save}: the snapshot would replace the recording; choose another name")
+    try:
+        sim = recording.verify() if args.tick is None else recording.seek(args.tick)
+        player = recording.play() if args.json else None
+        while player and player.tick < sim.tick:
+            for event in player.advance(min(1000, sim.tick - player.tick)):
+                print(json.dumps(event.to_dict()))
+    except Divergence as divergence:
+        _say(f"{args.file}: {divergence.report()}\n  (the recording's value is on the left)", sys.stderr)
+        return 1
+    if args.save:
+        sim.save(args.save)
+    if recording.cut:
+        _say(f"{args.file}: the recording was cut short after tick {recording.last_tick}", sys.stderr)
+    done = f"ticks {recording.first_tick} to {sim.tick} replay exactly" if args.tick is None else f"at tick {sim.tick}"
+    _say(f"{args.file}: {done}; digest {sim.digest()}", sys.stderr if args.json else None)
+    return 0
+
+
+def _describe_simulation(sim: Simulation) -> dict[str, Any]:
+    state, rules = sim._capture(), sim.rules
+    changed = compare("", to_plain(load_rules(rules.base)), to_plain(rules)) if rules.base in presets() else ()
+    return {
+        "map": f"{sim.width}x{sim.height} {sim.grid}",
+        "seed": sim.seed,
+        "rules": rules.base,
+        "rules changed": [each.field for each in changed],
+        "tick": sim.tick,
+        "wind": f"{sim.wind.mph:g} mph towards {sim.wind.towards:g}",
+        "cells alight": sim.cells_alight,
+        "cells burnt": int(sim.burnt.sum()),
+        "entities": len(sim.entities()),
+        "components": dict(sorted(Counter(each["type"] for _, held in state.entities[2:] for each in held).items())),
+        "game's components": state.game_components,
+        "digest": sim.digest(),
+    }
+
+
+def _describe_recording(recording: Recording) -> dict[str, Any]:
+    """As of its last keyframe, so that one which diverges can still be described."""
+    about = {
+        "first tick": recording.first_tick,
+        "last tick": recording.last_tick,
+        "cut short": recording.cut,
+        "traced": recording.traced,
+        "keyframes": len(recording.keyframes),
+        "commands": dict(Counter(name for _, name, _ in recording.commands()).most_common()),
+    }
+    return about | _describe_simulation(recording._last_keyframe())
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [f"{count:,} {name}" for name, count in value.items()]
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _inspect(args: argparse.Namespace) -> int:
+    saved = open_saved(args.file)
+    about = {"kind": "recording" if isinstance(saved, Recording) else "snapshot", "format": FORMAT}
+    about["bytes"] = os.path.getsize(args.file)
+    about |= _describe_recording(saved) if isinstance(saved, Recording) else _describe_simulation(saved)
+    _say(json.dumps(about) if args.json else "\n".join(f"{key:<18}{_shown(value)}" for key, value in about.items()))
+    return 0
+
+
+def _diff(args: argparse.Namespace) -> int:
+    if args.limit < 1:
+        raise EmberfieldError(f"--limit must be at least 1, not {args.limit}")
+    found = diff(args.first, args.second, args.limit + 1)
+    lines = [*map(str, found[: args.limit]), *["... and more: raise --limit to see them"] * (len(found) > args.limit)]
+    _say("\n".join(lines) or "no differences")
+    return 1 if found else 0
