@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from ..rules import Rules
+from ..rules.dice import Roll
 from ..rules.errors import EmberfieldError, look_up
 from ..rules.spread import Moisture
 from ..rules.units import Bearing, EntityId, Mph, Tick, Ticks
@@ -113,3 +114,4 @@ class Extinguished(Event, frozen=True):
 
     entity: EntityId
     how: str
+    rolls: tuple[Roll, ...] = ()

@@ -4,11 +4,18 @@ import esper
 
 from ..components.base import Event
 from ..systems.agenda import NOT_DUE
+from ..systems.burning_gear import BurningGear
+from ..systems.close_heat import CloseHeat
 from ..systems.doors import Doors
+from ..systems.gear_saves import GearSaves
+from ..systems.heat_damage import HeatDamage
 from ..systems.ignition import Ignition
 from ..systems.objects import ObjectBurning, ObjectHeating
+from ..systems.panic import PanicRunning
 from ..systems.spread import Spread
+from ..systems.vitals import Vitals
 from ..systems.world import System, World
+from . import blasts_schedule, camp_schedule
 
 SYSTEMS: tuple[type[System], ...] = (
     # The fire moves.
@@ -17,6 +24,17 @@ SYSTEMS: tuple[type[System], ...] = (
     Spread,
     Ignition,
     ObjectBurning,
+    # Creatures suffer and react.
+    Vitals,
+    GearSaves,
+    *camp_schedule.BEFORE_CREATURES,
+    *blasts_schedule.BEFORE_CREATURES,
+    HeatDamage,
+    CloseHeat,
+    BurningGear,
+    PanicRunning,
+    *camp_schedule.AFTER_CREATURES,
+    *blasts_schedule.AFTER_CREATURES,
 )
 
 
@@ -45,7 +63,8 @@ class Schedule:
         Within a tick, those that commands caused come first, then the ground's, then each system's.
         """
         world = self.world
-        world.horizon = until if until == world.tick + 1 else min(until, self.next_due())
+        single = until == world.tick + 1 or world.disturbed
+        world.horizon, world.disturbed = world.tick + 1 if single else min(until, self.next_due()), False
         from_commands = len(world.events)
         esper.process()
         events = world.events.copy()

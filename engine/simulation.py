@@ -1,10 +1,13 @@
 """The class that games hold."""
 
+from .commands.blasts import BlastsCommands
+from .commands.camp import CampCommands
+from .commands.creatures import CreatureCommands
 from .commands.entities import EntityCommands
 from .commands.ground import GroundCommands
 from .commands.layers import GroundQueries
 from .commands.saving import Saving
 
 
-class Simulation(GroundCommands, GroundQueries, EntityCommands, Saving):
+class Simulation(GroundCommands, GroundQueries, EntityCommands, CreatureCommands, CampCommands, BlastsCommands, Saving):
     """A map, the things on it, and the fire. Each subject's methods are in its own file under `commands`."""

@@ -10,9 +10,11 @@ from .blasts import BlastRules
 from .campfire import CampfireRules
 from .crews import CrewRules
 from .errors import EmberfieldError, unknown
+from .harm import HarmRules, Material, MovementRules, SmokeRules
 from .lightning import LightningRules
 from .reading import FilePath, Table, convert, read_toml, to_plain
 from .spread import FuelRules, SpreadRules, check_fuels
+from .temperature import TemperatureRules
 from .units import Scale
 from .weather import WeatherRules
 
@@ -28,6 +30,11 @@ class Rules(Table, frozen=True):
     scale: Scale
     spread: SpreadRules
     fuels: dict[str, FuelRules]
+    harm: HarmRules
+    materials: dict[str, Material]
+    movement: MovementRules
+    smoke: SmokeRules
+    temperature: TemperatureRules
     campfire: CampfireRules
     weather: WeatherRules
     crews: CrewRules

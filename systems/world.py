@@ -45,6 +45,8 @@ class World:
         """The tick that events and dice belong to: the one being played or, between ticks, the next."""
         self.horizon = 1
         """The last tick that the spread may reach before another system is due."""
+        self.disturbed = True
+        """Whether a command has been given since the last tick, so that every system must see the next."""
         self.events: list[Event] = []
         self.emit = self.events.append
         self.dice_used: dict[tuple[int, str], int] = {}
@@ -155,10 +157,10 @@ class World:
     def destroy(self, entity: int) -> None:
         """Remove an entity, letting each system tidy up after it."""
         before = self.components(entity)
-        self.take(entity, *before)
+        self.take(entity, *sorted(before, key=lambda kind: kind.__name__))
+        self.announce(entity, before)
         esper.delete_entity(entity, immediate=True)
         self.population -= 1
-        self.announce(entity, before)
 
     def announce(self, entity: int, before: dict[type[Component], Component]) -> None:
         """Let the systems react to an entity that has been made, edited or removed from outside them."""
@@ -215,8 +217,8 @@ class World:
 class System(esper.Processor):
     """One rule. It runs on every tick that is played in full, so it returns at once when it has nothing to do.
 
-    A tick is played in full when a timer or some system's `due` asks for it, or fire comes near an entity. Playing
-    more ticks in full than that must change nothing.
+    A tick is played in full after a command, when a timer or some system's `due` asks for it, or when fire first comes
+    near an entity. Playing more ticks in full than that must change nothing.
     """
 
     def __init__(self, world: World) -> None:

@@ -102,6 +102,7 @@ def run_command(subject: Subject, name: str, named: dict[str, Any]) -> Any:
     with subject._world as world:
         checked = signature.check(world, named)
         result = signature.call(subject, checked)
+        world.disturbed = True
     if subject._observers:
         plain = to_plain({key: each.to_bytes() if isinstance(each, Region) else each for key, each in checked.items()})
         for observer in subject._observers:

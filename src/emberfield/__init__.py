@@ -6,8 +6,11 @@ from ._saves import *  # noqa: F403
 from ._scenarios import *  # noqa: F403
 from .components.base import Component as Component
 from .components.base import Event as Event
+from .components.condition import *  # noqa: F403
+from .components.creature import *  # noqa: F403
 from .components.fire import *  # noqa: F403
 from .components.ground import *  # noqa: F403
+from .components.harm import *  # noqa: F403
 from .components.place import *  # noqa: F403
 from .engine.commands.layers import Blaze as Blaze
 from .engine.commands.layers import Cell as Cell

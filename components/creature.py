@@ -1,0 +1,103 @@
+"""What a game says about a creature. Only `Position` and `Health` are required."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ..rules import Rules
+from ..rules.errors import EmberfieldError, look_up
+from ..rules.harm import Speed
+from ..rules.reading import Table
+from ..rules.units import Count, Modifier, Percent
+from .base import Component
+
+Score = Annotated[int, Meta(ge=0, le=1000)]
+
+
+class Health(Component, frozen=True):
+    """Hit points or, under `tactical` rules, physical damage. A creature dies at 0."""
+
+    hp: Count
+    max_hp: Annotated[int, Meta(ge=1, le=1_000_000_000)]
+
+    def check(self, rules: Rules) -> None:
+        if self.hp > self.max_hp:
+            raise EmberfieldError(f"Health: hp ({self.hp}) is above max_hp ({self.max_hp})")
+
+
+class Abilities(Component, frozen=True):
+    constitution: Score = 10
+    wisdom: Score = 10
+    reflexes: Score = 5
+    speed: Score = 5
+    """With `reflexes`, for dodging a blast."""
+
+
+class Item(Table, frozen=True):
+    name: Annotated[str, Meta(max_length=200)]
+    material: str
+    bonus: Modifier = 0
+    """Added to its saves."""
+    quality: Annotated[int, Meta(ge=1, le=1000)] = 10
+    covers: Percent = 25
+    """How much of the body it covers."""
+    kind: Literal["other", "armour", "shield", "weapon", "big_weapon"] = "other"
+
+
+class Gear(Component, frozen=True):
+    """What a creature wears and carries. Every item here saves against fire."""
+
+    items: Annotated[tuple[Item, ...], Meta(max_length=1000)] = ()
+
+    def check(self, rules: Rules) -> None:
+        for item in self.items:
+            look_up("material", item.material, rules.materials)
+
+
+class Armour(Component, frozen=True):
+    armour_class: Score = 0
+    """Higher is better."""
+    coverage: Literal["partial", "full"] = "full"
+    metal: bool = False
+    magical: bool = False
+    """Magical fire protection, or an armour spell."""
+
+
+class Clothing(Component, frozen=True):
+    """Light clothing protects in heat, and warm clothing in cold. A creature without this is lightly dressed."""
+
+    weight: Literal["light", "ordinary", "warm"] = "light"
+    modifier: Modifier = 0
+    """Added to temperature checks; a minus is for experience."""
+
+
+class Posture(Component, frozen=True):
+    stance: Literal["standing", "prone"] = "standing"
+
+
+class Activity(Component, frozen=True):
+    """How hard a creature is working. One that is asleep is also at rest, and prone."""
+
+    level: Literal["asleep", "resting", "normal", "straining"] = "normal"
+
+
+class Resistance(Component, frozen=True):
+    """The percentage of fire's damage that is shrugged off. At 100 the creature and its gear are immune."""
+
+    fire: Percent = 50
+
+
+class Flying(Component, frozen=True):
+    """Passes over low flames and water, while it is up and conscious."""
+
+
+class Flight(Component, frozen=True):
+    """Hands a creature to the engine, which moves it away from fire. Others stay put unless they panic."""
+
+    mind: Literal["animal", "clever"] = "animal"
+    speed: Speed | None = None
+    """In cells a tick; by default the rules' run."""
+
+
+class Steered(Component, frozen=True):
+    """The game alone moves this creature: where the engine would, it emits `MoveSuggested`."""

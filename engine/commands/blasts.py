@@ -1,0 +1,7 @@
+"""The commands of blasts."""
+
+from .door import Subject
+
+
+class BlastsCommands(Subject):
+    pass

@@ -1,0 +1,7 @@
+"""The commands of camp."""
+
+from .door import Subject
+
+
+class CampCommands(Subject):
+    pass

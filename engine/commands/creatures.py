@@ -1,0 +1,127 @@
+"""Moving creatures, and what they can do about being on fire."""
+
+from itertools import pairwise
+
+from ...components.condition import GearAlight, Panic, SmokeBlind
+from ...components.creature import Gear, Health
+from ...components.fire import Fire, to_blame
+from ...components.harm import GearDropped, KeptBurning
+from ...components.place import Position
+from ...rules.errors import EmberfieldError, unknown
+from ...rules.grid import Point
+from ...rules.units import EntityId
+from ...systems.field.layout import WALL
+from ...systems.gear_saves import GearSaves
+from ...systems.heat_damage import HeatDamage
+from ...systems.ignition import Ignition
+from ...systems.movement import trace
+from ...systems.objects import ObjectBurning
+from ...systems.vitals import Vitals
+from ...systems.world import World
+from .door import Subject, command, query
+
+
+def _checked_path(world: World, start: Point, end: Point, given: list[Point] | None) -> list[Point]:
+    grid = world.grid
+    grid.cell(*end)
+    path = grid.line(start, end) if given is None else given[given[:1] == [start] :]
+    if path[-1:] != [end] and (path or start != end):
+        path = [*path, end]
+    for before, point in pairwise([start, *path]):
+        if solid := world.ground.field.solid[grid.cell(*point)]:
+            hint = "; give a path round it, or place the entity with set(entity, Position(x, y))" * (point != end)
+            raise EmberfieldError(f"move: {point} is {'a wall' if solid & WALL else 'a shut door'}{hint}")
+        if grid.walk(before, point) > 1:
+            raise EmberfieldError(f"move: the path jumps from {before} to {point}, which do not touch")
+    return path
+
+
+def _need_conscious(world: World, entity: int) -> None:
+    vitals = world.system(Vitals)
+    vitals.need_living(entity)
+    if entity in vitals.unconscious:
+        raise EmberfieldError(f"entity {entity} is unconscious")
+
+
+class CreatureCommands(Subject):
+    @command
+    def move(self, entity: EntityId, x: int, y: int, path: list[tuple[int, int]] | None = None) -> None:
+        """Walk, run or leap to a cell, along `path` or else a straight line. Flames count all the way.
+
+        It is never refused for speed, panic or unconsciousness. A creature that dies on the way falls there.
+        """
+        world = self._world
+        start = world.need(entity, Position)
+        points = _checked_path(world, (start.x, start.y), (x, y), path)
+        trace(world, entity, points)
+        world.announce(entity, world.components(entity) | {Position: start})
+
+    @command
+    def drop_item(self, entity: EntityId, item: str) -> None:
+        """Take an item out of a creature's `Gear`, by name. One that is alight is a torch where it falls."""
+        world, gear = self._world, self._world.system(GearSaves)
+        names, burning = [each.name for each in world.need(entity, Gear).items], gear.burning(entity)
+        if item not in names:
+            raise unknown("item", item, names)
+        place = min((place for place, name in enumerate(names) if name == item), key=lambda place: place not in burning)
+        world.emit(GearDropped(world.now, entity, item, place in burning))
+        if place in burning:
+            fire = world.need(entity, Fire)
+            world.system(Ignition).torch([world.roster.cells[entity]], to_blame(fire.by, fire.magical))
+        gear.lose(entity, [place])
+
+    @command
+    def drop_and_roll(self, entity: EntityId) -> bool:
+        """Roll out burning gear, with no check. It fails in flames. Returns whether it worked."""
+        world = self._world
+        _need_conscious(world, entity)
+        if entity not in world.system(GearSaves).alight:
+            return False
+        if entity in world.system(HeatDamage).in_flames and world.ground.is_alight(world.roster.cells[entity]):
+            world.emit(KeptBurning(world.now, entity, "in flames"))
+            return False
+        world.system(GearSaves).put_out(entity, "rolled")
+        return True
+
+    @command
+    def extinguish(self, entity: EntityId) -> None:
+        """Put out one creature or object, as a bucket or a spell would, and leave the ground as it is."""
+        world = self._world
+        world.check_exists(entity)
+        world.system(GearSaves).put_out(entity, "doused")
+        world.system(ObjectBurning).put_out(entity, "doused")
+        world.ground.finish()
+
+    @command
+    def smother(self, entity: EntityId, by: EntityId) -> bool:
+        """Have `by` catch a burning creature and put it out. Returns False if it is out of reach, or not alight."""
+        world = self._world
+        _need_conscious(world, by)
+        world.need(entity, Health)
+        if entity == by:
+            raise EmberfieldError("smother: somebody else must do it; a creature alone can drop_and_roll")
+        victim, helper = world.need(entity, Position), world.need(by, Position)
+        in_reach = world.grid.walk((helper.x, helper.y), (victim.x, victim.y)) <= 1
+        if not in_reach or world.get(by, Panic) or not world.get(entity, GearAlight):
+            return False
+        world.system(GearSaves).put_out(entity, "smothered")
+        return True
+
+    @command
+    def revive(self, entity: EntityId) -> None:
+        """Bring round a creature that is unconscious. Healing its burns, with a new `Health`, does so too."""
+        self._world.system(Vitals).need_living(entity)
+        self._world.system(Vitals).come_round(entity)
+
+    @query
+    def burning_items(self, entity: EntityId) -> list[str]:
+        """The names of a creature's items that are alight."""
+        self._world.check_exists(entity)
+        burning = self._world.system(GearSaves).burning(entity)
+        return [self._world.need(entity, Gear).items[place].name for place in burning]
+
+    @query
+    def can_spot(self, entity: EntityId) -> bool:
+        """False while smoke makes a creature's Spotting skill count as zero."""
+        self._world.need(entity, Health)
+        return self._world.get(entity, SmokeBlind) is None

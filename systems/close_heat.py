@@ -1,0 +1,39 @@
+"""Standing too close to a large fire: a little time to get away, then a check each round."""
+
+from ..components.condition import InFlames, TooClose
+from .temperature_check import check_temperature
+from .vitals import Vitals
+from .world import System, World
+
+
+class CloseHeat(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.exposed = world.holders(TooClose)
+        self._timers = world.timers(TooClose)
+        world.system(Vitals).death_listeners.append(lambda entity: world.take(entity, TooClose))
+
+    def report(self, entity: int, source: str, blame: int | None) -> None:
+        """Say that a living creature is in the close heat of a "blaze" or a "campfire"; with None, that it is not."""
+        world, before = self.world, self.world.get(entity, TooClose)
+        sources = dict(before.sources) if before else {}
+        if sources.get(source) == blame:
+            return
+        sources.pop(source, None)
+        if blame is not None:
+            sources[source] = blame
+        if sources:
+            due = before.due if before else world.now + world.rules.harm.close_heat.grace_ticks
+            world.put(entity, TooClose(tuple(sorted(sources.items())), due))
+        else:
+            world.take(entity, TooClose)
+
+    def process(self) -> None:
+        if not self.exposed:
+            return
+        world, rules = self.world, self.world.rules.harm.close_heat
+        for entity in self._timers.ripe(world.tick):
+            sources = world.need(entity, TooClose).sources
+            world.put(entity, TooClose(sources, world.tick + rules.every_ticks))
+            if not world.get(entity, InFlames):  # an exposure is charged under its worst rule only
+                check_temperature(world, entity, rules.fahrenheit, sources[0][1])
