@@ -4,14 +4,17 @@ import esper
 
 from ..components.base import Event
 from ..systems.agenda import NOT_DUE
+from ..systems.breathing import Breathing
 from ..systems.burning_gear import BurningGear
 from ..systems.close_heat import CloseHeat
 from ..systems.doors import Doors
+from ..systems.flight import Fleeing
 from ..systems.gear_saves import GearSaves
 from ..systems.heat_damage import HeatDamage
 from ..systems.ignition import Ignition
 from ..systems.objects import ObjectBurning, ObjectHeating
 from ..systems.panic import PanicRunning
+from ..systems.smoke import Smoke
 from ..systems.spread import Spread
 from ..systems.vitals import Vitals
 from ..systems.world import System, World
@@ -33,8 +36,12 @@ SYSTEMS: tuple[type[System], ...] = (
     CloseHeat,
     BurningGear,
     PanicRunning,
+    Fleeing,
     *camp_schedule.AFTER_CREATURES,
     *blasts_schedule.AFTER_CREATURES,
+    # Last, when all that catches in this tick has.
+    Smoke,
+    Breathing,
 )
 
 

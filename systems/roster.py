@@ -1,6 +1,6 @@
 """Who stands where, and who is near a fire."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..components.place import Position
 from ..rules.grid import BORDER_ROWS, Window
@@ -72,9 +72,13 @@ class Roster:
             return set()
         tick, until = field.tick, field.warm_until
         self._warm = {block for block in warm if until[block] > tick}
-        return set().union(*map(self._residents.__getitem__, self._warm))
+        return self.in_blocks(self._warm)
 
-    def _in_blocks(self, window: Window) -> Iterator[int]:
+    def in_blocks(self, blocks: Iterable[int]) -> set[int]:
+        """Everyone in some occupied blocks."""
+        return set().union(*map(self._residents.__getitem__, blocks))
+
+    def _around(self, window: Window) -> Iterator[int]:
         first = self._block(window.x, window.y)
         rows, columns = divmod(
             self._block(window.x + window.width - 1, window.y + window.height - 1) - first, self._across
@@ -89,7 +93,7 @@ class Roster:
     def within(self, window: Window) -> list[int]:
         """The entities in a rectangle of the map, in order."""
         left, top, width, height = window
-        placed = ((entity, *self.grid.point(self.cells[entity])) for entity in self._in_blocks(window))
+        placed = ((entity, *self.grid.point(self.cells[entity])) for entity in self._around(window))
         return sorted(entity for entity, x, y in placed if 0 <= x - left < width and 0 <= y - top < height)
 
     def at(self, cell: int) -> list[int]:

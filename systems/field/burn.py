@@ -1,5 +1,6 @@
 """The ticks of a fire: cells catch in the order the fire reaches them, then those whose time is up burn out."""
 
+from ...rules.grid import BORDER_ROWS
 from ..native import entry, kernel, reserve
 from .crossing import crossing, doubt, expect, expose, touch_around, unpin
 from .layout import (
@@ -15,9 +16,11 @@ from .layout import (
     FUEL_SHIFT,
     GROUND_FUEL,
     GUARDED,
+    HALL_BITS,
     LAYERED,
     READY,
     RESIZED,
+    ROOFED,
     SENTINEL,
     SMALL,
     SMALL_SHIFT,
@@ -171,6 +174,17 @@ def block_of(f: Field, cell: int) -> int:
 
 
 @kernel(inline=True)
+def confined(f: Field, cell: int) -> bool:
+    """Whether a cell's roof holds smoke in."""
+    if not f.state[cell] & ROOFED:
+        return False
+    row = 2 * cell // f.pitch
+    down = min(row - BORDER_ROWS >> HALL_BITS, f.halls_down - 1)
+    across = min(cell - (row * f.pitch + 1 >> 1) - 1 >> HALL_BITS, f.halls_across - 1)
+    return not f.halls[down * f.halls_across + across]
+
+
+@kernel(inline=True)
 def warm(f: Field, cell: int) -> None:
     """Note an alight cell in its block and those around, and raise the alarm for any that is occupied and was cold."""
     block, until = block_of(f, cell), out_tick(f, cell) | 7  # rounded up, so that most cells add nothing
@@ -206,7 +220,14 @@ def burn(f: Field, until: int) -> int:
         if f.watching:
             for index in range(caught, f.caught_count):
                 warm(f, f.caught[index])
-        if f.tick == until or f.alarms_count or f.lit_liquids_count or f.caught_count > LOG_LIMIT or not f.alight:
+        if f.roofs:
+            for index in range(caught, f.caught_count):
+                if confined(f, f.caught[index]):
+                    f.smoking = 1
+                    break
+        if f.tick == until or f.alarms_count or f.lit_liquids_count or f.smoking:
+            break
+        if f.caught_count > LOG_LIMIT or not f.alight:
             break
         if f.caught_count > caught or f.went_out_count > went_out:
             row = f.log_count

@@ -1,7 +1,7 @@
 """Changes that reach the fire from outside: new ground, new rates, and cells lit or put out between ticks."""
 
 from ..native import entry, kernel, reserve
-from .burn import warm
+from .burn import confined, warm
 from .crossing import doubt, expose, retime, touch, touch_around, unpin
 from .layout import (
     ALIGHT,
@@ -60,6 +60,7 @@ def rewrite_cell(f: Field, cell: int, state: int, when: int, blame: int) -> None
         f.caught[f.caught_count] = cell
         f.caught_count += 1
         f.alight += 1
+        f.smoking |= confined(f, cell)
     else:
         f.state[cell] = state
         if before & ALIGHT:

@@ -54,6 +54,8 @@ WAYS = 8
 BLOCK_BITS = 3
 """The map is watched for fire in blocks of 8 by 8 cells."""
 
+HALL_BITS = 6
+
 WHEEL = 512
 ARRIVALS, BURN_OUTS, CHECKS = 0, WHEEL, 2 * WHEEL
 
@@ -142,6 +144,15 @@ class Field(Memory):
     alarms = column("i4", grows=True)
     """Occupied blocks that have turned warm."""
     alarms_count = scalar()
+
+    roofs = scalar()
+    """Whether any cell has ever had one."""
+    halls = column("u1")
+    """By tile: whether its roof is too vast to hold smoke in."""
+    halls_across = scalar()
+    halls_down = scalar()
+    smoking = scalar()
+    """Whether a confined cell has caught since the smoke last looked."""
 
     batch_cell = column("i4", table="batch", offset=0, grows=True)
     batch_state = column("i4", table="batch", offset=4, grows=True)

@@ -1,0 +1,159 @@
+"""A window of the map as bitboards: big integers with a bit for each cell.
+
+One shift moves every cell of a board a step, so a flood or a shadow costs a few operations for each ring, at the same
+speed with or without numba.
+"""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..rules.grid import Grid, GridName, Window
+from .field.layout import ALIGHT
+from .ground import Ground
+from .world import World
+
+TILE = 64
+_BITS_AS_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").view(np.uint64)[:, 0]
+_PLANES = np.arange(8, dtype=np.uint64)[:, None]
+
+
+def to_board(flags: NDArray[Any]) -> int:
+    """The board of a flat array's non-zero cells."""
+    return int.from_bytes(np.packbits(flags if flags.itemsize == 1 else flags != 0, bitorder="little").data, "little")
+
+
+@functools.lru_cache(maxsize=32)
+def _shape(name: GridName, width: int, height: int) -> tuple[Grid, int]:
+    grid = Grid(name, width, height, "yx")
+    inside = np.zeros(grid.size, np.bool_)
+    grid.write_rows(inside, True)
+    return grid, to_board(inside)
+
+
+class Patch:
+    """At least the window asked for, and a `margin` around it. Beyond that all is solid."""
+
+    def __init__(self, ground: Ground, window: Window, margin: int = 0) -> None:
+        self.ground, self.asked = ground, window
+        top = window.y - margin & -1 - ground.grid.hex  # hex rows must keep their parity
+        bottom = window.y + window.height + margin
+        self.window = ground.grid.clip(window.x - margin, top, window.width + 2 * margin, bottom - top)
+        self.grid, self.inside = _shape(ground.grid.name, self.window.width or 1, self.window.height or 1)
+        self._flats: dict[str, NDArray[Any]] = {}
+        self._bytes = self.grid.size + 7 >> 3
+        self._down = self.grid.pitch // 2
+
+    def local(self, whole: NDArray[Any]) -> NDArray[Any]:
+        """The patch's part of one of the map's flat arrays."""
+        if self.window == self.ground.grid.whole:
+            return whole
+        flat = np.zeros(self.grid.size, whole.dtype)
+        if self.window.width and self.window.height:
+            self.grid.write_rows(flat, self.ground.grid.rows(whole, self.window))
+        return flat
+
+    def flat(self, name: str) -> NDArray[Any]:
+        """The patch's part of one of the kernel's layers."""
+        if name not in self._flats:
+            self._flats[name] = np.ascontiguousarray(self.local(self.ground.field.arrays[name]))
+        return self._flats[name]
+
+    def having(self, state_bits: int) -> int:
+        return to_board(self.flat("state") & state_bits)
+
+    @functools.cached_property
+    def alight(self) -> int:
+        return self.having(ALIGHT) if self.ground.field.alight else 0
+
+    @functools.cached_property
+    def open(self) -> int:
+        return self.inside & ~to_board(self.flat("solid"))
+
+    def cell(self, x: Any, y: Any) -> Any:
+        """The patch's own cell for a point of the map, or for arrays of them."""
+        return self.grid.index(x - self.window.x, y - self.window.y)
+
+    def cells(self, map_cells: NDArray[Any]) -> NDArray[Any]:
+        whole = self.ground.grid
+        cells: NDArray[Any] = map_cells if self.window == whole.whole else self.cell(*whole.point(map_cells))
+        return cells
+
+    def point(self, cell: Any) -> tuple[Any, Any]:
+        x, y = self.grid.point(cell)
+        return x + self.window.x, y + self.window.y
+
+    def shift(self, board: int, way: int) -> int:
+        """Every cell a step along one way, unless it is a diagonal between two solid corners."""
+        step, sides = self.grid.steps[way], self.grid.sides[way]
+        moved = board << step if step > 0 else board >> -step
+        if sides:
+            left, right = (self.open >> side if side > 0 else self.open << -side for side in sides)
+            moved &= left | right
+        return moved
+
+    def grow(self, board: int, corners: int) -> int:
+        """A board and its neighbours. A diagonal step needs one of the two cells that it passes to be in `corners`."""
+        down = self._down
+        across = board << 1 | board >> 1
+        if self.grid.hex:
+            return board | across | (board | board << 1) << down | (board | board >> 1) >> down
+        upright = board << down | board >> down
+        grown = board | across | upright
+        if self.grid.name == "square8":
+            across &= corners
+            upright &= corners
+            grown |= across << down | across >> down | upright << 1 | upright >> 1
+        return grown
+
+    def rings(self, start: int, through: int, limit: int) -> list[int]:
+        """The cells 0, 1, 2... steps from `start` by way of `through`, up to `limit` steps."""
+        rings, left = [start], through & ~start
+        while len(rings) <= limit and (ring := self.grow(rings[-1], through) & left):
+            rings.append(ring)
+            left ^= ring
+        return rings
+
+    def levels(self, boards: Iterable[tuple[int, int]]) -> NDArray[np.uint8]:
+        """A flat array from pairs of (value, board) whose boards do not overlap; 0 elsewhere."""
+        planes = [0] * 8
+        for value, board in boards:
+            for bit in range(value.bit_length()):
+                if value >> bit & 1:
+                    planes[bit] |= board
+        while len(planes) > 1 and not planes[-1]:
+            planes.pop()
+        packed = np.frombuffer(b"".join([plane.to_bytes(self._bytes, "little") for plane in planes]), np.uint8)
+        spread = _BITS_AS_BYTES.take(packed).reshape(len(planes), -1) << _PLANES[: len(planes)]
+        levels: NDArray[np.uint8] = np.bitwise_or.reduce(spread).view(np.uint8)[: self.grid.size]
+        return levels
+
+    def rows(self, flat: NDArray[Any]) -> NDArray[Any]:
+        """The window that was asked for, from one of the patch's flat arrays, indexed [y, x]."""
+        x, y, width, height = self.asked
+        return self.grid.rows(flat, Window(x - self.window.x, y - self.window.y, width, height))
+
+
+def patches(world: World, entities: Iterable[int], margin: int) -> Iterator[tuple[Patch, list[int], NDArray[Any]]]:
+    """Sort entities into tiles: each one's patch, its entities in order, and their cells in the patch.
+
+    An entity's patch depends on nothing but where it stands.
+    """
+    grid, ordered = world.grid, sorted(entities)
+    cells = np.fromiter(map(world.roster.cells.__getitem__, ordered), np.int64, len(ordered))
+    if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
+        if ordered:
+            yield Patch(world.ground, grid.whole), ordered, cells
+        return
+    xs, ys = grid.point(cells)
+    tiles = defaultdict(list)
+    for index, tile in enumerate((ys // TILE * grid.width + xs // TILE).tolist()):
+        tiles[tile].append(index)
+    for tile, members in sorted(tiles.items()):
+        row, column = divmod(tile, grid.width)
+        patch = Patch(world.ground, grid.clip(column * TILE, row * TILE, TILE, TILE), margin)
+        yield patch, [ordered[index] for index in members], patch.cell(xs[members], ys[members])
