@@ -1,7 +1,83 @@
-"""The commands of blasts."""
+"""Explosions, bursts of fire and acid."""
 
-from .door import Subject
+from ...components.blasts import Explosive
+from ...components.creature import Score
+from ...components.fire import to_blame
+from ...rules.blasts import BlastKind
+from ...rules.charge import Charges, parse_charge
+from ...rules.dice import Dice
+from ...rules.errors import EmberfieldError
+from ...rules.units import EntityId
+from ...systems.blast_harm import Blast
+from ...systems.blasts import BlastPreview, Blasts
+from ...systems.vitals import Vitals
+from ...systems.world import World
+from .door import command, query
+from .lightning import LightningCommands
 
 
-class BlastsCommands(Subject):
-    pass
+def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int | None) -> Blast:
+    if direct is not None:
+        world.system(Vitals).need_living(direct)
+        if direct not in world.system(Blasts).reach(blast).creatures:
+            raise EmberfieldError(f"direct: a blast at {world.grid.point(blast.cell)} does not reach entity {direct}")
+    return blast._replace(direct=direct, attacker_speed=attacker_speed)
+
+
+class BlastsCommands(LightningCommands):
+    @command
+    def explode(
+        self,
+        x: int,
+        y: int,
+        charge: str,
+        by: EntityId | None = None,
+        *,
+        kind: BlastKind = "blast",
+        charges: Charges = 1,
+        direct: EntityId | None = None,
+        attacker_speed: Score | None = None,
+        gear_dice: Dice | None = None,
+        magical: bool = False,
+    ) -> None:
+        """Set off a charge such as "15x2//3": a "blast", a "burst" of fire or a spray of "acid".
+
+        `charges` stacks several in the one blast. `direct` names a creature that it hits squarely. Without
+        `attacker_speed` it is unexpected. `gear_dice` is the effect's own roll against the quality of gear.
+        """
+        world = self._world
+        world.check_culprit(by)
+        blast = Blast(world.grid.cell(x, y), parse_charge(charge), kind, charges, to_blame(by, magical), gear_dice)
+        world.system(Blasts).set_off([_aimed(world, blast, direct, attacker_speed)])
+
+    @command
+    def detonate(self, entity: EntityId, by: EntityId | None = None) -> None:
+        """Set off an `Explosive` now, whatever its fuse."""
+        self._world.check_culprit(by)
+        self._world.need(entity, Explosive)
+        blasts = self._world.system(Blasts)
+        blasts.set_off([blasts.blast_of(entity, to_blame(by))])
+
+    @query
+    def preview_blast(
+        self,
+        x: int,
+        y: int,
+        charge: str,
+        *,
+        kind: BlastKind = "blast",
+        charges: Charges = 1,
+        direct: EntityId | None = None,
+        attacker_speed: Score | None = None,
+    ) -> BlastPreview:
+        """What `explode` would reach, and each victim's exact odds. It rolls no dice and changes nothing."""
+        world = self._world
+        blast = Blast(world.grid.cell(x, y), parse_charge(charge), kind, charges, 0)
+        return world.system(Blasts).preview(_aimed(world, blast, direct, attacker_speed))
+
+    @query
+    def preview_detonation(self, entity: EntityId) -> BlastPreview:
+        """`preview_blast`, for an `Explosive`."""
+        self._world.need(entity, Explosive)
+        blasts = self._world.system(Blasts)
+        return blasts.preview(blasts.blast_of(entity, 0))
