@@ -49,6 +49,8 @@ class Grid:
         self.name, self.width, self.height, self.order = name, width, height, order
         self.hex = name == "hex"
         stride = width + 2
+        if stride > 240 and (stride + 8) % 256 < 16:  # rows a power of two apart fight for the same cache lines
+            stride += 16 - (stride + 8) % 256
         self.pitch = 2 * stride + self.hex
         """The length of two rows."""
         self.size = (height + 2 * BORDER_ROWS + 1) // 2 * self.pitch

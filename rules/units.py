@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from .reading import Table
 
-LAST_TICK = 2_000_000_000
+LAST_TICK = 1_000_000_000
 """No simulation runs past this tick."""
 
 Tick = Annotated[int, Meta(ge=0, le=2 * LAST_TICK)]

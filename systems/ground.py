@@ -58,6 +58,7 @@ class Ground:
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
         for table in ("cells", "ground", "marks", "solid"):
             field.allocate(table, grid.size)
+        field.allocate("usual", WAYS)
         field.allocate("heads", 3 * WHEEL)
         field.pool_used, field.pins_used = CHUNK, WAYS  # 0 means none
         field.ways, field.pitch = len(grid.steps), grid.pitch
@@ -173,6 +174,7 @@ class Ground:
         wind, rain = wind or rates.wind, rain or rates.rain
         if (wind, rain, rates.slot_bits()) == (rates.wind, rates.rain, field.slot_bits):
             return
+        field.usual_state = 0
         if field.alight:
             edit.touch_front(field)
         if wind != rates.wind:

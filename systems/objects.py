@@ -20,7 +20,7 @@ from ..rules.errors import EmberfieldError
 from ..rules.region import Region
 from ..rules.spread import MOISTURES
 from .agenda import NOT_DUE
-from .field.crossing import rescale
+from .field.crossing import plain_crossing, rescale
 from .field.layout import NEVER, ROOFED, TICK, TICK_BITS, WALL, WAYS
 from .field.sense import class_at, sense
 from .ground import Burn
@@ -56,16 +56,16 @@ class ObjectHeating(System):
         """The way from each burning cell that touches an object, that cell's fire, and the length of the crossing."""
         world, field, rates = self.world, self.field, self.ground.rates
         cell, fuel = world.roster.cells[entity], world.rules.fuels[world.need(entity, Flammable).fuel]
-        roofed, moisture = bool(field.state[cell] & ROOFED), self._moisture(entity)
+        moisture = self._moisture(entity)
         for way, step in (*enumerate(world.grid.steps), (OWN_CELL, 0)):
             burn = self.ground.burn_at(cell - step)
             sides = world.grid.sides[way] if step else ()
             if burn and not (sides and all(field.solid[cell + side] & WALL for side in sides)):
                 size = class_at(field, cell - step)
                 lasts = rates.moments(fuel, fuel.spreading(rates.columns[size]), moisture)
-                if step and lasts < NEVER:
-                    lasts = lasts * field.stretch[(2 * size + roofed) * WAYS + way] >> TICK_BITS
-                if 0 < lasts < NEVER:
+                if step:
+                    lasts = plain_crossing(field, lasts, field.state[cell], way, size)
+                if lasts < NEVER:
                     yield way, burn, lasts
 
     def _heat(self, entity: int) -> None:

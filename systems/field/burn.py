@@ -1,8 +1,8 @@
 """The ticks of a fire: cells catch in the order the fire reaches them, then those whose time is up burn out."""
 
 from ...rules.grid import BORDER_ROWS
-from ..native import entry, kernel, reserve
-from .crossing import crossing, doubt, expect, expose, touch_around, unpin
+from ..native import entry, kernel, prefetch, reserve
+from .crossing import crossing, doubt, expect, expose, plain_crossing, touch_around, unpin
 from .layout import (
     ALIGHT,
     ARRIVALS,
@@ -28,6 +28,7 @@ from .layout import (
     SURFACE,
     TICK,
     TICK_BITS,
+    UNREACHED,
     WAYS,
     WHEEL,
     Field,
@@ -39,24 +40,12 @@ LOG_LIMIT = 1 << 15
 """`burn` hands over its news once this many cells have caught, while the list is still in the cache."""
 
 
-@kernel(inline=True)
-def catch(f: Field, cell: int, arrival: int) -> None:
-    """Light a cell that a crossing has reached, and start the crossings out of it."""
+@kernel()
+def reach_out(f: Field, cell: int, now: int, size: int, life: int) -> int:
+    """Start the crossings out of a cell that has just caught. Returns when the last of its neighbours will catch."""
     states, whens, steps = f.state, f.when, f.step
-    now, source, state = arrival >> DETAIL_BITS, cell - steps[arrival & DETAIL], states[cell]
-    around = states[source] & SMALL
-    size = around >> SMALL_SHIFT
-    life = f.burning[size * f.surfaces + (state & SURFACE)]
-    out = f.tick + life
-    proved = min(proved_until(f, source), out)
-    unpin(f, cell)
-    states[cell] = state ^ (READY | ALIGHT) | around
-    whens[cell] = now + (life << TICK_BITS) << DETAIL_BITS | life
-    f.blame[cell] = f.blame[source]
-    f.margin[cell] = out - proved
-    push(f, BURN_OUTS + (out & (WHEEL - 1)), cell)
-    last = 0
-    for way in range(WAYS):
+    last, around = 0, states[cell]
+    for way in range(f.ways):
         target = cell + steps[way]
         entered = states[target]
         around |= entered
@@ -69,13 +58,66 @@ def catch(f: Field, cell: int, arrival: int) -> None:
                 first = mine
             if first > last:
                 last = first
+    if states[cell] & LAYERED:
+        light_liquid(f, cell)
     if around & SMALL:
         recount(f, cell)
         recount_small_neighbours(f, cell)
-    elif last >> DETAIL_BITS > proved << TICK_BITS:
+        return 0
+    return last
+
+
+@kernel()
+def learn_usual(f: Field, state: int, life: int) -> None:
+    f.usual_state = state
+    for way in range(WAYS):
+        lasts = plain_crossing(f, f.spreading[state], state, way, 0)
+        f.usual[way] = lasts << DETAIL_BITS | way if lasts <= life << TICK_BITS else UNREACHED
+
+
+@kernel(inline=True)
+def reach_out_as_usual(f: Field, cell: int, state: int, now: int) -> int:
+    """`reach_out` for the heart of a large fire, where all cells are alike. Gives up with -1 at one that is not.
+
+    The straight ways come first, so a diagonal is taken only once its sides are known to be alike too.
+    """
+    states, whens, steps, usual = f.state, f.when, f.step, f.usual
+    last, start, alight = 0, now << DETAIL_BITS, state ^ (READY | ALIGHT) | GUARDED
+    for way in range(WAYS):
+        target = cell + steps[way]
+        entered = states[target]
+        if entered == state:
+            first, mine = whens[target], start + usual[way]
+            if mine < first:
+                prefetch(whens, target + steps[way])
+                expect(f, target, first, mine)
+                first = mine
+            if first > last:
+                last = first
+        elif entered | GUARDED != alight:
+            return -1
+    return last
+
+
+@kernel(inline=True)
+def catch(f: Field, cell: int, arrival: int) -> None:
+    """Light a cell that a crossing has reached."""
+    now, source, state = arrival >> DETAIL_BITS, cell - f.step[arrival & DETAIL], f.state[cell]
+    small = f.state[source] & SMALL
+    life = f.burning[(small >> SMALL_SHIFT) * f.surfaces + (state & SURFACE)]
+    out = f.tick + life
+    proved = min(proved_until(f, source), out)
+    unpin(f, cell)
+    f.state[cell] = state ^ (READY | ALIGHT) | small
+    f.when[cell] = now + (life << TICK_BITS) << DETAIL_BITS | life
+    f.blame[cell] = f.blame[source]
+    f.margin[cell] = out - proved
+    push(f, BURN_OUTS + (out & (WHEEL - 1)), cell)
+    last = reach_out_as_usual(f, cell, state, now) if state | small == f.usual_state else -1
+    if last < 0:
+        last = reach_out(f, cell, now, small >> SMALL_SHIFT, life)
+    if last >> DETAIL_BITS > proved << TICK_BITS:
         guard(f, cell, max(proved, f.tick))
-    if state & LAYERED:
-        light_liquid(f, cell)
 
 
 @kernel()
@@ -94,6 +136,9 @@ def arrive(f: Field, slot: int) -> None:
     """Light the cells due in one slot. No crossing is shorter than a slot, so their order makes no difference."""
     place = ARRIVALS + (slot & (WHEEL - 1))
     end, count = take(f, place), f.caught_count
+    state = f.state[f.pool[end - 1]]  # any cell of the slot is a fair guess at what most are like
+    if state != f.usual_state and state & (READY | LAYERED) == READY and not f.roughness:
+        learn_usual(f, state, f.burning[state])
     while end:
         reserve(f, f.caught, count + CHUNK)
         for index in range(first_entry(end), end):
@@ -136,6 +181,9 @@ def burn_out(f: Field) -> None:
     end, count = take(f, place), f.went_out_count
     while end:
         reserve(f, f.went_out, count + CHUNK)
+        link = f.pool[first_entry(end) - 1]
+        for index in range(first_entry(link) if link else 0, link):
+            prefetch(states, f.pool[index])
         for index in range(first_entry(end), end):
             cell = f.pool[index]
             state = states[cell]

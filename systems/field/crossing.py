@@ -33,6 +33,13 @@ from .queue import push
 
 
 @kernel(inline=True)
+def plain_crossing(f: Field, calm: int, state: int, way: int, size: int) -> int:
+    """A spreading time, stretched by the way's length and by the wind on a cell of this state."""
+    lasts = calm * f.stretch[(2 * size + (1 if state & ROOFED else 0)) * WAYS + way] >> TICK_BITS
+    return NEVER if lasts >= NEVER or calm >= NEVER or not lasts else lasts
+
+
+@kernel(inline=True)
 def crossing(f: Field, target: int, state: int, way: int, size: int, life: int) -> int:
     """Moments to enter `target`, whose `state` this is, from a blaze of class `size` that burns for `life` ticks."""
     spreading = f.spreading
@@ -48,10 +55,8 @@ def crossing(f: Field, target: int, state: int, way: int, size: int, life: int) 
             if quicker >= NEVER:
                 return NEVER
             calm = max(calm, quicker)
-    lasts = calm * f.stretch[(2 * size + (1 if state & ROOFED else 0)) * WAYS + way] >> TICK_BITS
-    if lasts >= NEVER or calm >= NEVER or not lasts:
-        return NEVER
-    if f.roughness and not state & LAYERED:
+    lasts = plain_crossing(f, calm, state, way, size)
+    if f.roughness and not state & LAYERED and lasts < NEVER:
         return roughen(f, target, lasts, life << TICK_BITS)
     return lasts
 

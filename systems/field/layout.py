@@ -96,6 +96,9 @@ class Field(Memory):
     """Ticks alight, by size class and surface."""
     stretch = column("i8")
     """What length and wind do to a crossing, in 65,536ths, by size class, roof and way; 0 forbids it."""
+    usual_state = scalar()
+    usual = column("i8")
+    """By way: the crossings, as they go in `when`, out of a cell of that state that is like all its neighbours."""
     material = column("u1")
     roughness = scalar()
     """In 1,024ths."""

@@ -1,7 +1,7 @@
 """Kernels: plain Python loops over shared memory, which numba compiles when it is installed."""
 
 from .compiler import entry, kernel, numba_enabled, use_numba, warm_up
-from .memory import Memory, column, layout, reserve, scalar
+from .memory import Memory, column, layout, prefetch, reserve, scalar
 
 __all__ = [
     "Memory",
@@ -10,6 +10,7 @@ __all__ = [
     "kernel",
     "layout",
     "numba_enabled",
+    "prefetch",
     "reserve",
     "scalar",
     "use_numba",

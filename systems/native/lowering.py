@@ -10,7 +10,7 @@ from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_seta
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
 from numba.extending import NativeValue, models, register_model, unbox
 
-from .memory import Memory, reserve
+from .memory import Memory, prefetch, reserve
 
 WORD = ir.IntType(64)
 BYTES = ir.IntType(8).as_pointer()
@@ -75,7 +75,7 @@ def _element(builder: Any, column: ColumnType, memory: Any, index: Any) -> tuple
     if not spec.grows:
         address.set_metadata("invariant.load", builder.module.add_metadata([]))
     offset = builder.add(builder.mul(index, WORD(column.cls.row_bytes[spec.table])), WORD(spec.offset))
-    element = builder.gep(builder.inttoptr(address, BYTES), [offset], inbounds=True)
+    element = builder.gep(builder.inttoptr(address, BYTES), [offset])
     return builder.bitcast(element, ir.IntType(8 * spec.dtype.itemsize).as_pointer()), f"{spec.table}+{spec.offset}"
 
 
@@ -123,6 +123,15 @@ def _reserve(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    flag = ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [BYTES, flag, flag, flag])
+    element = builder.bitcast(_element(builder, sig.args[0], *args)[0], BYTES)
+    intrinsic = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(intrinsic, [element, flag(1), flag(3), flag(1)])  # for writing; into the nearest cache; data
+    return context.get_dummy_value()
+
+
 def _unbox(memory_type: MemoryType, instance: Any, boxer: Any) -> Any:
     view = boxer.pyapi.alloca_buffer()
     status = boxer.pyapi.get_buffer(instance, view)
@@ -139,7 +148,9 @@ lower_getattr_generic(MemoryType)(_get_attribute)
 lower_setattr_generic(MemoryType)(_set_attribute)
 _declare(operator.getitem, types.int64)
 _declare(operator.setitem, types.none)
+_declare(prefetch, types.none)
 _declare(reserve, types.none, position=1)
 lower_builtin(operator.getitem, ColumnType, types.int64)(_get_item)
 lower_builtin(operator.setitem, ColumnType, types.int64, types.int64)(_set_item)
 lower_builtin(reserve, MemoryType, ColumnType, types.int64)(_reserve)
+lower_builtin(prefetch, ColumnType, types.int64)(_prefetch)

@@ -99,3 +99,7 @@ def reserve(memory: Memory, growing: memoryview, rows: int) -> None:
     if rows > len(growing):
         table = next(spec.table for name, spec in memory.columns.items() if getattr(memory, name) is growing)
         memory.make_room(table, rows)
+
+
+def prefetch(soon_needed: memoryview, row: int) -> None:
+    """Inside a kernel: start fetching a row from memory. Any row will do, and only compiled code gains by it."""
