@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..components.blasts import BlastDefence, Dodged, Facing, Reaction, Size
@@ -24,7 +25,9 @@ _WORN = ("armour", "shield")
 _WORN_AND_WIELDED = (*_WORN, "weapon", "big_weapon")
 
 
-class Blast(NamedTuple):
+class Blast(Struct, frozen=True, gc=False):
+    """A long chain holds thousands of these, so the garbage collector is told that they hold no cycles."""
+
     cell: int
     charge: Charge
     """One of the `charges`."""

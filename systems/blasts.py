@@ -164,7 +164,7 @@ class Blasts(System):
             fire = world.get(entity, Fire)
             self._prime([entity], to_blame(fire.by, fire.magical) if fire else self.field.blame[cells[entity]])
         if ripe := self.fuses.ripe(world.tick):
-            fuses = [(entity, world.need(entity, Primed)) for entity in sorted(ripe, key=cells.__getitem__)]
+            fuses = ((entity, world.need(entity, Primed)) for entity in sorted(ripe, key=cells.__getitem__))
             self.set_off([self.blast_of(entity, to_blame(fuse.by, fuse.magical)) for entity, fuse in fuses])
 
     def due(self) -> int:

@@ -1,5 +1,7 @@
 """Explosions, bursts of fire and acid."""
 
+from msgspec.structs import replace
+
 from ...components.blasts import Explosive
 from ...components.creature import Score
 from ...components.fire import to_blame
@@ -21,7 +23,7 @@ def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int |
         world.system(Vitals).need_living(direct)
         if direct not in world.system(Blasts).reach(blast).creatures:
             raise EmberfieldError(f"direct: a blast at {world.grid.point(blast.cell)} does not reach entity {direct}")
-    return blast._replace(direct=direct, attacker_speed=attacker_speed)
+    return replace(blast, direct=direct, attacker_speed=attacker_speed)
 
 
 class BlastsCommands(LightningCommands):
