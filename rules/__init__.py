@@ -1,5 +1,45 @@
 """The rulebook's tables, and pure functions on them that need no simulation."""
 
+from .camp_lookups import (
+    clearing_ticks,
+    crew_cells,
+    crew_for,
+    daylight,
+    felt_fahrenheit,
+    fuel_chance,
+    gathering_ticks,
+    glow_yards,
+    light_feet,
+    lighting_dice,
+    putting_out_ticks,
+    safe_distance_feet,
+    seen_by,
+    sleepers,
+    spark_feet,
+    temperature_risk,
+    warmth,
+)
 from .rulebook import Rules, load_rules, presets
 
-__all__ = ["Rules", "load_rules", "presets"]
+__all__ = [
+    "Rules",
+    "clearing_ticks",
+    "crew_cells",
+    "crew_for",
+    "daylight",
+    "felt_fahrenheit",
+    "fuel_chance",
+    "gathering_ticks",
+    "glow_yards",
+    "light_feet",
+    "lighting_dice",
+    "load_rules",
+    "presets",
+    "putting_out_ticks",
+    "safe_distance_feet",
+    "seen_by",
+    "sleepers",
+    "spark_feet",
+    "temperature_risk",
+    "warmth",
+]

@@ -1,7 +1,35 @@
-"""The tables of crews."""
+"""The tables of fighting fire."""
+
+from typing import Annotated
+
+from msgspec import Meta
 
 from .reading import Table
+from .units import Interval
+
+People = Annotated[int, Meta(ge=1, le=10_000)]
+Reach = Annotated[int, Meta(ge=1, le=100)]
+
+
+class ToolRules(Table, frozen=True):
+    factor: Annotated[int, Meta(ge=1, le=1000)]
+    """N people put out factor * N * N * ST / BT cells every BT ticks."""
+    digs: bool
+    """Whether it leaves bare ground, and can dig a firebreak. Other tools leave wet fuel."""
 
 
 class CrewRules(Table, frozen=True):
-    pass
+    tools: dict[str, ToolRules]
+    least_reach_cells: Reach
+    most_reach_cells: Reach
+    people_per_reach_cell: People
+    """A crew spreads out along its line: each so many people add a cell to its reach."""
+    pace_percent: Annotated[int, Meta(ge=1, le=100)]
+    """The share of ticks in which crews and sentries take a step."""
+    digging_ticks: dict[str, Interval]
+    """For one person to clear one cell, by fuel."""
+    other_digging_ticks: Interval
+    gallons_per_cell: Annotated[int, Meta(ge=1, le=10_000)]
+
+    def reach(self, people: int) -> int:
+        return min(self.least_reach_cells + people // self.people_per_reach_cell, self.most_reach_cells)

@@ -7,7 +7,7 @@ from ..rules.compass import ONE, ROOT_TWO
 from ..rules.dice import die
 from ..rules.grid import Grid
 from ..rules.spread import MOISTURES, FuelRules
-from ..rules.wind import wind_delays
+from ..rules.wind import front_delays, wind_delays
 from .field import layout as bits
 from .field.layout import NEVER, TICK, TICK_BITS, WAYS, Field
 
@@ -45,7 +45,9 @@ class Rates:
         return own if state & bits.ROOFED else max(own, self.rain[0])
 
     def moments(self, fuel: FuelRules, ticks: float, moisture: int) -> int:
-        """A spreading or torch time with moisture counted in."""
+        """A spreading or torch time with moisture counted in. Fuel that a torch lights at once must be dry for that."""
+        if moisture and not ticks and not fuel.liquid:
+            return NEVER
         return min(int(ticks * (1 if fuel.liquid else self.factors[moisture]) * TICK), NEVER)
 
     def tabulate_fuels(self) -> None:
@@ -63,10 +65,15 @@ class Rates:
 
     def tabulate_wind(self) -> None:
         lengths = [ROOT_TWO if sides else ONE for sides in self.grid.sides]
-        delays = wind_delays(self.rules.spread.wind, self.grid.bearings, *self.wind)
-        in_the_open = [length * delay // ONE for length, delay in zip(lengths, delays, strict=True)]
-        padding = [0] * (WAYS - len(lengths))
-        stretch = (in_the_open + padding + lengths + padding) * len(self.columns)
+        spread, padding = self.rules.spread, [0] * (WAYS - len(lengths))
+        front, doubling = spread.wind.front, wind_delays(spread.wind, self.grid.bearings, *self.wind)
+        stretch: list[int] = []
+        for column in self.columns:
+            delays = doubling
+            if front and spread.sizes[column] >= front.from_cells:
+                delays = front_delays(front, self.grid.bearings, *self.wind)
+            in_the_open = [length * delay // ONE for length, delay in zip(lengths, delays, strict=True)]
+            stretch += in_the_open + padding + lengths + padding
         self.field.fill("stretch", stretch)
         self._least_stretch = min(filter(None, stretch))
 

@@ -1,7 +1,10 @@
-"""The commands of camp."""
+"""The commands of the camp, the weather and the crews, each in its own file."""
 
-from .door import Subject
+from .campfires import CampfireCommands
+from .chores import ChoreCommands
+from .crews import CrewCommands
+from .weather import WeatherCommands
 
 
-class CampCommands(Subject):
+class CampCommands(WeatherCommands, CampfireCommands, ChoreCommands, CrewCommands):
     pass

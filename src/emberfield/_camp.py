@@ -1,3 +1,71 @@
-"""Public names: camp."""
+"""Public names: campfires, weather and crews."""
 
-__all__: list[str] = []
+from .components.camp import (
+    Abandoned,
+    Campfire,
+    CampfireEscaped,
+    CampfireFed,
+    CampfireFlared,
+    CampfireLit,
+    CampfireOut,
+    CampfireSank,
+    Chore,
+    Errand,
+    Fireside,
+    Keeper,
+    Sentry,
+    SparkFlew,
+    Sparking,
+    TinyFlame,
+    TinyFlameOut,
+    Untended,
+    WorkDone,
+    WorkFailed,
+    WorkStarted,
+)
+from .components.crews import Blocked, CellsCleared, CellsPutOut, Crew, Digging, Fighting, Firebreak, Route
+from .components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
+from .engine.commands.weather import WeatherReport
+from .systems.chores import Outcome
+
+__all__ = [
+    "Abandoned",
+    "Air",
+    "Blocked",
+    "Campfire",
+    "CampfireEscaped",
+    "CampfireFed",
+    "CampfireFlared",
+    "CampfireLit",
+    "CampfireOut",
+    "CampfireSank",
+    "CellsCleared",
+    "CellsPutOut",
+    "Chore",
+    "Clock",
+    "Crew",
+    "Digging",
+    "Errand",
+    "Fighting",
+    "Firebreak",
+    "Fireside",
+    "Gusts",
+    "Keeper",
+    "MoistureChanged",
+    "Outcome",
+    "Rain",
+    "RainStopped",
+    "Route",
+    "Sentry",
+    "Soaking",
+    "SparkFlew",
+    "Sparking",
+    "TinyFlame",
+    "TinyFlameOut",
+    "Untended",
+    "WeatherReport",
+    "WindShifted",
+    "WorkDone",
+    "WorkFailed",
+    "WorkStarted",
+]

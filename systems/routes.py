@@ -1,0 +1,94 @@
+"""How crews and sentries walk to their work: round walls, and never through flames."""
+
+import heapq
+
+from ..components.creature import Health, Steered
+from ..components.crews import Route
+from ..components.harm import Moved, MoveSuggested
+from ..components.place import Position
+from ..rules.grid import Point
+from .movement import can_step, walk
+from .paces import point_of
+from .world import World
+
+SEARCH_CELLS = 20_000
+"""A walker gives up on finding a way round after looking at this many cells."""
+PLANNED_STEPS = 64
+"""How far it goes before looking again at where it should be going."""
+
+
+def _can_go(world: World, a: Point, b: Point) -> bool:
+    grid = world.grid
+    cell, target = grid.index(*a), grid.index(*b)
+    return (
+        grid.contains(*b)
+        and target - cell in grid.steps
+        and can_step(world, cell, grid.steps.index(target - cell))
+        and not world.ground.is_alight(target)
+    )
+
+
+def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:
+    """A shortest walk to the goal or, if that is alight or solid, to a cell beside it. With `any_flame`, or to one."""
+    grid, alight, solid = world.grid, world.ground.is_alight, world.ground.field.solid
+    first, last = grid.index(*start), grid.index(*goal)
+    came, cost, frontier = {first: first}, {first: 0}, [(0, 0, first)]
+    for _ in range(SEARCH_CELLS):
+        if not frontier:
+            break
+        cell = heapq.heappop(frontier)[2]
+        arrived = cell == last
+        for way, step in enumerate(grid.steps):
+            target, passable = cell + step, can_step(world, cell, way)
+            if alight(target) or not passable:
+                wanted = target == last or (any_flame and alight(target))
+                arrived |= wanted and cell != first and bool(passable or solid[target])
+            elif cost[cell] + 1 < cost.get(target, SEARCH_CELLS):
+                came[target], cost[target], point = cell, cost[cell] + 1, grid.point(target)
+                heapq.heappush(frontier, (cost[target] + grid.walk(point, goal), grid.quadrance(point, goal), target))
+        if arrived:
+            path = []
+            while cell != first:
+                path.append(grid.point(cell))
+                cell = came[cell]
+            return path[::-1]
+    return []
+
+
+def _plan(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:
+    line = world.grid.line(start, goal)
+    if line and world.ground.is_alight(world.grid.index(*goal)):
+        line.pop()
+    straight = all(_can_go(world, a, b) for a, b in zip([start, *line], line, strict=False))
+    return (line if straight and line else _search(world, start, goal, any_flame))[:PLANNED_STEPS]
+
+
+def head_for(world: World, entity: int, goal: Point, *, any_flame: bool = False) -> bool:
+    """Take this tick's steps towards a goal. Returns False if there is no way. Take its `Route` to change its goal."""
+    if carry_on(world, entity):
+        return True
+    here = point_of(world, entity)
+    if path := _plan(world, here, goal, any_flame):
+        world.put(entity, Route((here, *path)))
+    return carry_on(world, entity)
+
+
+def carry_on(world: World, entity: int) -> bool:
+    """Take this tick's steps along a `Route`. Returns False, and forgets it, if there is none that is still open."""
+    route, here = world.get(entity, Route), point_of(world, entity)
+    points = route.points[route.points.index(here) :] if route and here in route.points else ()
+    ahead = points[: world.rules.movement.walk + 1]
+    if len(points) < 2 or not all(map(_can_go, [world] * len(ahead), ahead, ahead[1:])):
+        world.take(entity, Route)
+        return False
+    pace, path = world.rules.crews.pace_percent, ahead[1:]
+    if world.tick * pace // 100 == (world.tick - 1) * pace // 100:
+        return True
+    if world.get(entity, Health):
+        walk(world, entity, path, "work")
+    elif world.get(entity, Steered):
+        world.emit(MoveSuggested(world.now, entity, path, "work"))
+    else:
+        world.put(entity, Position(*path[-1]))
+        world.emit(Moved(world.now, entity, path, "work"))
+    return True

@@ -1,0 +1,147 @@
+"""Who is round a campfire, and what comes of it: close heat, escaping when untended, flaring up when left."""
+
+from typing import Any
+
+from ..components.camp import Abandoned, Campfire, CampfireEscaped, CampfireFlared, Fireside, Keeper, Sparking, Untended
+from ..components.condition import TooClose, Unconscious
+from ..components.creature import Activity, Health
+from ..components.fire import Fire, Fuel, Wind
+from ..components.place import Position
+from ..rules.reading import convert
+from ..rules.region import Region
+from ..rules.spread import MOISTURES
+from ..rules.units import EntityId
+from .agenda import NOT_DUE
+from .campfires import Campfires
+from .close_heat import CloseHeat
+from .doors import Doors
+from .ignition import Ignition
+from .sparks import Sparks, takes_flame
+from .vitals import Vitals
+from .warmth import scorching_fire
+from .weather import Weather
+from .world import System, World
+
+
+class Tending(System):
+    """Looks at a campfire only in the tick after something has changed near it."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.campfires, self.vitals = world.system(Campfires), world.system(Vitals)
+        self.site, self.turn = world.rules.campfire.site, world.rules.scale.turn_ticks
+        self.fires = self.campfires.fires
+        self._stirred: set[int] = set()
+        self._untended, self._abandoned = world.timers(Untended), world.timers(Abandoned)
+        self.campfires.listeners.append(self._stirred.add)
+        world.watch(Position, self._moved)
+        world.watch(Health, self._hurt)
+        world.watch(Fuel, self._stocked)
+        world.watch(Wind, self._stir_all)
+        for kind in (Activity, Unconscious, Fireside, Keeper):
+            world.watch(kind, self._roused)
+        world.ground_listeners.append(self._ground_changed)
+        world.system(Doors).listeners.append(self._stir)
+        world.system(Weather).rain_listeners.append(self._stir_all)
+
+    def _stir(self, cell: int) -> None:
+        if self.fires:
+            self._stirred.update(self.campfires.near(*self.world.grid.point(cell)))
+
+    def _stir_all(self, *change: object) -> None:
+        self._stirred.update(self.fires)
+
+    def _moved(self, entity: int, old: Position | None, new: Position | None) -> None:
+        if self.fires:
+            for place in filter(None, (old, new)):
+                self._stirred.update(self.campfires.near(place.x, place.y))
+
+    def _roused(self, entity: int, old: object, new: object) -> None:
+        if self.fires and old != new and entity in self.world.roster.cells:
+            self._stir(self.world.roster.cells[entity])
+
+    def _hurt(self, entity: int, old: Health | None, new: Health | None) -> None:
+        if self.fires:
+            self._roused(entity, bool(old and old.hp), bool(new and new.hp))
+
+    def _stocked(self, entity: int, old: Fuel | None, new: Fuel | None) -> None:
+        if entity in self.fires and old and new and new.ticks > old.ticks:
+            self._stirred.add(entity)
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if self.fires and len(region) > len(self.fires):
+            self._stir_all()
+        elif self.fires:
+            for cell in region.cells():
+                self._stir(cell)
+
+    def _review(self, fire: int, company: dict[int, int]) -> None:
+        """Start or stop a live campfire's timers. What stirred it happened before this tick."""
+        world, campfires, since = self.world, self.campfires, self.world.tick - 1
+        campfire = world.need(fire, Campfire)
+        if campfire.state == "embers" or (campfire.state == "burning" and campfire.size != campfire.built):
+            campfires.keep(fire)
+        if fire in campfires.burning:
+            world.system(Sparks).arm(fire, since)
+            tended = any(feet <= self.site.tended_feet and self.vitals.is_awake(each) for each, feet in company.items())
+            if tended or not takes_flame(world, world.roster.cells[fire]):
+                world.take(fire, Untended)
+            elif fire not in self._untended.due:
+                world.put(fire, Untended(since + self.site.untended_turns * self.turn))
+        elif campfires.is_open(fire) and MOISTURES[world.ground.rates.rain[0]] == "wet":
+            campfires.put_out(fire, "rain")
+            return
+        if campfire.flared or any(feet <= self.site.left_feet for feet in company.values()):
+            world.take(fire, Abandoned)
+        elif fire not in self._abandoned.due:
+            world.put(fire, Abandoned(since + world.roll(self.site.flare_turns, fire, "flare").total * self.turn))
+
+    def _review_all(self) -> None:
+        world, close_heat = self.world, self.world.system(CloseHeat)
+        stirred, widest = sorted(self._stirred & self.fires), world.rules.campfire.distances_feet[-1]
+        self._stirred.clear()
+        close = {each for each in close_heat.exposed if "campfire" in dict(world.need(each, TooClose).sources)}
+        for fire in stirred:
+            if world.get(fire, Fire):
+                company = self.campfires.company(fire, max(self.site.left_feet, self.site.tended_feet, widest))
+                self._review(fire, company)
+                close.update(each for each, feet in company.items() if feet < widest)
+        if world.rules.harm.model != "physical":  # which has no close heat
+            for entity in sorted(close):
+                scorching = scorching_fire(world, entity)
+                close_heat.report(entity, "campfire", self.campfires.blame(scorching) if scorching else None)
+
+    def _escape(self, fire: int) -> None:
+        world, cell = self.world, self.world.roster.cells[fire]
+        if takes_flame(world, cell):
+            world.put(fire, Untended(world.tick + self.site.untended_turns * self.turn))
+            world.emit(CampfireEscaped(world.now, fire))
+            world.system(Ignition).torch([cell], self.campfires.blame(fire), report=True)
+        else:
+            world.take(fire, Untended)
+
+    def _flare(self, fire: int) -> None:
+        world = self.world
+        world.take(fire, Abandoned)
+        self.campfires.burn(fire, world.need(fire, Campfire).size, flared=True)
+        world.emit(CampfireFlared(world.now, fire))
+        world.put(fire, Sparking(world.tick))
+
+    def process(self) -> None:
+        if self._stirred:
+            self._review_all()
+        if self.fires:
+            for fire in self._untended.ripe(self.world.tick):
+                self._escape(fire)
+            for fire in self._abandoned.ripe(self.world.tick):
+                self._flare(fire)
+
+    def due(self) -> int:
+        return self.world.tick + 1 if self._stirred else NOT_DUE
+
+    def save(self) -> Any:
+        return sorted(self._stirred) if self.fires or self._stirred else None
+
+    def load(self, data: Any) -> None:
+        self._stirred.clear()
+        self._stirred.update(convert(data, list[EntityId], "campfires to look at"))
