@@ -100,7 +100,8 @@ class Crews(System):
     def _dig(self, entity: int, crew: Crew, digging: Digging) -> None:
         world, ground, here = self.world, self.world.ground, point_of(self.world, entity)
         cells, done, lost = world.need(entity, Firebreak).cells, digging.done, digging.lost
-        effort, cleared, stuck = digging.effort + crew.people, [], False
+        effort, stuck = digging.effort + crew.people, False
+        cleared: list[Point] = []
         while done < len(cells):
             cell = world.grid.index(*cells[done])
             if ground.is_alight(cell) or not ground.has_fuel(cell):

@@ -52,7 +52,9 @@ class HeatAndCold(System):
 
     def _suffers_worse(self, entity: int) -> bool:
         world, scorched = self.world, self.world.get(entity, Scorched)
-        return bool(world.get(entity, TooClose) or world.get(entity, InFlames) or (scorched and scorched.last == world.now))
+        return bool(
+            world.get(entity, TooClose) or world.get(entity, InFlames) or (scorched and scorched.last == world.now)
+        )
 
     def process(self) -> None:
         if self.world.tick % self.every or not self.vitals.living:
@@ -62,7 +64,9 @@ class HeatAndCold(System):
             added, blame = warmed.get(entity, NONE)
             felt = self.felt(entity, added) if entity in warmed else air
             if not self._cold < felt < self._hot and not self._suffers_worse(entity):
-                check_temperature(world, entity, felt, blame if felt > max(air, self._cold) else 0, self._strain(entity))
+                check_temperature(
+                    world, entity, felt, blame if felt > max(air, self._cold) else 0, self._strain(entity)
+                )
 
     def due(self) -> int:
         if self.vitals.living and (self.campfires.burning or self.world.ground.field.alight or not self._is_mild()):

@@ -16,8 +16,8 @@ from ...rules.units import Bearing, EntityId
 from ...rules.weather import HOUR_SECONDS
 from ...systems.campfires import Campfires
 from ...systems.chores import MOST_WOOD_TICKS, Outcome
-from ...systems.heat_and_cold import HeatAndCold
 from ...systems.field.layout import ROOFED
+from ...systems.heat_and_cold import HeatAndCold
 from ...systems.paces import clear_line, feet_between, point_of, spot
 from ...systems.vitals import Vitals
 from ...systems.warmth import warmth_at, warmth_of
