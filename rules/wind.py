@@ -18,7 +18,7 @@ class WindBand(Table, frozen=True):
     from_mph: Annotated[float, Meta(ge=0.01, le=500)]
     downwind: Multiple
     sideways: Multiple
-    downwind_per_mph: Annotated[float, Meta(ge=0, le=FASTEST)] = 0
+    downwind_per_mph: Annotated[float, Meta(ge=0, le=FASTEST)] = 0.0
     """Used in place of `downwind` where it gives more."""
     starts_cells: Annotated[int, Meta(ge=1, le=100)] = 1
     """The length, along the wind, of the fire that a torch starts."""

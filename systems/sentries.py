@@ -71,7 +71,6 @@ class Sentries(System):
             self.world.grid.cell(*errand.post)
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
-        """A sentry that the game moves on its way back has a new post."""
-        errand = self.world.get(entity, Errand) if Errand in before else None
-        if errand and errand.flame is None and before.get(Position) != self.world.get(entity, Position):
+        """A sentry that the game moves has a new post, unless the game is steering it to a flame."""
+        if Errand in before and Steered not in before and before.get(Position) != self.world.get(entity, Position):
             self.world.take(entity, Errand, Route)

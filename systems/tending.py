@@ -33,7 +33,7 @@ class Tending(System):
         self.fires = self.campfires.fires
         self._stirred: set[int] = set()
         self._untended, self._abandoned = world.timers(Untended), world.timers(Abandoned)
-        self.campfires.listeners.append(self._stirred.add)
+        self.campfires.listeners.append(self._stir_fire)
         world.watch(Position, self._moved)
         world.watch(Health, self._hurt)
         world.watch(Fuel, self._stocked)
@@ -43,6 +43,10 @@ class Tending(System):
         world.ground_listeners.append(self._ground_changed)
         world.system(Doors).listeners.append(self._stir)
         world.system(Weather).rain_listeners.append(self._stir_all)
+
+    def _stir_fire(self, fire: int) -> None:
+        if self.world.get(fire, Fire):
+            self._stirred.add(fire)
 
     def _stir(self, cell: int) -> None:
         if self.fires:

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from camps import TURN, field, of, person, ticks_of
 from msgspec.structs import replace
@@ -71,7 +73,7 @@ def test_sparks_fly_downwind_every_1d3_turns_and_catch_one_time_in_six(grid):
     person(sim, 18, 20, ef.Keeper())
     sparks = of(sim.advance(1200 * TURN), ef.SparkFlew)
     assert {(spark.x, spark.y) for spark in sparks} == {(25, 20)}
-    assert {b.tick - a.tick for a, b in zip(sparks, sparks[1:], strict=False)} == {TURN, 2 * TURN, 3 * TURN}
+    assert {b.tick - a.tick for a, b in pairwise(sparks)} == {TURN, 2 * TURN, 3 * TURN}
     assert 0.12 < sum(spark.flame is not None for spark in sparks) / len(sparks) < 0.22
 
 
@@ -204,7 +206,7 @@ def test_a_camp_stays_in_sync_from_gathering_to_wildfire(grid):
     script = {
         25: lambda sim: sim.light_campfire(3, 4, skilled=True),
         50: lambda sim: sim.bed_down(5, 3, 0),
-        100: lambda sim: (sim.set(4, ef.Position(29, 0)), sim.remove(5)),
+        100: lambda sim: (sim.remove(4), sim.remove(5)),
     }
     kinds = {type(event) for event in assert_in_sync(make, 200, script)}
     assert {ef.CampfireLit, ef.CampfireFed, ef.TinyFlameOut, ef.CampfireEscaped, ef.CampfireFlared, ef.Damaged} <= kinds

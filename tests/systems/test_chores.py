@@ -94,7 +94,12 @@ def test_what_the_rules_forbid_is_an_outcome_with_its_reason():
     assert sim.light_campfire(fire, worker, skilled=True).reason == "too windy"
     assert sim.light_campfire(fire, worker, magic=True)
     assert sim.light_campfire(fire, worker).reason == "already alight"
-    assert [e.reason for e in of(sim.step(), ef.WorkFailed)] == ["no tools", "not alight", "too windy", "already alight"]
+    assert [e.reason for e in of(sim.step(), ef.WorkFailed)] == [
+        "no tools",
+        "not alight",
+        "too windy",
+        "already alight",
+    ]
 
 
 @pytest.mark.parametrize("wisdom, highest", [(10, 9), (25, 18)])

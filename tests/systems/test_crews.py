@@ -25,6 +25,7 @@ def ablaze(moisture="dry"):
 @pytest.mark.parametrize("people, moisture, cells", [(20, "dry", 39), (10, "dry", 9), (10, "damp", 99)])
 def test_shovels_put_out_3_n_n_st_over_bt_cells_every_bt_nearest_first(people, moisture, cells):
     sim = ablaze(moisture)
+    sim.set_wind(30)
     sim.crew(12, 12, people)
     out = put_out(sim.advance(119))
     distances = [np.hypot(x - 12, y - 12) for x, y in out]
@@ -34,7 +35,6 @@ def test_shovels_put_out_3_n_n_st_over_bt_cells_every_bt_nearest_first(people, m
 
 def test_buckets_do_six_times_as_much_and_leave_wet_fuel():
     sim = ablaze()
-    sim.set_wind(30)
     sim.crew(12, 12, 20, "buckets")
     out = put_out(sim.advance(60))
     assert len(out) == 120 and {sim.cell(*point)[:3] for point in out} == {("heavy_brush", None, "wet")}

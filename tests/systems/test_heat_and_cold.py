@@ -14,7 +14,9 @@ def test_a_mild_day_with_creatures_and_no_fire_is_idle():
     assert sim.idle and sim.advance(10_000) == []
 
 
-@pytest.mark.parametrize("level, amounts", [("asleep", {0, 1}), ("resting", {0, 1}), ("normal", {1, 2}), ("straining", {3, 4})])
+@pytest.mark.parametrize(
+    "level, amounts", [("asleep", {0, 1}), ("resting", {0, 1}), ("normal", {1, 2}), ("straining", {3, 4})]
+)
 def test_cold_is_checked_every_three_turns_and_activity_matters(level, amounts):
     sim = field()
     sim.set_temperature(20)
@@ -39,21 +41,34 @@ def test_a_fire_keeps_a_party_alive_on_a_freezing_night():
     assert night(True) == [12] * 6 and night(False) == [0] * 6
 
 
-@pytest.mark.parametrize("size, feet, hurt", [("small", 0, True), ("small", 1, False), ("medium", 2, True), ("medium", 3, False), ("large", 4, True), ("large", 5, False)])
+@pytest.mark.parametrize(
+    "size, feet, hurt",
+    [
+        ("small", 0, True),
+        ("small", 1, False),
+        ("medium", 2, True),
+        ("medium", 3, False),
+        ("large", 4, True),
+        ("large", 5, False),
+    ],
+)
 def test_inside_the_safe_distance_there_are_five_segments_to_get_away_then_a_check_each_round(size, feet, hurt):
     sim = field()
     sitter = person(sim, 22, 20, FRAIL)
     sim.stand_by(sitter, sim.campfire(20, 20, size, by=sitter), feet)
-    assert [(e.tick, e.kind, e.by) for e in of(sim.advance(60), ef.Damaged)] == [(16, "heat", sitter), (46, "heat", sitter)] * hurt
+    assert [(e.tick, e.kind, e.by) for e in of(sim.advance(60), ef.Damaged)] == [
+        (16, "heat", sitter),
+        (46, "heat", sitter),
+    ] * hurt
 
 
-def test_moving_away_or_the_fire_going_out_ends_close_heat():
-    for leave in (lambda: sim.move(sitter, 23, 20), lambda: sim.remove(fire), lambda: sim.douse()):
-        sim = field()
-        fire, sitter = sim.campfire(20, 20), person(sim, 20, 20, FRAIL)
-        sim.advance(15)
-        leave()
-        assert not of(sim.advance(100), CHECKS)
+@pytest.mark.parametrize("how", ["move", "remove", "douse"])
+def test_moving_away_or_the_fire_going_out_ends_close_heat(how):
+    sim = field()
+    fire, sitter = sim.campfire(20, 20), person(sim, 20, 20, FRAIL)
+    sim.advance(15)
+    getattr(sim, how)(*{"move": (sitter, 23, 20), "remove": (fire,), "douse": ()}[how])
+    assert not of(sim.advance(100), CHECKS)
 
 
 def test_downwind_the_safe_distance_moves_out_and_upwind_is_cooler():

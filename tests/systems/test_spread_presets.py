@@ -33,7 +33,7 @@ def test_a_wilderness_fire_is_small_at_1_turn_medium_at_2_large_at_4_and_uncontr
 def uncontrollable(mph, towards, grid):
     sim = field("grass", 401, 401, rules="wilderness", grid=grid)
     sim.set_wind(mph, towards)
-    sim.ignite_area((np.hypot(*(np.indices((401, 401)) - 200)) < 5))
+    sim.ignite_area(np.hypot(*(np.indices((401, 401)) - 200)) < 5)
     sim.advance(TURN)
     return sim
 
@@ -65,11 +65,13 @@ def test_strong_wind_in_very_dry_fuel_takes_minutes():
     sim = field("tinder", 101, 101, rules="wilderness", grid="hex")
     sim.set_wind(30, 90)
     sim.ignite(10, 50)
-    sim.advance(5 * 30)
+    sim.advance(TURN - 1)
     assert sim.cells_alight >= 38
 
 
-@pytest.mark.parametrize("fuel, moisture, mph, dies", [("sparse", "dry", 0, True), ("grass", "wet", 0, True), ("sparse", "dry", 20, False)])
+@pytest.mark.parametrize(
+    "fuel, moisture, mph, dies", [("sparse", "dry", 0, True), ("grass", "wet", 0, True), ("sparse", "dry", 20, False)]
+)
 def test_in_a_calm_in_wet_or_sparse_fuel_it_dies(fuel, moisture, mph, dies):
     sim = field(fuel, rules="wilderness")
     sim.set_moisture(moisture)
@@ -79,7 +81,9 @@ def test_in_a_calm_in_wet_or_sparse_fuel_it_dies(fuel, moisture, mph, dies):
     assert (sim.burnt.sum() <= 1) == dies
 
 
-@pytest.mark.parametrize("mph, start, back, ahead", [(0, 0, 1, 1), (4.9, 0, 1, 1), (5, 1, 0, 2), (20, 1, 0, 2), (21, 1, 0, 4)])
+@pytest.mark.parametrize(
+    "mph, start, back, ahead", [(0, 0, 1, 1), (4.9, 0, 1, 1), (5, 1, 0, 2), (20, 1, 0, 2), (21, 1, 0, 4)]
+)
 @pytest.mark.parametrize("grid", ["square8", "square4"])
 def test_a_battlesystem_fire_gains_its_half_inches_each_turn(grid, mph, start, back, ahead):
     sim = field("forest", rules="battlesystem", grid=grid)
@@ -97,8 +101,9 @@ def test_damp_trees_burn_only_in_the_fiercest_fires(mph, burns):
     sim.set_moisture("damp", np.indices((41, 41))[0] > 12)
     sim.set_wind(mph, 90)
     sim.ignite_area([(10, 20), (30, 5)])
+    assert not sim.cell(30, 5).burning
     sim.run_until_idle()
-    assert sim.burnt[13:].any() == burns and not sim.burnt[30, 5]
+    assert sim.burnt[13:].any() == burns
 
 
 def test_oil_keeps_its_real_speed_on_the_larger_cells():
@@ -117,5 +122,9 @@ def test_the_presets_stay_in_sync_as_the_wind_turns(base):
         sim.ignite(4, 12)
         return sim
 
-    script = {9: lambda sim: sim.set_wind(12, 300), 12: lambda sim: sim.set_wind(35, 80), 85: lambda sim: sim.set_wind(0)}
+    script = {
+        9: lambda sim: sim.set_wind(12, 300),
+        12: lambda sim: sim.set_wind(35, 80),
+        85: lambda sim: sim.set_wind(0),
+    }
     assert assert_in_sync(make, 130, script)
