@@ -32,7 +32,7 @@ def by_step(sim: ef.Simulation) -> None:
 
 def mixed_fuels(grain: int) -> ef.Simulation:
     sim = prairie()
-    kinds = np.random.default_rng(1).integers(0, 5, (SIDE // grain,) * 2).repeat(grain, 0).repeat(grain, 1)
+    kinds = np.random.default_rng(1).integers(0, 5, (SIDE // grain,) * 2, np.uint8).repeat(grain, 0).repeat(grain, 1)
     kinds[SIDE // 2 - 16 : SIDE // 2 + 16, SIDE // 2 - 16 : SIDE // 2 + 16] = 0
     for kind, fuel in enumerate(("grass", "light_brush", "heavy_brush", "forest", "lumber")):
         sim.set_fuel(fuel, kinds == kind)

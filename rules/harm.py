@@ -122,6 +122,8 @@ class SmokeRules(Table, frozen=True):
     """In air that can be breathed."""
     output: Annotated[int, Meta(ge=0, le=4000)]
     """What a burning cell adds under a roof each tick."""
+    step_ticks: Annotated[int, Meta(ge=1, le=100)]
+    """Trapped smoke moves once in this many ticks."""
     settling_ticks: Annotated[int, Meta(ge=1, le=10_000)]
     """Trapped smoke loses one part in this many each tick, and a little more."""
     calm_cells: Nearby

@@ -1,11 +1,13 @@
 """Smoke spoils spotting, and in a confined space it asphyxiates."""
 
+from itertools import compress
+
 from ..components.condition import Choking, SmokeBlind, Unconscious
 from ..components.fire import from_blame
 from ..components.harm import SmokeEntered, SpottingRegained
 from .agenda import NOT_DUE
 from .patch import patches
-from .plume import PLUME_MARGIN
+from .plume import PLUME_MARGIN, plumes
 from .smoke import Smoke
 from .vitals import Vitals
 from .world import System, World
@@ -24,15 +26,8 @@ class Breathing(System):
         for patch, entities, cells in patches(
             self.world, self.world.roster.near_fire() & self.vitals.living, PLUME_MARGIN
         ):
-            board = sum([board for density, board in self.smoke.outdoors(patch) if density >= self.rules.noticed])
-            flags = board.to_bytes(patch.grid.size + 7 >> 3, "little")
-            found.update(
-                [
-                    entity
-                    for entity, cell in zip(entities, cells.tolist(), strict=True)
-                    if flags[cell >> 3] >> (cell & 7) & 1
-                ]
-            )
+            board = sum([board for density, board in plumes(patch, self.rules) if density >= self.rules.noticed])
+            found.update(compress(entities, patch.holds(board, cells.tolist())))
         return found
 
     def _choke(self, entity: int, blame: int) -> None:
@@ -50,13 +45,13 @@ class Breathing(System):
             vitals.knock_out(entity, "smoke", blame)
 
     def process(self) -> None:
-        if not self.vitals.living or not (
-            self.world.ground.field.alight or self.smoke.active or self.blind or self.choking
+        if not (
+            self.vitals.living and (self.smoke.active or self.blind or self.choking or self.world.roster.near_fire())
         ):
             return
         world, rules, thick = self.world, self.rules, {}
         inside = self._in_plumes()
-        for entity in world.roster.in_blocks(self.smoke.smoky_blocks) & self.vitals.living:
+        for entity in world.roster.in_blocks(self.smoke.smoky_blocks()) & self.vitals.living:
             amount, blame = self.smoke.indoors(world.roster.cells[entity])
             if amount >= rules.noticed:
                 inside.add(entity)

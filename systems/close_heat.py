@@ -13,6 +13,9 @@ class CloseHeat(System):
         self._timers = world.timers(TooClose)
         world.system(Vitals).death_listeners.append(lambda entity: world.take(entity, TooClose))
 
+    def is_near(self, entity: int, source: str) -> bool:
+        return entity in self.exposed and source in dict(self.world.need(entity, TooClose).sources)
+
     def report(self, entity: int, source: str, blame: int | None) -> None:
         """Say that a living creature is in the close heat of a "blaze" or a "campfire"; with None, that it is not."""
         world, before = self.world, self.world.get(entity, TooClose)

@@ -15,7 +15,7 @@ from ..components.place import Position
 from ..rules.compass import ONE
 from ..rules.errors import EmberfieldError
 from .agenda import NOT_DUE
-from .field.layout import READY, ROOFED
+from .field.layout import READY
 from .flight_paths import CALM, FLAME_DEPTH, FREE, SHELTERED, Chart, flee
 from .gear_saves import GearSaves
 from .movement import walk
@@ -30,13 +30,17 @@ LEAD_TICKS = 2
 """The clever keep this far ahead of the flames while they go round."""
 
 
+def _union(boards: list[int]) -> int:
+    return functools.reduce(operator.or_, boards, 0)
+
+
 class Fleeing(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.vitals, self.rules = world.system(Vitals), world.rules.movement
         self.speeds: dict[int, int] = {}
         """Of each creature with `Flight`; negative for the clever."""
-        self.cornered = world.holders(Cornered)
+        self.fleers, self.cornered = world.holders(Flight), world.holders(Cornered)
         self._special = [world.holders(kind) for kind in (Activity, Resistance, Panic)]
         self._traced = [world.holders(Steered), world.holders(InFlames), world.system(GearSaves).alight]
         world.watch(Flight, self._enrol)
@@ -56,7 +60,7 @@ class Fleeing(System):
 
     def _able(self) -> set[int]:
         world, vitals = self.world, self.vitals
-        near = (self.speeds.keys() & world.roster.near_fire() | self.cornered) & vitals.living - vitals.unconscious
+        near = (self.cornered | self.fleers & world.roster.near_fire() & vitals.living) - vitals.unconscious
         doubtful = set().union(*[near & holders for holders in self._special])
         return near - {e for e in doubtful if world.get(e, Panic) or not vitals.is_awake(e) or vitals.is_immune(e)}
 
@@ -65,29 +69,26 @@ class Fleeing(System):
         field, near_fuel = self.world.ground.field, fuel | patch.alight
         for _ in range(self.rules.refuge_cells):
             near_fuel = patch.grow(near_fuel, patch.open) & patch.open
-        threatened = functools.reduce(operator.or_, around[:2])
+        threatened = _union(around[:2])
         front = threatened = threatened | patch.grow(threatened, patch.open) & fuel
         stretch, way = min((field.stretch[way] or ONE, way) for way in range(field.ways))
         for _ in range(min(LEAD_TICKS * ONE // stretch - LEAD_TICKS, self.rules.alarm_cells - 4)):
             front = patch.shift(front, way) & fuel
             threatened |= front
-        smoky = patch.having(ROOFED) & functools.reduce(operator.or_, around[: self.rules.alarm_cells])
+        smoky = patch.roofed & _union(around[: self.rules.alarm_cells])
         return patch.rings(patch.open & ~(near_fuel | smoky), patch.open & ~threatened, SEARCH_STEPS - 1)
 
     def _draw(self, patch: Patch, around: list[int], anyone_clever: bool, anyone_in_flames: bool) -> None:
-        """Fill the chart. `around` holds the rings of steps from the flames."""
+        """Fill the chart. `around` holds the rings of steps from the flames, to a run beyond where they alarm."""
         chart, cool = self.chart, patch.open & ~patch.alight
-        beyond = cool & ~functools.reduce(operator.or_, around)
-        room = [*enumerate(around[1:], FLAME_DEPTH + 1), (FLAME_DEPTH + len(around), beyond)]
-        if len(around) <= self.rules.alarm_cells:  # the flames cannot walk there at all
-            room[-1] = chart.clear, beyond
+        beyond = cool & ~_union(around)
+        room = [*enumerate(around[1:], FLAME_DEPTH + 1), (max(chart.clear, FLAME_DEPTH + len(around)), beyond)]
         flames = patch.alight & patch.open
         if anyone_in_flames:
             for depth, ring in enumerate(patch.rings(cool, patch.open, FLAME_DEPTH - 1)[1:]):
                 room.append((FLAME_DEPTH - depth, ring))
                 flames ^= ring
-        clear = functools.reduce(operator.or_, around[self.rules.alarm_cells :], beyond)
-        out = patch.rings(clear, cool, SEARCH_STEPS - 1)
+        out = patch.rings(beyond | _union(around[self.rules.alarm_cells :]), cool, SEARCH_STEPS - 1)
         chart.fill("room", patch.levels([*room, (1, flames)]))
         chart.fill("way_out", patch.levels(zip(range(len(out), 0, -1), out, strict=True)))
         if anyone_clever:
@@ -98,14 +99,12 @@ class Fleeing(System):
 
     def _plan(self, patch: Patch, entities: list[int], cells: NDArray[Any]) -> list[tuple[int, Any, int]]:
         """The path and outlook of each creature in a patch that is alarmed."""
-        around = patch.rings(patch.alight, patch.open, self.rules.alarm_cells + self.rules.run - 1)
-        alarmed = patch.levels(
-            [(2, around[0]), (1, functools.reduce(operator.or_, around[1 : self.rules.alarm_cells], 0))]
-        )[cells]
-        if not alarmed.any():
+        around = patch.rings(patch.alight, patch.open, self.rules.alarm_cells + self.rules.run - 2)
+        places = cells.tolist()
+        if not any(patch.holds(_union(around[: self.rules.alarm_cells]), places)):
             return []
         chart, speeds = self.chart, list(map(self.speeds.__getitem__, entities))
-        self._draw(patch, around, min(speeds) < 0, bool(alarmed.max() == 2))
+        self._draw(patch, around, min(speeds) < 0, any(patch.holds(patch.alight, places)))
         chart.fill("start", cells)
         chart.fill("speed", speeds)
         total = flee(chart, len(entities))
@@ -115,7 +114,7 @@ class Fleeing(System):
         return [(entity, points[start:end], outlook) for entity, start, end, outlook in plans if outlook != CALM]
 
     def process(self) -> None:
-        if not self.speeds:
+        if not (self.speeds and (self.cornered or self.world.roster.near_fire())):
             return
         world, trapped = self.world, set()
         plans = [plan for group in patches(world, self._able(), SEARCH_CELLS) for plan in self._plan(*group)]
@@ -135,9 +134,7 @@ class Fleeing(System):
             world.take(entity, Cornered)
 
     def due(self) -> int:
-        busy = self.speeds and (
-            self.cornered or self.speeds.keys() & self.world.roster.near_fire() & self.vitals.living
-        )
+        busy = self.speeds and (self.cornered or self.fleers & self.world.roster.near_fire() & self.vitals.living)
         return self.world.tick + 1 if busy else NOT_DUE
 
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:

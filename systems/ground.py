@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules import Rules
-from ..rules.grid import Grid
+from ..rules.grid import Grid, Window
 from ..rules.spread import FuelRules
 from .field import edit
 from .field.layout import (
@@ -56,6 +56,8 @@ class Ground:
         self.rates = Rates(field, rules, grid, seed)
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
+        self.surveys: dict[Window, tuple[int, int, list[int]]] = {}
+        """What patches have found of walls, doors and roofs. Whoever changes those clears this."""
         for table in ("cells", "ground", "marks", "solid"):
             field.allocate(table, grid.size)
         field.allocate("usual", WAYS)
@@ -118,7 +120,8 @@ class Ground:
         edit.rewrite(self.field, len(cells))
 
     def finish(self) -> None:
-        edit.finish(self.field)
+        if self.field.touched_count or self.field.doubted_count:
+            edit.finish(self.field)
 
     def _show(self, cell: int, burn: Burn | None, layered: bool) -> None:
         """Make a cell burn as given, or go out and show its ground."""

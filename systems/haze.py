@@ -1,103 +1,267 @@
-"""Smoke under a roof: it spreads from cell to cell, leaves by openings, and settles. Only smoky cells cost anything."""
+"""Smoke under a roof. It is kept by *pocket*: the cells of one 8 by 8 block that air can pass between.
+
+A pocket has one density, which it evens out with the pockets that it touches and loses through openings. Pockets are
+found when smoke first needs them, and only the smoky ones cost anything.
+"""
 
 from .field.burn import block_of, confined
-from .field.layout import ALIGHT, Field
+from .field.layout import ALIGHT, BLOCK_BITS, Field
 from .native import Memory, column, entry, kernel, layout, reserve, scalar
 
-MOST = 16_383
+FINE_BITS = 4
+"""A density is in 16ths of the 0 to 255 that games see."""
+DENSEST = 1023 << FINE_BITS
+SIDE = 1 << BLOCK_BITS
+LINKS = 16
 BLAME = (1 << 31) - 1
+SMOKY, BURNING, LINKED = 1, 2, 4
 
 
 @layout
 class Haze(Memory):
     output = scalar()
     settling = scalar()
-    noticed = scalar()
+    mixing = scalar()
+    """These three are for one call of `drift`."""
+    cells = scalar()
 
-    slot = column("i4")
-    """By cell: its row below, or 0. Row 0 stays empty."""
+    pocket = column("i4")
+    """By cell: its row below, or 0."""
     rows = scalar()
-    cell = column("i4", table="smoky", offset=0, grows=True)
-    amount = column("i4", table="smoky", offset=4, grows=True)
-    blame = column("i4", table="smoky", offset=8, grows=True)
-    gathered = column("i4", table="smoky", offset=12, grows=True)
-    strongest = column("i8", table="smoky", offset=16, grows=True)
-    """The largest share that the cell has gathered this tick, above that share's blame."""
+    free = scalar()
+    density = column("i4", table="pockets", offset=0, grows=True)
+    blame = column("i4", table="pockets", offset=4, grows=True)
+    block = column("i4", table="pockets", offset=8, grows=True)
+    """In a free row: the next free row."""
+    size = column("u1", table="pockets", offset=12, grows=True)
+    flags = column("u1", table="pockets", offset=13, grows=True)
+    openings = column("u1", table="pockets", offset=14, grows=True)
+    links = column("u1", table="pockets", offset=15, grows=True)
+    link = column("i4", grows=True)
+    """LINKS for each pocket: a pocket that it touches, above 6 bits that say along how many cells."""
 
-    blocks = column("i4", grows=True)
-    """Occupied blocks with noticeable smoke."""
+    smoky_count = scalar()
+    smoky = column("i4", table="active", offset=0, grows=True)
+    """The pockets marked SMOKY. One that has been dissolved stays, with a size of 0, until the next `drift`."""
+    next_density = column("i4", table="active", offset=4, grows=True)
+    next_blame = column("i4", table="active", offset=8, grows=True)
+    scratch = column("i8", grows=True)
 
 
 @kernel(inline=True)
-def add_row(h: Haze, cell: int) -> int:
-    row = h.slot[cell] = h.rows
-    h.rows = row + 1
-    reserve(h, h.cell, row + 1)
-    h.cell[row] = cell
-    h.amount[row] = h.blame[row] = h.gathered[row] = h.strongest[row] = 0
+def cell_in(f: Field, h: Haze, block: int, number: int) -> int:
+    """One of a block's 64 cells; or 0, which is solid, where the block hangs over the edge of the arrays."""
+    row = (block // f.blocks_across - 1 << BLOCK_BITS) + (number >> BLOCK_BITS)
+    across = (block % f.blocks_across - 1 << BLOCK_BITS) + (number & SIDE - 1)
+    cell = (row * f.pitch + 1 >> 1) + across
+    return cell if row >= 0 and 0 <= across < f.pitch >> 1 and cell < h.cells else 0
+
+
+@kernel()
+def pocket_of(f: Field, h: Haze, seed: int) -> int:
+    """The pocket of a cell, found now if need be; 0 if it is solid or not confined."""
+    if h.pocket[seed] or f.solid[seed] or not confined(f, seed):
+        return h.pocket[seed]
+    row = h.free
+    if row:
+        h.free = h.block[row]
+    else:
+        row = h.rows
+        h.rows = row + 1
+        reserve(h, h.size, row + 1)
+        reserve(h, h.link, (row + 1) * LINKS)
+    block, count, done = block_of(f, seed), 1, 0
+    h.scratch[0], h.pocket[seed] = seed, row
+    while done < count:
+        for way in range(min(f.ways, f.diagonals)):
+            cell = h.scratch[done] + f.step[way]
+            if not h.pocket[cell] and not f.solid[cell] and block_of(f, cell) == block and confined(f, cell):
+                h.scratch[count], h.pocket[cell] = cell, row
+                count += 1
+        done += 1
+    h.density[row] = h.blame[row] = h.flags[row] = 0
+    h.block[row], h.size[row] = block, count
     return row
+
+
+@kernel()
+def find_links(f: Field, h: Haze, row: int) -> None:
+    openings, links, first = 0, 0, row * LINKS
+    for number in range(SIDE * SIDE):
+        cell = cell_in(f, h, h.block[row], number)
+        for way in range(min(f.ways, f.diagonals) if h.pocket[cell] == row else 0):
+            beyond = cell + f.step[way]
+            if f.solid[beyond] or h.pocket[beyond] == row:
+                continue
+            other, index = pocket_of(f, h, beyond), 0
+            while index < links and h.link[first + index] >> 6 != other:
+                index += 1
+            if not other:
+                openings += 1
+            elif index < links:
+                h.link[first + index] += 1
+            elif links < LINKS:
+                h.link[first + links] = other << 6 | 1
+                links += 1
+    h.openings[row], h.links[row] = min(openings, 255), links
+    h.flags[row] |= LINKED
+
+
+@kernel(inline=True)
+def stir(h: Haze, row: int) -> None:
+    if not h.flags[row] & SMOKY:
+        h.flags[row] |= SMOKY
+        reserve(h, h.smoky, h.smoky_count + 1)
+        h.smoky[h.smoky_count] = row
+        h.smoky_count += 1
+
+
+@kernel(inline=True)
+def add_source(f: Field, h: Haze, cell: int) -> None:
+    row = pocket_of(f, h, cell) if f.state[cell] & ALIGHT else 0
+    if row and not h.flags[row] & BURNING:
+        h.flags[row] |= BURNING
+        stir(h, row)
 
 
 @entry
 def add_sources(f: Field, h: Haze, count: int) -> int:
     """Start the smoke of the confined cells in the batch that are alight."""
     for index in range(count):
-        cell = f.batch_cell[index]
-        if f.state[cell] & ALIGHT and not h.slot[cell] and confined(f, cell):
-            add_row(h, cell)
+        add_source(f, h, f.batch_cell[index])
     return 0
 
 
 @kernel()
-def share_out(f: Field, h: Haze) -> None:
-    """Each cell passes an equal share to each open side. What goes out from under the roof is lost."""
-    ways, solid, slot = min(f.ways, f.diagonals), f.solid, h.slot
-    steps = f.step
-    for row in range(1, h.rows):
-        cell, kept = h.cell[row], h.amount[row]
-        share = kept // (ways + 1)
-        claim = share << 31 | h.blame[row]
-        if share:
-            for way in range(ways):
-                other = cell + steps[way]
-                if solid[other]:
-                    continue
-                kept -= share
-                target = slot[other] or (add_row(h, other) if confined(f, other) else 0)
-                if target:
-                    h.gathered[target] += share
-                    if claim > h.strongest[target]:
-                        h.strongest[target] = claim
-        h.gathered[row] += kept
-        if claim > h.strongest[row] and kept:
-            h.strongest[row] = claim
+def smoulder(f: Field, h: Haze, row: int) -> None:
+    """Add the smoke of a pocket's burning cells. The last of them in reading order takes the blame."""
+    alight, block = 0, h.block[row]
+    for line in range(0, SIDE * SIDE, SIDE):
+        first = cell_in(f, h, block, line)
+        for cell in range(first, min(first + SIDE, h.cells)):
+            if f.state[cell] & ALIGHT and h.pocket[cell] == row:
+                alight += 1
+                h.blame[row] = f.blame[cell]
+    h.density[row] = min(h.density[row] + alight * h.output // h.size[row], DENSEST)
+    if not alight:
+        h.flags[row] &= ~BURNING
+
+
+@kernel(inline=True)
+def mix(f: Field, h: Haze, index: int) -> None:
+    """A pocket's next density is a mean of its own, its neighbours' and the clear air beyond its openings."""
+    row = h.smoky[index]
+    if not h.flags[row] & LINKED:
+        find_links(f, h, row)
+    density = h.density[row]
+    total, weight, densest = (
+        density * h.size[row],
+        h.size[row] + h.mixing * h.openings[row],
+        density << 31 | h.blame[row],
+    )
+    for link in range(row * LINKS, row * LINKS + h.links[row]):
+        other, share = h.link[link] >> 6, h.mixing * (h.link[link] & 63)
+        total += share * h.density[other]
+        weight += share
+        densest = max(densest, h.density[other] << 31 | h.blame[other])
+        if density:
+            stir(h, other)
+    density = total // weight
+    h.next_density[index] = max(density - (density * h.settling >> 16) - (1 << FINE_BITS), 0)
+    h.next_blame[index] = densest & BLAME
 
 
 @entry
-def drift(f: Field, h: Haze, recheck: int) -> int:
-    """Play one tick. `recheck` says that roofs or walls have changed. Returns the length of `blocks`."""
-    share_out(f, h)
-    rows, blocks, settling, noticed = 1, 0, h.settling, h.noticed
-    for row in range(1, h.rows):
-        cell, amount, blame = h.cell[row], h.gathered[row], h.strongest[row] & BLAME
-        alight = f.state[cell] & ALIGHT
-        if alight:
-            amount, blame = min(amount + h.output, MOST), f.blame[cell]
-        amount -= amount // settling + 1
-        if (not alight and (amount <= 0 or f.solid[cell])) or (recheck and not confined(f, cell)):
-            h.slot[cell] = 0
-            continue
-        h.slot[cell], h.cell[rows], h.amount[rows], h.blame[rows] = rows, cell, max(amount, 0), blame
-        h.gathered[rows] = h.strongest[rows] = 0
-        rows += 1
-        if amount >= noticed and f.watching:
-            block = block_of(f, cell)
-            if f.occupied[block] == 1:
-                f.occupied[block] = 2
-                reserve(h, h.blocks, blocks + 1)
-                h.blocks[blocks] = block
-                blocks += 1
-    for index in range(blocks):
-        f.occupied[h.blocks[index]] = 1
-    h.rows = rows
-    return blocks
+def drift(f: Field, h: Haze) -> int:
+    """Play one step of the smoke. Returns how many pockets are still smoky."""
+    for index in range(h.smoky_count):
+        if h.flags[h.smoky[index]] & BURNING:
+            smoulder(f, h, h.smoky[index])
+    done = 0
+    while done < h.smoky_count:
+        if h.size[h.smoky[done]]:
+            mix(f, h, done)
+        done += 1
+    h.smoky_count = 0
+    for index in range(done):
+        row = h.smoky[index]
+        if not h.size[row]:
+            h.block[row], h.free = h.free, row
+        elif h.next_density[index] or h.flags[row] & BURNING:
+            h.density[row], h.blame[row] = h.next_density[index], h.next_blame[index] if h.next_density[index] else 0
+            h.smoky[h.smoky_count] = row
+            h.smoky_count += 1
+        else:
+            h.density[row] = h.blame[row] = 0
+            h.flags[row] &= ~SMOKY
+    return h.smoky_count
+
+
+@kernel()
+def redivide_block(f: Field, h: Haze, block: int) -> None:
+    was = SIDE * SIDE  # `pocket_of` has the scratch below this
+    for number in range(SIDE * SIDE):
+        cell = cell_in(f, h, block, number)
+        row, h.pocket[cell] = h.pocket[cell], 0
+        h.scratch[was + number] = h.density[row] << 31 | h.blame[row]
+        if h.size[row]:
+            h.size[row] = 0
+            h.flags[row] &= SMOKY
+            stir(h, row)
+    fresh = h.smoky_count
+    for number in range(SIDE * SIDE):
+        cell, smoke = cell_in(f, h, block, number), h.scratch[was + number]
+        add_source(f, h, cell)
+        row = pocket_of(f, h, cell) if smoke else 0
+        if row:
+            h.density[row] += smoke >> 31
+            h.blame[row] = smoke & BLAME
+            stir(h, row)
+    for index in range(fresh, h.smoky_count):
+        row = h.smoky[index]
+        h.density[row] //= h.size[row]
+        if not h.density[row]:
+            h.blame[row] = 0
+
+
+@entry
+def redivide(f: Field, h: Haze, count: int) -> int:
+    """Find again the pockets of the blocks in the batch, whose walls, doors or roofs have changed. Smoke stays put."""
+    for index in range(count):
+        redivide_block(f, h, f.batch_cell[index])
+    for index in range(count):
+        for near in range(9):
+            block = f.batch_cell[index] + (near // 3 - 1) * f.blocks_across + near % 3 - 1
+            for number in range(SIDE * SIDE if block >= 0 else 0):
+                h.flags[h.pocket[cell_in(f, h, block, number)]] &= ~LINKED
+    return 0
+
+
+@entry
+def list_smoke(f: Field, h: Haze) -> int:
+    """Put in the batch each smoky pocket's first cell, density and blame. Returns how many there are."""
+    count = 0
+    reserve(f, f.batch_cell, h.smoky_count)
+    for index in range(h.smoky_count):
+        row, number = h.smoky[index], 0
+        if h.size[row] and h.density[row]:
+            while h.pocket[cell_in(f, h, h.block[row], number)] != row:
+                number += 1
+            f.batch_cell[count] = cell_in(f, h, h.block[row], number)
+            f.batch_state[count], f.batch_blame[count] = h.density[row], h.blame[row]
+            count += 1
+    return count
+
+
+@entry
+def restore_smoke(f: Field, h: Haze, count: int) -> int:
+    """The reverse of `list_smoke`. Returns how many of the cells were in no pocket, or shared one."""
+    misplaced = 0
+    for index in range(count):
+        row = pocket_of(f, h, f.batch_cell[index])
+        if row and not h.density[row]:
+            h.density[row], h.blame[row] = f.batch_state[index], f.batch_blame[index]
+            stir(h, row)
+        else:
+            misplaced += 1
+    return misplaced

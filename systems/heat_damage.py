@@ -1,6 +1,6 @@
 """Flames hurt whoever stands in them or passes through them, in hit points or in physical damage."""
 
-from ..components.condition import Burns, InFlames, Scorched
+from ..components.condition import Burns, InFlames, Scorched, TooClose
 from ..components.creature import Armour, Gear, Health
 from ..components.fire import from_blame
 from ..rules.dice import Roll
@@ -18,7 +18,7 @@ class HeatDamage(System):
         super().__init__(world)
         self.ground, self.field, self.rules = world.ground, world.ground.field, world.rules.harm
         self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
-        self.in_flames = world.holders(InFlames)
+        self.in_flames, self._too_close = world.holders(InFlames), world.holders(TooClose)
         self.physical = self.rules.model == "physical"
         self.vitals.death_listeners.append(lambda entity: world.take(entity, InFlames, Scorched))
 
@@ -34,9 +34,8 @@ class HeatDamage(System):
         now, blame, stay = world.now, self.field.blame[cell], world.get(entity, InFlames)
         tall_since = None if not tall else now if stay is None or stay.tall_since is None else stay.tall_since
         contact = stay is None or now >= stay.touched + self.rules.contact.every_ticks
-        after = InFlames(stay.touched if stay and not contact else now, tall_since)
-        if after != stay:
-            world.put(entity, after)
+        if stay is None or contact or tall_since != stay.tall_since:
+            world.put(entity, InFlames(stay.touched if stay and not contact else now, tall_since))
         prone = vitals.is_prone(entity)
         if self.physical:
             whole = tall or prone
@@ -103,10 +102,11 @@ class HeatDamage(System):
         return {entity: reading for entity, reading in zip(near, readings, strict=True) if reading}
 
     def process(self) -> None:
-        if not self.vitals.living:
+        world = self.world
+        if not (self.vitals.living and (self.in_flames or self._too_close or world.roster.near_fire())):
             return
-        world, close_heat, readings = self.world, self.world.system(CloseHeat), self._readings()
-        for entity in sorted(self.in_flames.union(readings, close_heat.exposed)):
+        close_heat, readings = world.system(CloseHeat), self._readings()
+        for entity in sorted(self.in_flames.union(readings, self._too_close)):
             cell, reading = world.roster.cells[entity], readings.get(entity, 0)
             if reading & FLAME or entity in self.in_flames:
                 self.touch(entity, cell)
@@ -114,7 +114,8 @@ class HeatDamage(System):
                 continue
             if not self.physical:
                 hot = reading >> BESIDE_SHIFT & BLAZE >= self.rules.close_heat.blaze_cells
-                close_heat.report(entity, "blaze", self._nearest_blame(cell) if hot else None)
+                if hot != close_heat.is_near(entity, "blaze"):
+                    close_heat.report(entity, "blaze", self._nearest_blame(cell) if hot else None)
             elif reading >> NEAR_SHIFT >= self.rules.physical.near_blaze_cells and entity not in self.in_flames:
                 self._scorch(entity, self.rules.physical.near, "heat", self._nearest_blame(cell))
 

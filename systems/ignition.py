@@ -75,7 +75,9 @@ class Ignition(System):
         """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
         world = self.world
         for cell in cells:
-            took = any([self.touch_off(cell, blame), *(listener(cell, blame) for listener in self.torch_listeners)])
+            took = bool(self.field.state[cell] & (READY | LAYERED)) and self.touch_off(cell, blame)
+            for listener in self.torch_listeners:
+                took |= listener(cell, blame)
             if report and not (self.field.state[cell] & ALIGHT and not took):
                 place = (world.now, *world.grid.point(cell), from_blame(blame)[0])
                 reason = "too wet" if self.ground.has_fuel(cell) else "no fuel"
@@ -120,8 +122,7 @@ class Ignition(System):
                 if field.state[cell] & (READY | LAYERED) == READY | LAYERED:
                     self.ground.light(cell, (field.state[cell] & FUEL) >> FUEL_SHIFT, blame)
                 self.ground.light(cell, field.ground[cell] & GROUND_FUEL, blame)
-        if field.touched_count or field.doubted_count:
-            self.ground.finish()
+        self.ground.finish()
 
     def due(self) -> int:
         return self._timers.first()

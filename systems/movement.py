@@ -8,6 +8,7 @@ from ..components.fire import Fire, to_blame
 from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
+from .field.layout import ALIGHT
 from .gear_saves import GearSaves
 from .heat_damage import HeatDamage
 from .ignition import Ignition
@@ -27,37 +28,43 @@ def in_water(world: World, entity: int, cell: int) -> bool:
     return ground.fuel_at(cell).water and not ground.is_alight(cell) and not world.system(Vitals).is_flying(entity)
 
 
-def trace(world: World, entity: int, path: Sequence[Point]) -> int:
-    """Move an entity along checked points. Returns how many it reached: one that dies on the way falls there."""
+def trace(world: World, entity: int, path: Sequence[Point], *, on_foot: bool = False) -> int:
+    """Move an entity along checked points. Returns how many it reached.
+
+    One that dies on the way falls there, and so does one `on_foot` that is knocked out.
+    """
     vitals, heat, gear = world.system(Vitals), world.system(HeatDamage), world.system(GearSaves)
-    reached = len(path)
+    reached, state, lit = len(path), world.ground.field.state, []
     if entity in vitals.living:
+        fire = world.need(entity, Fire) if world.get(entity, Panic) else None
+        runs = fire is not None
         for number, point in enumerate(path, 1):
             cell = world.grid.cell(*point)
-            heat.touch(entity, cell)
-            if entity not in vitals.living:
-                reached = number
-                break
+            if state[cell] & ALIGHT or entity in heat.in_flames:
+                heat.touch(entity, cell)
+                if entity not in vitals.living or (on_foot and entity in vitals.unconscious):
+                    reached = number
+                    break
             if entity in gear.alight:
                 if in_water(world, entity, cell):
                     gear.put_out(entity, "water")
-                elif world.get(entity, Panic):
-                    fire = world.need(entity, Fire)
-                    world.system(Ignition).torch([cell], to_blame(fire.by, fire.magical))
+                    runs = False
+                elif runs:
+                    lit.append(cell)
+        if fire and lit:
+            world.system(Ignition).torch(lit, to_blame(fire.by, fire.magical))
     if reached:
         world.put(entity, Position(*path[reached - 1]))
     return reached
 
 
 def walk(world: World, entity: int, path: Sequence[Point], why: str) -> None:
-    """The engine moves a creature, or suggests the move if the game steers it. It stops if it falls unconscious."""
-    if not path:
+    """The engine moves a creature that is awake, or suggests the move if the game steers it."""
+    if not path or not world.system(Vitals).is_awake(entity):
         return
     if world.get(entity, Steered):
         world.emit(MoveSuggested(world.now, entity, tuple(path), why))
         return
-    vitals, before, reached = world.system(Vitals), len(world.events), 0
-    while reached < len(path) and vitals.is_awake(entity):
-        reached += trace(world, entity, path[reached : reached + 1])
-    if reached:
-        world.events.insert(before, Moved(world.now, entity, tuple(path[:reached]), why))
+    before = len(world.events)
+    reached = trace(world, entity, path, on_foot=True)
+    world.events.insert(before, Moved(world.now, entity, tuple(path[:reached]), why))

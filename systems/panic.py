@@ -4,7 +4,7 @@ from ..components.base import Component
 from ..components.condition import GearAlight, Panic
 from ..components.fire import Fire
 from ..components.harm import Calmed, Panicked
-from ..rules.compass import heading
+from ..rules.compass import cosine
 from ..rules.dice import Roll
 from ..rules.errors import EmberfieldError
 from .gear_saves import GearSaves
@@ -42,10 +42,9 @@ class PanicRunning(System):
         """A random open way: if there is one, clear of flames and with those in sight behind it."""
         world, grid = self.world, self.world.grid
         ways = [way for way in range(len(grid.steps)) if can_step(world, cell, way)]
-        fiery = [heading(grid.bearings[way]) for way in ways if self._flames_along(cell, way)]
-        clear = [way for way in ways if heading(grid.bearings[way]) not in fiery]
-        fire_x, fire_y = sum(x for x, _ in fiery), sum(y for _, y in fiery)
-        away = [way for way in clear for x, y in [heading(grid.bearings[way])] if x * fire_x + y * fire_y < 0]
+        fiery = [way for way in ways if self._flames_along(cell, way)]
+        clear = [way for way in ways if way not in fiery]
+        away = [way for way in clear if sum(cosine(grid.bearings[way] - grid.bearings[each]) for each in fiery) < 0]
         choices = away or clear or ways
         return choices[world.die(len(choices), entity, "heading") - 1] if choices else None
 

@@ -13,18 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules.grid import Grid, GridName, Window
-from .field.layout import ALIGHT
+from .field.layout import ALIGHT, ROOFED
 from .ground import Ground
 from .world import World
 
 TILE = 64
-_BITS_AS_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").view(np.uint64)[:, 0]
-_PLANES = np.arange(8, dtype=np.uint64)[:, None]
+_BITS_OF = [[bit for bit in range(8) if value >> bit & 1] for value in range(256)]
+_WEIGHTS = np.array([1 << bit for bit in range(8)], np.uint64)
 
 
 def to_board(flags: NDArray[Any]) -> int:
     """The board of a flat array's non-zero cells."""
-    return int.from_bytes(np.packbits(flags if flags.itemsize == 1 else flags != 0, bitorder="little").data, "little")
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
 @functools.lru_cache(maxsize=32)
@@ -44,9 +44,21 @@ class Patch:
         bottom = window.y + window.height + margin
         self.window = ground.grid.clip(window.x - margin, top, window.width + 2 * margin, bottom - top)
         self.grid, self.inside = _shape(ground.grid.name, self.window.width or 1, self.window.height or 1)
-        self._flats: dict[str, NDArray[Any]] = {}
         self._bytes = self.grid.size + 7 >> 3
         self._down = self.grid.pitch // 2
+        self._state = self.local(ground.field.arrays["state"]).astype(np.uint8)
+        self.alight = self.having(ALIGHT) if ground.field.alight else 0
+        if self.window not in ground.surveys:
+            if len(ground.surveys) > 64:
+                ground.surveys.clear()
+            ground.surveys[self.window] = self._survey()
+        self.open, self.roofed, self._entries = ground.surveys[self.window]
+
+    def _survey(self) -> tuple[int, int, list[int]]:
+        """The open cells, the roofed ones, and by way those that a step can land on without cutting between corners."""
+        clear = self.inside & ~to_board(self.local(self.ground.field.arrays["solid"]))
+        passing = [[clear >> side if side > 0 else clear << -side for side in sides] for sides in self.grid.sides]
+        return clear, self.having(ROOFED), [pair[0] | pair[1] if pair else 0 for pair in passing]
 
     def local(self, whole: NDArray[Any]) -> NDArray[Any]:
         """The patch's part of one of the map's flat arrays."""
@@ -57,22 +69,9 @@ class Patch:
             self.grid.write_rows(flat, self.ground.grid.rows(whole, self.window))
         return flat
 
-    def flat(self, name: str) -> NDArray[Any]:
-        """The patch's part of one of the kernel's layers."""
-        if name not in self._flats:
-            self._flats[name] = np.ascontiguousarray(self.local(self.ground.field.arrays[name]))
-        return self._flats[name]
-
     def having(self, state_bits: int) -> int:
-        return to_board(self.flat("state") & state_bits)
-
-    @functools.cached_property
-    def alight(self) -> int:
-        return self.having(ALIGHT) if self.ground.field.alight else 0
-
-    @functools.cached_property
-    def open(self) -> int:
-        return self.inside & ~to_board(self.flat("solid"))
+        """The cells with any of these bits, from the lowest eight of their state."""
+        return to_board(self._state & state_bits)
 
     def cell(self, x: Any, y: Any) -> Any:
         """The patch's own cell for a point of the map, or for arrays of them."""
@@ -89,12 +88,9 @@ class Patch:
 
     def shift(self, board: int, way: int) -> int:
         """Every cell a step along one way, unless it is a diagonal between two solid corners."""
-        step, sides = self.grid.steps[way], self.grid.sides[way]
+        step, entries = self.grid.steps[way], self._entries[way]
         moved = board << step if step > 0 else board >> -step
-        if sides:
-            left, right = (self.open >> side if side > 0 else self.open << -side for side in sides)
-            moved &= left | right
-        return moved
+        return moved & entries if self.grid.sides[way] else moved
 
     def grow(self, board: int, corners: int) -> int:
         """A board and its neighbours. A diagonal step needs one of the two cells that it passes to be in `corners`."""
@@ -122,15 +118,19 @@ class Patch:
         """A flat array from pairs of (value, board) whose boards do not overlap; 0 elsewhere."""
         planes = [0] * 8
         for value, board in boards:
-            for bit in range(value.bit_length()):
-                if value >> bit & 1:
-                    planes[bit] |= board
+            for bit in _BITS_OF[value]:
+                planes[bit] |= board
         while len(planes) > 1 and not planes[-1]:
             planes.pop()
         packed = np.frombuffer(b"".join([plane.to_bytes(self._bytes, "little") for plane in planes]), np.uint8)
-        spread = _BITS_AS_BYTES.take(packed).reshape(len(planes), -1) << _PLANES[: len(planes)]
-        levels: NDArray[np.uint8] = np.bitwise_or.reduce(spread).view(np.uint8)[: self.grid.size]
+        spread = np.unpackbits(packed, bitorder="little").view(np.uint64).reshape(len(planes), -1)
+        levels: NDArray[np.uint8] = _WEIGHTS[: len(planes)].dot(spread).view(np.uint8)[: self.grid.size]
         return levels
+
+    def holds(self, board: int, cells: list[int]) -> list[int]:
+        """For each cell, 1 if it is on the board."""
+        flags = board.to_bytes(self._bytes, "little")
+        return [flags[cell >> 3] >> (cell & 7) & 1 for cell in cells]
 
     def rows(self, flat: NDArray[Any]) -> NDArray[Any]:
         """The window that was asked for, from one of the patch's flat arrays, indexed [y, x]."""

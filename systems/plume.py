@@ -1,11 +1,10 @@
-"""Smoke in the open is not stored: it hangs round whatever is alight, and trails downwind of it."""
+"""Fresh smoke is not stored: it hangs round whatever is alight and, in the open, trails downwind of it."""
 
 import functools
 
 from ..rules.compass import heading
 from ..rules.grid import BEARINGS, GridName
 from ..rules.harm import SmokeRules
-from .field.layout import ROOFED
 from .patch import Patch
 
 PLUME_MARGIN = 8
@@ -37,17 +36,17 @@ def _drift(grid: GridName, towards: int, length: int) -> list[list[int]]:
     return steps
 
 
-def plumes(patch: Patch, rules: SmokeRules, confined: int) -> list[tuple[int, int]]:
-    """Pairs of (density, board), densest first, with no cell in two of them."""
-    sources = patch.alight & ~confined
+def plumes(patch: Patch, rules: SmokeRules) -> list[tuple[int, int]]:
+    """Pairs of (density, board), densest first, with no cell in two. Right to PLUME_MARGIN from the edge."""
+    sources = patch.alight
     if not sources:
         return []
-    air, (mph, towards) = patch.open & ~confined, patch.ground.rates.wind
+    air, (mph, towards) = patch.open, patch.ground.rates.wind
     calm = patch.rings(sources, air, rules.calm_cells)
     layers = [(255 * (rules.calm_cells + 1 - far) // (rules.calm_cells + 1), ring) for far, ring in enumerate(calm)]
     length = min(int(mph * rules.plume_cells // rules.plume_mph), rules.plume_cells)
     if length:
-        outdoors = patch.open & ~patch.having(ROOFED) if patch.ground.field.roofs else air
+        outdoors = air & ~patch.roofed
         front = sources & outdoors
         for far, ways in enumerate(_drift(patch.grid.name, round(towards), length), 1):
             moved = 0

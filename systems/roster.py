@@ -1,5 +1,6 @@
 """Who stands where, and who is near a fire."""
 
+import functools
 from collections.abc import Iterable, Iterator
 
 from ..components.place import Position
@@ -20,9 +21,20 @@ class Roster:
         self._blocks: dict[int, int] = {}
         self._residents: dict[int, set[int]] = {}
         self._warm: set[int] = set()
+        self._near: set[int] = set()
+        self._near_at = -1
+        """`near_fire`, as of a tick; -1 once that is out of date."""
         self._across = self.field.blocks_across = (self.grid.width + 2 >> BLOCK_BITS) + 3
         for name in ("burns_until", "warm_until", "occupied"):
             self.field.allocate(name, self._across * ((self.grid.height + BORDER_ROWS >> BLOCK_BITS) + 3))
+
+    @functools.cached_property
+    def _row_starts(self) -> list[int]:
+        return [self.grid.index(0, y) for y in range(self.grid.height)]
+
+    @functools.cached_property
+    def _row_blocks(self) -> list[int]:
+        return [self._block(-1, y) for y in range(self.grid.height)]
 
     def _block(self, x: int, y: int) -> int:
         return ((y + BORDER_ROWS >> BLOCK_BITS) + 1) * self._across + (x + 1 >> BLOCK_BITS) + 1
@@ -30,8 +42,9 @@ class Roster:
     def place(self, entity: int, old: Position | None, new: Position | None) -> None:
         before = self._blocks.get(entity)
         if new:
-            self.cells[entity] = self.grid.cell(new.x, new.y)
-            block = self._blocks[entity] = self._block(new.x, new.y)
+            x, y = new.x, new.y
+            self.cells[entity] = self._row_starts[y] + x
+            block = self._blocks[entity] = self._row_blocks[y] + (x + 1 >> BLOCK_BITS)
             if block == before:
                 return
             if block not in self._residents:
@@ -39,6 +52,8 @@ class Roster:
             self._residents[block].add(entity)
         else:
             del self.cells[entity], self._blocks[entity]
+        if (before in self._warm) != (new is not None and block in self._warm):
+            self._near_at = -1
         if before is not None:
             self._residents[before].remove(entity)
             if not self._residents[before]:
@@ -62,17 +77,20 @@ class Roster:
         field = self.field
         if field.alarms_count:
             self._warm.update(block for block in field.alarms[: field.alarms_count] if field.occupied[block])
-            field.alarms_count = 0
+            field.alarms_count, self._near_at = 0, -1
 
     def near_fire(self) -> set[int]:
-        """Every entity within 8 columns and rows of a cell that is alight, and some that are farther."""
-        self.hear_alarms()
-        field, warm = self.field, self._warm
-        if not warm or not field.alight:
+        """Every entity within 8 columns and rows of a cell that is alight, and some that are farther. Do not change it."""
+        field = self.field
+        if field.alarms_count:
+            self.hear_alarms()
+        if not self._warm or not field.alight:
             return set()
-        tick, until = field.tick, field.warm_until
-        self._warm = {block for block in warm if until[block] > tick}
-        return self.in_blocks(self._warm)
+        if self._near_at != field.tick:
+            tick, until = field.tick, field.warm_until
+            self._warm = {block for block in self._warm if until[block] > tick}
+            self._near, self._near_at = self.in_blocks(self._warm), tick
+        return self._near
 
     def in_blocks(self, blocks: Iterable[int]) -> set[int]:
         """Everyone in some occupied blocks."""

@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 from ..rules.errors import EmberfieldError
 from ..rules.grid import Window
 from ..rules.reading import convert
-from ..rules.region import Region
+from ..rules.region import Region, to_region
 from .agenda import NOT_DUE
-from .field.layout import HALL_BITS, ROOFED, WALL
-from .haze import MOST, Haze, add_sources, drift
-from .patch import Patch, to_board
+from .doors import Doors
+from .field.burn import block_of
+from .field.layout import BLOCK_BITS, HALL_BITS, ROOFED, WALL
+from .haze import DENSEST, FINE_BITS, Haze, add_sources, drift, list_smoke, redivide, restore_smoke
+from .patch import Patch
 from .plume import PLUME_MARGIN, plumes
 from .world import System, World
 
-SAVED_ROW = np.dtype([("x", "<u2"), ("y", "<u2"), ("amount", "<u2"), ("blame", "<i4")])
+SAVED_ROW = np.dtype([("x", "<u2"), ("y", "<u2"), ("density", "<u2"), ("blame", "<i4")])
 
 
 class Smoke(System):
@@ -26,23 +28,26 @@ class Smoke(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.field, self.rules, grid = world.ground.field, world.rules.smoke, world.grid
-        self.smoky_blocks: list[int] = []
-        """The roster's blocks that have both somebody in them and indoor smoke."""
         self.active = False
-        self._rebuilt, self._unseen = False, True
+        """Whether there is any smoke indoors, or any fire to make it."""
+        self._unseen = True
         across, down = max(grid.width >> HALL_BITS, 1), max(grid.height >> HALL_BITS, 1)
         self.field.halls_across, self.field.halls_down = across, down
         self.field.allocate("halls", across * down)
         self._halls = self.field.arrays["halls"].reshape(down, across)
         world.ground_listeners.append(self._ground_changed)
+        world.system(Doors).listeners.append(self._door_swung)
 
     @functools.cached_property
     def haze(self) -> Haze:
         haze = Haze()
-        haze.output, haze.settling, haze.noticed = self.rules.output, self.rules.settling_ticks, self.rules.noticed
-        haze.rows = 1
-        haze.allocate("slot", self.world.grid.size)
-        haze.make_room("smoky", 1)
+        ticks = self.rules.step_ticks
+        haze.output, haze.mixing = self.rules.output * ticks << FINE_BITS, ticks
+        haze.settling = min((ticks << 16) // self.rules.settling_ticks, 1 << 16)
+        haze.rows, haze.cells = 1, self.world.grid.size
+        haze.allocate("pocket", haze.cells)
+        haze.make_room("pockets", 1)
+        haze.make_room("scratch", 2 << 2 * BLOCK_BITS)
         return haze
 
     def _tiles(self, xs: Any, ys: Any) -> tuple[Any, Any]:
@@ -72,90 +77,100 @@ class Smoke(System):
         self._unseen = False
 
     def _look_over(self) -> None:
-        """Find the roofs of a map that was loaded."""
+        """Find the roofs of a map that was loaded, and the fires under them."""
         if self._unseen:
             self._unseen = False
-            self.field.roofs = self._rebuilt = self.active or bool((self.field.arrays["state"] & ROOFED).any())
-            if self._rebuilt:
+            self.field.roofs = bool((self.field.arrays["state"] & ROOFED).any())
+            if self.field.roofs:
                 self._survey(0, 0, self._halls.shape[1] - 1, self._halls.shape[0] - 1)
+                self._add_sources(self.world.ground.alight_cells())
 
     def _ground_changed(self, region: Region, what: str) -> None:
         self._look_over()
         self.field.roofs |= what == "roof"
-        if self.field.roofs and what in ("roof", "fuel") and len(region.runs):
-            columns, rows = self._tiles(*self.world.grid.point(region.runs - np.array([0, 1])))
-            self._rebuilt |= self._survey(columns.min(), rows.min(), columns.max(), rows.max()) or what == "roof"
+        if not (self.field.roofs and what in ("roof", "fuel") and len(region.runs)):
+            return
+        grid = self.world.grid
+        columns, rows = self._tiles(*grid.point(region.runs - np.array([0, 1])))
+        if self._survey(columns.min(), rows.min(), columns.max(), rows.max()):
+            region = to_region(grid, None)
+        if self.field.alight or "haze" in vars(self):
+            self._redivide(
+                np.unique(np.concatenate([np.unique(block_of(self.field, cells)) for cells in region.chunks()]))
+            )
+
+    def _door_swung(self, cell: int) -> None:
+        if self.field.roofs:
+            self._redivide([block_of(self.field, cell)])
+
+    def _redivide(self, blocks: Any) -> None:
+        self.field.fill("batch_cell", blocks)
+        redivide(self.field, self.haze, len(blocks))
+        self.active = self.haze.smoky_count > 0
 
     def _add_sources(self, cells: NDArray[Any]) -> None:
         if len(cells):
             self.field.fill("batch_cell", cells)
             add_sources(self.field, self.haze, len(cells))
-            self.active = self.haze.rows > 1
+            self.active = self.haze.smoky_count > 0
 
     def process(self) -> None:
         field = self.field
-        self._look_over()
-        if not field.roofs:
-            return
-        if self._rebuilt:
-            self._add_sources(self.world.ground.alight_cells())
-        elif field.smoking:
+        if self._unseen:
+            self._look_over()
+        if field.smoking:
+            field.smoking = False
             self._add_sources(field.arrays["caught"][: field.caught_count])
-        self.smoky_blocks = []
-        if self.active:
-            blocks = drift(field, self.haze, self._rebuilt)
-            self.smoky_blocks, self.active = self.haze.blocks[:blocks].tolist(), self.haze.rows > 1
-        field.smoking = self._rebuilt = False
+        if self.active and self.world.tick % self.rules.step_ticks == 0:
+            self.active = drift(field, self.haze) > 0
 
     def due(self) -> int:
-        return self.world.tick + 1 if self.active else NOT_DUE
+        step, haze = self.rules.step_ticks, self.active and self.haze
+        if not haze or not (self.field.alight or haze.arrays["density"][self._smoky()].any()):
+            return NOT_DUE
+        return self.world.tick // step * step + step
+
+    def _smoky(self) -> NDArray[Any]:
+        rows = self.haze.arrays["smoky"][: self.haze.smoky_count]
+        return rows[self.haze.arrays["size"][rows] != 0]  # type: ignore[no-any-return]
+
+    def smoky_blocks(self) -> list[int]:
+        """The roster's blocks that have both somebody in them and indoor smoke."""
+        if not self.active:
+            return []
+        blocks = self.haze.arrays["block"][self._smoky()]
+        return blocks[self.field.arrays["occupied"][blocks] != 0].tolist()  # type: ignore[no-any-return]
 
     def indoors(self, cell: int) -> tuple[int, int]:
-        """The amount of trapped smoke in a cell, and its blame."""
-        row = self.haze.slot[cell] if self.active else 0
-        return (self.haze.amount[row], self.haze.blame[row]) if row else (0, 0)
-
-    def outdoors(self, patch: Patch) -> list[tuple[int, int]]:
-        """The plumes in a patch, which are right up to PLUME_MARGIN from its edge."""
-        self._look_over()
-        confined = patch.having(ROOFED) if self.field.roofs else 0
-        if confined and self._halls.any():
-            x, y, width, height = patch.window
-            columns, rows = self._tiles(np.arange(x, x + width), np.arange(y, y + height))
-            halls = np.zeros(patch.grid.size, np.uint8)
-            patch.grid.write_rows(halls, self._halls[np.ix_(rows, columns)])
-            confined &= ~to_board(halls)
-        return plumes(patch, self.rules, confined)
+        """The density of the trapped smoke in a cell, and its blame."""
+        row = self.haze.pocket[cell] if self.active else 0
+        return (self.haze.density[row] >> FINE_BITS, self.haze.blame[row]) if row else (0, 0)
 
     def density(self, window: Window) -> NDArray[np.uint8]:
         """From 0 to 255, indexed [y, x]."""
         patch = Patch(self.world.ground, window, PLUME_MARGIN)
-        rows: NDArray[np.uint8] = patch.rows(patch.levels(self.outdoors(patch)))
+        rows: NDArray[np.uint8] = patch.rows(patch.levels(plumes(patch, self.rules)))
         if self.active:
-            amounts = self.haze.arrays["amount"][self.world.grid.rows(self.haze.arrays["slot"], window)]
-            rows = np.maximum(rows, np.minimum(amounts, 255).astype(np.uint8))
+            trapped = self.haze.arrays["density"][self.world.grid.rows(self.haze.arrays["pocket"], window)]
+            rows = np.maximum(rows, np.minimum(trapped >> FINE_BITS, 255).astype(np.uint8))
         return rows
 
     def save(self) -> Any:
-        if not self.active:
-            return None
-        cells, amounts, blames = (self.haze.arrays[name][1 : self.haze.rows] for name in ("cell", "amount", "blame"))
-        order = np.argsort(cells)
-        order = order[amounts[order] > 0]
-        saved = np.empty(len(order), SAVED_ROW)
+        count = list_smoke(self.field, self.haze) if self.active else 0
+        cells, densities, blames = (self.field.arrays[f"batch_{name}"][:count] for name in ("cell", "state", "blame"))
+        order, saved = np.argsort(cells), np.empty(count, SAVED_ROW)
         saved["x"], saved["y"] = self.world.grid.point(cells[order])
-        saved["amount"], saved["blame"] = amounts[order], blames[order]
+        saved["density"], saved["blame"] = densities[order], blames[order]
         return saved.tobytes() or None
 
     def load(self, data: Any) -> None:
         data, grid = convert(data, bytes, "smoke"), self.world.grid
         saved = np.frombuffer(data, SAVED_ROW, len(data) // SAVED_ROW.itemsize)
-        xs, ys, amounts = (saved[name].astype(np.int64) for name in ("x", "y", "amount"))
-        cells = grid.index(xs, ys)
-        fits = (xs < grid.width) & (ys < grid.height) & (amounts > 0) & (amounts <= 2 * MOST) & (saved["blame"] >= 0)
-        if len(data) != saved.nbytes or not fits.all() or (np.diff(cells) <= 0).any():
+        xs, ys, densities = (saved[name].astype(np.int64) for name in ("x", "y", "density"))
+        fits = (xs < grid.width) & (ys < grid.height) & (densities > 0) & (densities <= DENSEST) & (saved["blame"] >= 0)
+        self._look_over()
+        for name, values in (("cell", grid.index(xs, ys) * fits), ("state", densities), ("blame", saved["blame"])):
+            self.field.fill(f"batch_{name}", values)
+        if len(data) != saved.nbytes or restore_smoke(self.field, self.haze, len(saved)):
             raise EmberfieldError("the smoke is not possible on this map")
-        for name, values in (("cell", cells), ("amount", amounts), ("blame", saved["blame"])):
-            self.haze.fill(name, np.append(0, values))
-        self.haze.arrays["slot"][cells] = np.arange(1, len(cells) + 1)
-        self.haze.rows, self.active = len(cells) + 1, len(cells) > 0
+        self.active = self.haze.smoky_count > 0

@@ -4,7 +4,7 @@ import itertools
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import esper
 
@@ -98,9 +98,13 @@ class World:
 
     # Entities
 
-    @staticmethod
-    def get(entity: int, kind: type[C]) -> C | None:
-        return esper.try_component(entity, kind)
+    if TYPE_CHECKING:
+
+        @staticmethod
+        def get(entity: int, kind: type[C]) -> C | None: ...
+
+    else:
+        get = staticmethod(esper.try_component)  # the hottest call of all, so it is not wrapped
 
     @staticmethod
     def need(entity: int, kind: type[C]) -> C:

@@ -1,5 +1,7 @@
 """The ticks of a fire: cells catch in the order the fire reaches them, then those whose time is up burn out."""
 
+from typing import Any
+
 from ...rules.grid import BORDER_ROWS
 from ..native import entry, kernel, prefetch, reserve
 from .crossing import crossing, doubt, expect, expose, plain_crossing, touch_around, unpin
@@ -54,6 +56,7 @@ def reach_out(f: Field, cell: int, now: int, size: int, life: int) -> int:
             lasts = crossing(f, target, entered, way, size, life)
             mine = now + lasts << DETAIL_BITS | way
             if mine < first and lasts <= life << TICK_BITS:
+                prefetch(whens, target + steps[way])
                 expect(f, target, first, mine)
                 first = mine
             if first > last:
@@ -216,7 +219,7 @@ def check_proofs(f: Field) -> None:
 
 
 @kernel(inline=True)
-def block_of(f: Field, cell: int) -> int:
+def block_of(f: Field, cell: Any) -> Any:
     row = 2 * cell // f.pitch
     return ((row >> BLOCK_BITS) + 1) * f.blocks_across + (cell - (row * f.pitch + 1 >> 1) >> BLOCK_BITS) + 1
 
