@@ -108,19 +108,27 @@ class Campfires(System):
         sizes = [(fire, self.world.need(fire, Campfire).size) for fire in sorted(self.burning)]
         return [Glow(f, self._cells[f], size, self.rules.sizes[size].light_feet, self.wind_at(f)) for f, size in sizes]
 
+    def _fireside(self, entity: int, fire: int, cells: tuple[Point, Point]) -> Fireside | None:
+        exact = self.world.need(entity, Fireside) if entity in self._firesides else None
+        return exact if exact and exact.fire == fire and exact.cells == cells else None
+
+    def _feet(self, entity: int, fire: int, hearth: Point) -> int:
+        cells = hearth, point_of(self.world, entity)
+        return exact.feet if (exact := self._fireside(entity, fire, cells)) else feet_between(self.world, *cells)
+
     def seat(self, entity: int, fire: int) -> tuple[int, tuple[int, int]]:
         """How many feet a creature is from a campfire, and a vector that points from the fire to it."""
         world = self.world
         cells = point_of(world, fire), point_of(world, entity)
-        if entity in self._firesides and (exact := world.need(entity, Fireside)).fire == fire and exact.cells == cells:
+        if exact := self._fireside(entity, fire, cells):
             return exact.feet, heading(exact.bearing)
         return feet_between(world, *cells), vector(world, *cells)
 
     def company(self, fire: int, feet: int) -> dict[int, int]:
         """The living creatures within some feet of a campfire, in order, each with its distance."""
-        world, living = self.world, self.vitals.living
-        window = window_round(world, point_of(world, fire), feet + world.rules.scale.cell_feet)
-        distances = {each: self.seat(each, fire)[0] for each in world.roster.within(window) if each in living}
+        world, living, hearth = self.world, self.vitals.living, point_of(self.world, fire)
+        window = window_round(world, hearth, feet + world.rules.scale.cell_feet)
+        distances = {each: self._feet(each, fire, hearth) for each in world.roster.within(window) if each in living}
         return {each: distance for each, distance in distances.items() if distance <= feet}
 
     # How they are

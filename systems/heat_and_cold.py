@@ -25,11 +25,11 @@ class HeatAndCold(System):
     def _is_mild(self) -> bool:
         return self._cold < self.weather.fahrenheit < self._hot
 
-    def felt(self, entity: int, added: int) -> int:
-        """The temperature that a creature checks on."""
+    def felt(self, added: int, scorched: bool) -> int:
+        """The temperature that a creature checks on. It is `scorched` inside a campfire's safe distance."""
         world = self.world
         felt = felt_fahrenheit(self.weather.fahrenheit, added, rules=world.rules)
-        return max(felt, world.rules.harm.close_heat.fahrenheit) if scorching_fire(world, entity) else felt
+        return max(felt, world.rules.harm.close_heat.fahrenheit) if scorched else felt
 
     def _warmed(self) -> dict[int, Warmth]:
         """Those for whom a fire may make a difference, and what it gives them."""
@@ -60,9 +60,10 @@ class HeatAndCold(System):
         if self.world.tick % self.every or not self.vitals.living:
             return
         world, warmed, air = self.world, self._warmed(), self.weather.fahrenheit
+        physical = world.rules.harm.model == "physical"  # otherwise close heat deals with the scorched
         for entity in sorted(warmed if self._is_mild() else self.vitals.living):
             added, blame = warmed.get(entity, NONE)
-            felt = self.felt(entity, added) if entity in warmed else air
+            felt = self.felt(added, physical and bool(scorching_fire(world, entity))) if entity in warmed else air
             if not self._cold < felt < self._hot and not self._suffers_worse(entity):
                 check_temperature(
                     world, entity, felt, blame if felt > max(air, self._cold) else 0, self._strain(entity)

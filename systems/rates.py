@@ -1,6 +1,7 @@
 """Turns the rules and the weather into the spread kernel's tables."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..rules import Rules
 from ..rules.compass import ONE, ROOT_TWO
@@ -23,6 +24,7 @@ class Rates:
         self.wind = (0.0, 0.0)
         self.rain = (0, 100)
         """The least moisture of open ground, and the percentage of its burning time that is left to it."""
+        self._tables: dict[tuple[int, int], tuple[NDArray[np.int64], NDArray[np.int64]]] = {}
         self.quickest = TICK * 64
         """The shortest spreading time of any fuel that has been on the map, in moments."""
         sizes = rules.spread.sizes
@@ -51,6 +53,12 @@ class Rates:
         return min(int(ticks * (1 if fuel.liquid else self.factors[moisture]) * TICK), NEVER)
 
     def tabulate_fuels(self) -> None:
+        if self.rain not in self._tables:
+            self._tables[self.rain] = self._fuel_tables()
+        for name, table in zip(("spreading", "burning"), self._tables[self.rain], strict=True):
+            self.field.fill(name, table)
+
+    def _fuel_tables(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         states = range(1 << bits.FUEL_SHIFT)
         moisture = np.array([min(self.moisture(state), len(MOISTURES) - 1) for state in states])
         fuelled = np.array([bool(state & (bits.READY | bits.ALIGHT)) for state in states])
@@ -60,8 +68,8 @@ class Rates:
         liquid = np.array([fuel.liquid for fuel in self.fuels])[:, None]
         moments = calm[..., None] * np.where(liquid, 1.0, np.array(self.factors, np.float64)[moisture]) * TICK
         moments = np.where(fuelled & (moments > 0), np.minimum(moments, NEVER), NEVER)
-        self.field.fill("spreading", moments.astype(np.int64).ravel())
-        self.field.fill("burning", np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1).ravel())
+        burning = np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1)
+        return moments.astype(np.int64).ravel(), burning.ravel()
 
     def tabulate_wind(self) -> None:
         lengths = [ROOT_TWO if sides else ONE for sides in self.grid.sides]

@@ -1,4 +1,4 @@
-"""How crews and sentries walk to their work: round walls, and never through flames."""
+"""How crews and sentries walk to their work: round walls and campfires, and never through flames."""
 
 import heapq
 
@@ -7,6 +7,7 @@ from ..components.crews import Route
 from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
+from .campfires import Campfires
 from .movement import can_step, walk
 from .paces import point_of
 from .world import World
@@ -28,6 +29,11 @@ def _can_go(world: World, a: Point, b: Point) -> bool:
     )
 
 
+def _is_hearth(world: World, cell: int) -> bool:
+    campfires = world.system(Campfires)
+    return bool(campfires.burning) and not campfires.burning.isdisjoint(campfires.at(cell))
+
+
 def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:
     """A shortest walk to the goal or, if that is alight or solid, to a cell beside it. With `any_flame`, or to one."""
     grid, alight, solid = world.grid, world.ground.is_alight, world.ground.field.solid
@@ -43,7 +49,7 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
             if alight(target) or not passable:
                 wanted = target == last or (any_flame and alight(target))
                 arrived |= wanted and cell != first and bool(passable or solid[target])
-            elif cost[cell] + 1 < cost.get(target, SEARCH_CELLS):
+            elif cost[cell] + 1 < cost.get(target, SEARCH_CELLS) and (target == last or not _is_hearth(world, target)):
                 came[target], cost[target], point = cell, cost[cell] + 1, grid.point(target)
                 heapq.heappush(frontier, (cost[target] + grid.walk(point, goal), grid.quadrance(point, goal), target))
         if arrived:
@@ -60,6 +66,7 @@ def _plan(world: World, start: Point, goal: Point, any_flame: bool) -> list[Poin
     if line and world.ground.is_alight(world.grid.index(*goal)):
         line.pop()
     straight = all(_can_go(world, a, b) for a, b in zip([start, *line], line, strict=False))
+    straight &= not any(_is_hearth(world, world.grid.index(*point)) for point in line[:-1])
     return (line if straight and line else _search(world, start, goal, any_flame))[:PLANNED_STEPS]
 
 

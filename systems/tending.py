@@ -7,6 +7,8 @@ from ..components.condition import TooClose, Unconscious
 from ..components.creature import Activity, Health
 from ..components.fire import Fire, Fuel, Wind
 from ..components.place import Position
+from ..rules import safe_distance_feet
+from ..rules.grid import Point
 from ..rules.reading import convert
 from ..rules.region import Region
 from ..rules.spread import MOISTURES
@@ -16,6 +18,7 @@ from .campfires import Campfires
 from .close_heat import CloseHeat
 from .doors import Doors
 from .ignition import Ignition
+from .paces import feet_between, point_of
 from .sparks import Sparks, takes_flame
 from .vitals import Vitals
 from .warmth import scorching_fire
@@ -56,9 +59,25 @@ class Tending(System):
         self._stirred.update(self.fires)
 
     def _moved(self, entity: int, old: Position | None, new: Position | None) -> None:
-        if self.fires:
-            for place in filter(None, (old, new)):
-                self._stirred.update(self.campfires.near(place.x, place.y))
+        if not self.fires:
+            return
+        points = [(place.x, place.y) for place in (old, new) if place]
+        near = self.campfires.near(*points[0]) | self.campfires.near(*points[-1])
+        if near and old and new and entity in self.vitals.living and not self.world.get(entity, Fireside):
+            near = {fire for fire in near - self._stirred if self._matters(fire, points)}
+        self._stirred.update(near)
+
+    def _scorches_within(self, fire: int) -> int:
+        size, mph = self.world.need(fire, Campfire).size, self.campfires.wind_at(fire).mph
+        return safe_distance_feet(size, wind_mph=mph, side="downwind", rules=self.world.rules)
+
+    def _matters(self, fire: int, move: list[Point]) -> bool:
+        """Whether a creature's move crosses one of a campfire's circles, or touches its close heat."""
+        if not self.world.get(fire, Fire):
+            return False
+        near, far = sorted(feet_between(self.world, point_of(self.world, fire), point) for point in move)
+        crosses = near <= self.site.tended_feet < far or near <= self.site.left_feet < far
+        return crosses or near < self._scorches_within(fire)
 
     def _roused(self, entity: int, old: object, new: object) -> None:
         if self.fires and old != new and entity in self.world.roster.cells:
@@ -109,7 +128,8 @@ class Tending(System):
             if world.get(fire, Fire):
                 company = self.campfires.company(fire, max(self.site.left_feet, self.site.tended_feet, widest))
                 self._review(fire, company)
-                close.update(each for each, feet in company.items() if feet < widest)
+                safe = self._scorches_within(fire)
+                close.update(each for each, feet in company.items() if feet < safe)
         if world.rules.harm.model != "physical":  # which has no close heat
             for entity in sorted(close):
                 scorching = scorching_fire(world, entity)

@@ -3,8 +3,9 @@
 from .campfires import CampfireCommands
 from .chores import ChoreCommands
 from .crews import CrewCommands
+from .odds import OddsQueries
 from .weather import WeatherCommands
 
 
-class CampCommands(WeatherCommands, CampfireCommands, ChoreCommands, CrewCommands):
+class CampCommands(WeatherCommands, CampfireCommands, ChoreCommands, CrewCommands, OddsQueries):
     pass

@@ -20,7 +20,7 @@ from ...systems.field.layout import ROOFED
 from ...systems.heat_and_cold import HeatAndCold
 from ...systems.paces import clear_line, feet_between, point_of, spot
 from ...systems.vitals import Vitals
-from ...systems.warmth import warmth_at, warmth_of
+from ...systems.warmth import scorching_fire, warmth_at, warmth_of
 from ...systems.weather import Weather
 from ...systems.world import World
 from .door import Subject, command, query
@@ -125,7 +125,8 @@ class CampfireCommands(Subject):
     def felt_temperature(self, entity: EntityId) -> int:
         """The °F at which a creature would check on the table of heat and cold now."""
         self._world.system(Vitals).need_living(entity)
-        return self._world.system(HeatAndCold).felt(entity, warmth_of(self._world, entity))
+        world = self._world
+        return world.system(HeatAndCold).felt(warmth_of(world, entity), bool(scorching_fire(world, entity)))
 
     @query
     def can_cook(self, fire: EntityId) -> bool:

@@ -25,6 +25,7 @@ from .components.camp import (
 )
 from .components.crews import Blocked, CellsCleared, CellsPutOut, Crew, Digging, Fighting, Firebreak, Route
 from .components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
+from .engine.commands.odds import StripVerdict
 from .engine.commands.weather import WeatherReport
 from .systems.chores import Outcome
 
@@ -60,6 +61,7 @@ __all__ = [
     "Soaking",
     "SparkFlew",
     "Sparking",
+    "StripVerdict",
     "TinyFlame",
     "TinyFlameOut",
     "Untended",

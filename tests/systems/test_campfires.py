@@ -206,7 +206,7 @@ def test_a_camp_stays_in_sync_from_gathering_to_wildfire(grid):
     script = {
         25: lambda sim: sim.light_campfire(3, 4, skilled=True),
         50: lambda sim: sim.bed_down(5, 3, 0),
-        100: lambda sim: (sim.remove(4), sim.remove(5)),
+        100: lambda sim: (sim.remove(4), sim.remove(5), sim.douse(ef.Window(6, 0, 24, 14))),
     }
     kinds = {type(event) for event in assert_in_sync(make, 200, script)}
     assert {ef.CampfireLit, ef.CampfireFed, ef.TinyFlameOut, ef.CampfireEscaped, ef.CampfireFlared, ef.Damaged} <= kinds

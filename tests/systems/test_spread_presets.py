@@ -66,7 +66,7 @@ def test_strong_wind_in_very_dry_fuel_takes_minutes():
     sim.set_wind(30, 90)
     sim.ignite(10, 50)
     sim.advance(TURN - 1)
-    assert sim.cells_alight >= 38
+    assert reached(sim).sum() > 5000
 
 
 @pytest.mark.parametrize(

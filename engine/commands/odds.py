@@ -1,0 +1,97 @@
+"""Will this strip hold, and how many people does this fire need?"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from ...components.ground import GroundChanged
+from ...rules.errors import EmberfieldError, look_up
+from ...rules.region import Where
+from ...rules.units import LAST_TICK, Interval
+from ...systems.firebreaks import clear_ground
+from ...systems.ignition import Ignition
+from ...systems.odds import far_side, workload
+from ...systems.world import WEATHER
+from .door import query
+from .layers import GroundQueries
+from .saving import Saving
+
+_SPREADING = frozenset(
+    ("Map", "Wind", "Air", "Clock", "Rain", "Soaking", "Position", "Door", "Flammable", "Fuel", "Fire", "Catching", "Consumed")
+)
+"""The components that spread depends on."""
+_STRIDE = 64
+
+
+class StripVerdict(NamedTuple):
+    """True if the strip holds."""
+
+    holds: bool
+    breached_at: tuple[int, int] | None = None
+    """The first cell beyond it to catch, whether the fire came over the strip or round it."""
+    ticks: int | None = None
+    """How long from now that is."""
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
+class OddsQueries(Saving):
+    def _spread_alone(self) -> "OddsQueries":
+        """A copy with the ground, the objects and the rain, and nothing that rolls dice or fights the fire."""
+        state = self._capture()
+        entities = [
+            (entity, [part for part in parts if part["type"] in _SPREADING])
+            for entity, parts in state.entities
+            if entity <= WEATHER or any(part["type"] in ("Flammable", "Door") for part in parts)
+        ]
+        systems = {name: data for name, data in state.systems.items() if name == Ignition.__name__}
+        return self._from_state(replace(state, entities=entities, systems=systems, events=[], game_components=[]))
+
+    @query
+    def strip_holds(
+        self, where: Where, cleared: bool = False, protect: Where = None, ticks: Interval = 100_000
+    ) -> StripVerdict:
+        """Whether a strip keeps the fire from its far side, or from `protect`, for some ticks of today's wind.
+
+        The strip is taken as it is, or as if it were `cleared` now. The answer is exact for spread: it is found by
+        playing a copy of the map. Sparks, gusts, runners and crews are left out.
+        """
+        world, strip = self._world, self._region(where)
+        small_flames = np.array(sorted(world.system(Ignition).flames), np.int32)
+        flames = np.concatenate([world.ground.alight_cells(), small_flames])
+        if not len(flames):
+            return StripVerdict(True)
+        guarded = np.zeros(world.grid.size, np.bool_)
+        guarded[far_side(world, strip.cells(), flames) if protect is None else self._region(protect).cells()] = True
+        if not guarded.any():
+            raise EmberfieldError("strip_holds: there is nothing beyond this strip; say what to `protect`")
+        if guarded[flames].any():
+            return StripVerdict(False, world.grid.point(int(flames[guarded[flames]][0])), 0)
+        trial, end = self._spread_alone(), min(world.tick + ticks, LAST_TICK)
+        if cleared:
+            with trial._world as copy:
+                clear_ground(copy, strip)
+        while trial.tick < end and not trial.idle:
+            for event in trial.advance(min(_STRIDE, end - trial.tick)):
+                if isinstance(event, GroundChanged) and guarded[caught := event.cells()[0]].any():
+                    first = world.grid.point(int(caught[guarded[caught]].min()))
+                    return StripVerdict(False, first, event.tick - world.tick)
+        return StripVerdict(True)
+
+    @query
+    def people_needed(self, tool: str = "shovels", at: tuple[int, int] | None = None) -> int:
+        """The smallest crew that, set to work now, outpaces a blaze and has it out within one burning time.
+
+        The blaze is the one nearest `at`, or else the largest. It is an estimate from today's rates; 0 with no fire.
+        """
+        world, blazes = self._world, GroundQueries.blazes(self)  # type: ignore[arg-type]
+        factor = look_up("tool", tool, world.rules.crews.tools).factor
+        if at:
+            world.grid.cell(*at)
+            blazes.sort(key=lambda blaze: world.grid.quadrance(at, blaze.cells.T.astype(np.int64)).min())
+        if not blazes:
+            return 0
+        return math.ceil(math.sqrt(workload(world, world.grid.index(*blazes[0].cells.T.astype(np.int64))) / factor))
