@@ -53,7 +53,10 @@ def far_side(world: World, cells: list[int], flames: NDArray[Any]) -> list[int]:
 
 
 def workload(world: World, blaze: NDArray[Any]) -> float:
-    """The work each tick, in the units of BT * BT / ST, that outpaces a blaze's growth and ends it within one BT."""
+    """The work each tick, in the units of BT * BT / ST, that outpaces a blaze's growth and ends it within one BT.
+
+    A round fire gains cells faster as it widens. Whoever is to catch up with it must work at twice today's growth.
+    """
     field, rates, arrays = world.ground.field, world.ground.rates, world.ground.field.arrays
     size = class_at(field, int(blaze[0]))
     spreading = arrays["spreading"][size * field.surfaces :] / TICK
@@ -76,4 +79,4 @@ def workload(world: World, blaze: NDArray[Any]) -> float:
     front, places = np.unique(np.concatenate(targets), return_inverse=True)
     growth = np.zeros(len(front))
     np.maximum.at(growth, places, np.concatenate(demands))
-    return math.fsum(own_life / own_spreading) + math.fsum(growth)
+    return math.fsum(own_life / own_spreading) + 2 * math.fsum(growth)

@@ -1,7 +1,7 @@
 """Will this strip hold, and how many people does this fire need?"""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,7 +19,21 @@ from .layers import GroundQueries
 from .saving import Saving
 
 _SPREADING = frozenset(
-    ("Map", "Wind", "Air", "Clock", "Rain", "Soaking", "Position", "Door", "Flammable", "Fuel", "Fire", "Catching", "Consumed")
+    (
+        "Map",
+        "Wind",
+        "Air",
+        "Clock",
+        "Rain",
+        "Soaking",
+        "Position",
+        "Door",
+        "Flammable",
+        "Fuel",
+        "Fire",
+        "Catching",
+        "Consumed",
+    )
 )
 """The components that spread depends on."""
 _STRIDE = 64
@@ -87,11 +101,11 @@ class OddsQueries(Saving):
 
         The blaze is the one nearest `at`, or else the largest. It is an estimate from today's rates; 0 with no fire.
         """
-        world, blazes = self._world, GroundQueries.blazes(self)  # type: ignore[arg-type]
+        world, blazes = self._world, cast(GroundQueries, self).blazes()
         factor = look_up("tool", tool, world.rules.crews.tools).factor
         if at:
             world.grid.cell(*at)
-            blazes.sort(key=lambda blaze: world.grid.quadrance(at, blaze.cells.T.astype(np.int64)).min())
+            blazes.sort(key=lambda blaze: world.grid.quadrance(at, tuple(blaze.cells.T.astype(np.int64))).min())
         if not blazes:
             return 0
         return math.ceil(math.sqrt(workload(world, world.grid.index(*blazes[0].cells.T.astype(np.int64))) / factor))

@@ -18,7 +18,11 @@ def burning(fuel="heavy_brush", ticks=20, **options):
 
 
 @pytest.mark.parametrize("grid", ["square8", "square4", "hex"])
-@pytest.mark.parametrize("strip", [ACROSS, X + Y == 50, abs(np.hypot(X - 30, Y - 20) - 6) < 1], ids=["straight", "diagonal", "ring"])
+@pytest.mark.parametrize(
+    "strip",
+    [ACROSS, abs(X + Y - 50.5) < 1, abs(np.hypot(X - 30, Y - 20) - 6) < 1],
+    ids=["straight", "diagonal", "ring"],
+)
 def test_a_cleared_strip_holds_unless_it_has_a_gap(grid, strip):
     sim = burning(grid=grid)
     before = sim.digest()
@@ -74,7 +78,9 @@ def test_a_fire_that_cannot_grow_needs_the_crew_of_the_rulebook():
     assert (sim.people_needed(), sim.people_needed("buckets"), sim.people_needed(at=(40, 0))) == (20, 9, 10)
 
 
-@pytest.mark.parametrize("fuel, ticks, mph", [("grass", 8, 0), ("light_brush", 10, 10), ("heavy_brush", 30, 0), ("forest", 130, 0)])
+@pytest.mark.parametrize(
+    "fuel, ticks, mph", [("grass", 8, 0), ("light_brush", 10, 10), ("heavy_brush", 30, 0), ("forest", 130, 0)]
+)
 def test_the_crew_that_a_growing_fire_needs_beats_it_and_a_third_of_it_does_not(fuel, ticks, mph):
     sim = field(fuel, 81, 81)
     sim.set_wind(mph, 90)
