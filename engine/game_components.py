@@ -79,6 +79,8 @@ def register(kind: type[C]) -> type[C]:
         raise EmberfieldError(f"another component called {name} is registered, from {old.__module__}")
     if (config.tag, config.tag_field) != (name, "type") or config.array_like or config.omit_defaults:
         raise EmberfieldError(f"{name} must be defined outside any class, with no tag, array_like or omit_defaults")
+    if not old and len(COMPONENTS) >= len(BUILT_IN) + MAX_KINDS:
+        raise EmberfieldError(f"a game registers at most {MAX_KINDS:,} components")
     if not config.frozen:
         raise EmberfieldError(f"{name} must be frozen")
     try:

@@ -1,11 +1,16 @@
 """Everything that a run depends on, as plain data in one canonical order."""
 
-from typing import Annotated, Any
+import functools
+from contextlib import suppress
+from itertools import chain
+from operator import attrgetter, itemgetter
+from typing import Annotated, Any, Union
 
 import esper
+import msgspec
 from msgspec import Meta
 
-from ..components.base import BUILT_IN, to_event
+from ..components.base import BUILT_IN, COMPONENTS, Component, to_event
 from ..components.fire import Wind
 from ..components.ground import Map
 from ..rules import Rules
@@ -14,11 +19,13 @@ from ..rules.grid import GridName, Order
 from ..rules.reading import Table, to_plain
 from ..rules.units import LAST_TICK, Count, EntityId
 from ..systems.ground_state import GroundState, load_ground, save_ground
-from ..systems.world import MAP, MAX_ENTITIES, WEATHER, World
-from .commands.entities import vet
+from ..systems.world import MAP, WEATHER, System, World
 from .game_components import WORLDS, saved_component
+from .plausibility import check_entity, check_world
 
 Seed = Annotated[int, Meta(ge=-(1 << 63), le=(1 << 63) - 1)]
+Entities = list[tuple[EntityId, list[dict[str, Any]]]]
+_name = attrgetter("__class__.__name__")
 
 
 class Setup(Table, frozen=True):
@@ -31,13 +38,11 @@ class Setup(Table, frozen=True):
     order: Order
 
 
-class Contents(Table, frozen=True):
-    """The part of a `State` that a recording repeats in each keyframe."""
-
+class State(Table, frozen=True):
     setup: Setup
     tick: Annotated[int, Meta(ge=0, le=LAST_TICK)]
     next_entity: EntityId
-    entities: Annotated[list[tuple[EntityId, list[dict[str, Any]]]], Meta(max_length=MAX_ENTITIES)]
+    entities: Entities
     """Each with its components, by name."""
     game_components: list[str]
     """Those of the names that are a game's own."""
@@ -46,9 +51,6 @@ class Contents(Table, frozen=True):
     events: list[Any]
     dice_used: list[tuple[int, str, Count]]
     """These two are what commands have caused and rolled since the last tick."""
-
-
-class State(Contents, frozen=True):
     rules: Rules
 
 
@@ -64,23 +66,43 @@ def populate(world: World) -> None:
 
 def capture(world: World) -> State:
     grid = world.grid
-    by_name = [
-        (entity, sorted(world.components(entity).values(), key=lambda each: type(each).__name__))
-        for entity in sorted(esper.get_entities())
+    entities: list[tuple[int, list[Component]]] = [
+        (entity, sorted(esper.components_for_entity(entity), key=_name)) for entity in sorted(esper.get_entities())
     ]
+    kinds = set(map(type, chain.from_iterable(map(itemgetter(1), entities))))
     saved = {kind.__name__: system.save() for kind, system in world.systems.items()}
     return State(
         Setup(grid.width, grid.height, world.seed, grid.name, grid.order),
         world.tick,
         world.next_entity,
-        to_plain(by_name),
-        sorted({type(each).__name__ for _, components in by_name for each in components} - BUILT_IN.keys()),
+        to_plain(entities),
+        sorted({kind.__name__ for kind in kinds} - BUILT_IN.keys()),
         save_ground(world.ground),
         {name: data for name, data in sorted(saved.items()) if data is not None},
         [event.to_dict() for event in world.events],
         sorted((*key, count) for key, count in world.dice_used.items()),
         world.rules,
     )
+
+
+@functools.lru_cache(maxsize=4)
+def _entities_of(kinds: tuple[type[Component], ...]) -> Any:
+    component: Any = Union[kinds]  # noqa: UP007
+    return list[tuple[int, list[component]]]
+
+
+def _built(state: State) -> list[tuple[int, list[Component]]]:
+    """In one call if all is well and every component is registered; one at a time otherwise."""
+    built: list[tuple[int, list[Component]]] = []
+    with suppress(ValueError, EmberfieldError):
+        built = msgspec.convert(state.entities, _entities_of(tuple(COMPONENTS.values())), builtin_types=(bytes,))
+    games_own = frozenset(state.game_components)
+    for entity, saved in state.entities[len(built) :]:
+        try:
+            built.append((entity, [saved_component(each, state.rules, games_own) for each in saved]))
+        except EmberfieldError as error:
+            raise EmberfieldError(f"entity {entity}: {error}") from None
+    return built
 
 
 def restore(world: World, state: State) -> None:
@@ -91,18 +113,18 @@ def restore(world: World, state: State) -> None:
     ids = [entity for entity, _ in state.entities]
     if ids[:2] != [MAP, WEATHER] or ids != sorted(set(ids)) or ids[-1] >= state.next_entity:
         raise EmberfieldError("the entities' ids are out of order")
-    games_own = frozenset(state.game_components)
-    for entity, data in state.entities:
-        components = {type(each): each for each in [saved_component(each, world.rules, games_own) for each in data]}
-        if (Map in components) != (entity == MAP) or (Wind in components) != (entity == WEATHER):
-            raise EmberfieldError(f"entity {entity}: the map and the weather are not as they must be")
-        vet(world, entity, components)
+    for entity, given in _built(state):
+        try:
+            check_entity(world, entity, given)
+        except EmberfieldError as error:
+            raise EmberfieldError(f"entity {entity}: {error}") from None
         world.create(entity)
-        for component in components.values():
+        for component in given:
             world.put(entity, component)
     load_ground(world.ground, state.ground)
-    systems = {kind.__name__: system for kind, system in world.systems.items()}
+    systems = {kind.__name__: system for kind, system in world.systems.items() if kind.load is not System.load}
     for name, data in state.systems.items():
         look_up("system", name, systems).load(data)
     world.events.extend(map(to_event, state.events))
     world.dice_used.update(((subject, purpose), count) for subject, purpose, count in state.dice_used)
+    check_world(world)

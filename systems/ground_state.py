@@ -14,6 +14,7 @@ from ..rules.spread import MOISTURES
 from .field import edit
 from .field import layout as bits
 from .field.layout import ALIGHT, DETAIL, DETAIL_BITS, LAYERED, NEVER, READY, TICK_BITS
+from .field.queue import CHUNK
 from .ground import LASTING, Burn, Ground
 
 ALIGHT_ROW = np.dtype([("left", "<u4"), ("life", "<u2"), ("blame", "<i4")])
@@ -38,10 +39,15 @@ class GroundState(Table, frozen=True):
     """The places that commands have changed since the last tick."""
 
 
-def array_limits(cells: int) -> dict[str, int]:
-    """The most bytes that each array of a `GroundState` can hold, on a map of this many cells."""
-    rows = {"alight": ALIGHT_ROW.itemsize, "crossings": bits.WAYS * CROSSING_ROW.itemsize, "caught": 4, "went_out": 4}
-    return {name: size * cells for name, size in ({"surface": 2, "ground": 1} | rows).items()}
+ARRAYS = {
+    "surface": (2, 1),
+    "ground": (1, 1),
+    "alight": (ALIGHT_ROW.itemsize, 1),
+    "crossings": (CROSSING_ROW.itemsize, bits.WAYS),
+    "caught": (4, 1),
+    "went_out": (4, 1),
+}
+"""For each array of a `GroundState`: the bytes in a row, and the most rows that it can have for each cell."""
 
 
 def _places(grid: Grid, cells: NDArray[Any]) -> NDArray[np.uint32]:
@@ -58,7 +64,7 @@ def _cells(grid: Grid, places: NDArray[Any]) -> NDArray[np.int64]:
 
 
 def _require(holds: Any, problem: str) -> None:
-    if not np.all(holds):
+    if not (holds.all() if isinstance(holds, np.ndarray) else holds):
         raise EmberfieldError(f"ground: {problem}")
 
 
@@ -66,6 +72,11 @@ def _array(data: bytes, dtype: Any, rows: int | None = None) -> NDArray[Any]:
     size = np.dtype(dtype).itemsize
     _require(len(data) % size == 0 if rows is None else len(data) == rows * size, "an array has the wrong length")
     return np.frombuffer(data, dtype)
+
+
+def _without_repeats(values: NDArray[Any]) -> NDArray[Any]:
+    """The first of each run of equal values."""
+    return np.concatenate((values[:1], values[1:][values[1:] != values[:-1]]))
 
 
 def _front(ground: Ground) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
@@ -82,11 +93,15 @@ def _front(ground: Ground) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     return cells[which], ways, rows[which, ways]
 
 
+def _news(grid: Grid, cells: NDArray[Any]) -> bytes:
+    return _places(grid, np.unique(cells)).tobytes() if len(cells) else b""
+
+
 def save_ground(ground: Ground) -> GroundState:
     field, grid, arrays = ground.field, ground.grid, ground.field.arrays
     now = field.tick << TICK_BITS
     surface, under = grid.rows(arrays["state"]) & np.uint16(LASTING), grid.rows(arrays["ground"])
-    cells = ground.alight_cells()
+    cells = np.flatnonzero(arrays["state"] & ALIGHT != 0) if field.alight else arrays["caught"][:0]
     when, alight = arrays["when"][cells], np.empty(len(cells), ALIGHT_ROW)
     alight["left"], alight["life"], alight["blame"] = (when >> DETAIL_BITS) - now, when & DETAIL, arrays["blame"][cells]
     targets, ways, rows = _front(ground)
@@ -98,8 +113,8 @@ def save_ground(ground: Ground) -> GroundState:
         alight.tobytes(),
         crossings.tobytes(),
         [(*grid.point(cell), *burns) for cell, burns in sorted(ground.held.items())],
-        _places(grid, np.unique(arrays["caught"][: field.caught_count])).tobytes(),
-        _places(grid, np.unique(arrays["went_out"][: field.went_out_count])).tobytes(),
+        _news(grid, arrays["caught"][: field.caught_count]),
+        _news(grid, arrays["went_out"][: field.went_out_count]),
     )
 
 
@@ -122,31 +137,37 @@ def _check_cell(ground: Ground, state: int, under: int) -> None:
     ground.rates.meet(bottom)
 
 
-def _load_layers(ground: Ground, saved: GroundState) -> NDArray[np.uint16]:
+def _load_layers(ground: Ground, saved: GroundState) -> None:
     grid, arrays = ground.grid, ground.field.arrays
     surface = _array(saved.surface, "<u2", grid.width * grid.height)
     under = _array(saved.ground, "u1", len(surface))
-    differs = np.flatnonzero((surface[1:] != surface[:-1]) | (under[1:] != under[:-1])) + 1
-    firsts = np.append(differs, 0)
-    for pairing in np.unique(surface[firsts].astype(np.int32) << 8 | under[firsts]).tolist():
+    runs = _without_repeats(surface.astype(np.uint32) << 8 | under)  # neighbours are mostly alike: little is left
+    walls = False
+    for pairing in _without_repeats(np.sort(runs)).tolist():
         _check_cell(ground, pairing >> 8, pairing & 255)
+        walls |= ground.rates.fuels[pairing & bits.GROUND_FUEL].solid
     ground.rerate()
     arrays["when"][:] = bits.UNREACHED
     grid.write_rows(arrays["state"], surface.reshape(grid.height, grid.width))
     grid.write_rows(arrays["ground"], under.reshape(grid.height, grid.width))
-    solid = np.zeros(256, np.uint8)
-    solid[: len(ground.rates.fuels)] = solid[bits.SPENT : bits.SPENT + len(ground.rates.fuels)] = [
-        fuel.solid for fuel in ground.rates.fuels
-    ]
-    arrays["solid"] |= solid.take(arrays["ground"])
-    return surface
+    if walls:
+        solid = ((arrays["material"] & bits.BLOCKS != 0) * bits.WALL).astype(np.uint8)
+        arrays["solid"] |= solid.take(arrays["ground"] & np.uint8(bits.GROUND_FUEL))
+
+
+def _make_room(field: bits.Field, alight: int, crossings: int) -> None:
+    """Growing each list once, ahead, is quicker than letting the kernels grow it by stages."""
+    rows = {"pool": 2 * alight + 256 * CHUNK, "pins": 4 * crossings, "touched": crossings, "doubted": alight}
+    for table, count in rows.items():
+        field.make_room(table, count)
 
 
 def load_ground(ground: Ground, saved: GroundState) -> None:
     """Fill a new ground, whose tick and weather are set. Nothing unchecked reaches a kernel."""
     field, grid, arrays = ground.field, ground.grid, ground.field.arrays
     now = field.tick << TICK_BITS
-    cells = _cells(grid, np.flatnonzero(_load_layers(ground, saved) & ALIGHT))
+    _load_layers(ground, saved)
+    cells = np.flatnonzero(arrays["state"] & ALIGHT != 0)
     alight = _array(saved.alight, ALIGHT_ROW, len(cells))
     left, life = alight["left"].astype(np.int64), alight["life"].astype(np.int64)
     _require(
@@ -157,6 +178,7 @@ def load_ground(ground: Ground, saved: GroundState) -> None:
         arrays["blame"][cells] = alight["blame"]
         field.fill("batch_cell", cells)
         field.fill("batch_when", now + left << DETAIL_BITS | life)
+        _make_room(field, len(cells), len(saved.crossings) // CROSSING_ROW.itemsize)
         edit.enrol(field, len(cells))
         ground.finish()
     targets, ways, rows = _front(ground)
@@ -166,16 +188,20 @@ def load_ground(ground: Ground, saved: GroundState) -> None:
     _require(matches & (left > 0) & (left <= arrays["lasts"][rows]), "the crossings do not fit the fire")
     if len(rows):
         arrays["due"][rows] = now + left
-        field.fill("batch_cell", targets[np.append(True, np.diff(targets) != 0)])
-        edit.expect_all(field, int(np.count_nonzero(np.diff(targets))) + 1)
+        entered = _without_repeats(targets)
+        field.fill("batch_cell", entered)
+        edit.expect_all(field, len(entered))
     for x, y, objects, own in saved.held:
         cell = grid.cell(x, y)
         for out, ticks, fuel, _ in filter(None, (objects, own)):
             burns = fuel < len(ground.rates.fuels) and ground.rates.fuels[fuel].burns
             _require(burns and out <= now + (ticks << TICK_BITS), "an object holds an impossible fire")
-        _require(field.state[cell] & ALIGHT and objects[0] > now, "an object holds a cell that is not alight")
+        shown = ground.burn_at(cell)
+        lasts = shown and field.state[cell] & LAYERED and shown.out >= objects[0] > now
+        _require(lasts, "an object holds a cell that is not alight")
         ground.held[cell] = Burn(*objects), Burn(*own) if own else None
     for name, data in (("caught", saved.caught), ("went_out", saved.went_out)):
-        changed = _cells(grid, _array(data, "<u4"))
-        field.fill(name, changed)
-        setattr(field, f"{name}_count", len(changed))
+        if data:
+            changed = _cells(grid, _array(data, "<u4"))
+            field.fill(name, changed)
+            setattr(field, f"{name}_count", len(changed))

@@ -10,10 +10,11 @@ from ...rules.errors import EmberfieldError
 from ...rules.reading import FilePath
 from ..simulation import Simulation
 from .differences import Difference, compare, differences
-from .divergence import Divergence, first_unlike, stamp_differences, trace_divergence
+from .divergence import SHOWN, Divergence, first_unlike, stamp_differences, trace_divergence
 from .files import named, read_file
 from .frames import KEYFRAME, STAMPS, TRACE, Reel
-from .packing import as_bytes, kind_of
+from .packing import as_bytes, kind_of, pack
+from .player import revive, unlike_states
 from .recording import Recording
 from .stamps import read_stamps
 from .tracing import COMMANDS, system_order
@@ -68,7 +69,7 @@ def _unlike_stamps(first: Recording, second: Recording, last: int) -> Divergence
         return None
     tick = unlike[0].tick
     try:
-        found = list(islice(_between(first.seek(tick), second.seek(tick)), 100))
+        found = list(islice(_between(first.seek(tick), second.seek(tick)), SHOWN))
     except Divergence:  # one of them was made by an engine that plays differently
         found = []
     latest = first._last_keyframe()
@@ -86,8 +87,8 @@ def _unlike_keyframes(reels: list[Reel], last: int) -> Divergence | None:
         for reel in reels
     ]
     for key in sorted(key for key in sides[0].keys() & sides[1].keys() if key[0] <= last):
-        states = [reel.state(side[key]) for reel, side in zip(reels, sides, strict=True)]
-        if found := list(islice(differences(*states), 100)):
+        ours, theirs = (reel.state(side[key]) for reel, side in zip(reels, sides, strict=True))
+        if pack(ours) != pack(theirs) and (found := unlike_states(ours, revive(theirs)._capture(), SHOWN)):
             return Divergence(key[0], found, notes=["no checksum shows it, so it may date from an earlier tick"])
     return None
 
@@ -95,7 +96,7 @@ def _unlike_keyframes(reels: list[Reel], last: int) -> Divergence | None:
 def divergence(first: Recording, second: Recording) -> Divergence | None:
     """Where two recordings part, if they do."""
     starts = [recording.seek(recording.first_tick) for recording in (first, second)]
-    if found := list(islice(_between(*starts), 100)):
+    if found := list(islice(_between(*starts), SHOWN)):
         return Divergence(first.first_tick, found, notes=["the runs start differently"])
     reels, last = [first._reel, second._reel], min(first.last_tick, second.last_tick)
     traces = _unlike_traces(reels, system_order(starts[0]._world), last) if first.traced and second.traced else None

@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from ...rules.grid import Point
 from ...rules.reading import to_plain
 from ...systems.ground_facts import differing_cells
-from ..state import State
+from ...systems.ignition import Flame
+from ...systems.smoke import SAVED_ROW
+from ...systems.terrain import _decode
+from ..state import Setup, State
 from .packing import pack
 
 ABSENT = "(absent)"
@@ -54,6 +60,42 @@ def _entities(first: State, second: State) -> Iterator[Difference]:
             yield from compare(f"entity {entity}", left, right)
 
 
+def _flames(data: Any, setup: Setup) -> dict[Point, Any]:
+    return {(x, y): {"small_flame": dict(zip(Flame._fields, flame, strict=True))} for x, y, *flame in data}
+
+
+def _smoke(data: Any, setup: Setup) -> dict[Point, Any]:
+    rows = [dict(zip(SAVED_ROW.names or (), row, strict=True)) for row in np.frombuffer(data, SAVED_ROW).tolist()]
+    return {(row.pop("x"), row.pop("y")): {"smoke": row} for row in rows}
+
+
+def _terrain(data: Any, setup: Setup) -> dict[Point, Any]:
+    cells: dict[Point, Any] = {}
+    for name, (values, lengths) in data.items():
+        layer = _decode(name, values, lengths, setup.width * setup.height).reshape(setup.height, setup.width)
+        for (y, x), value in zip(np.argwhere(layer).tolist(), layer[layer != 0].tolist(), strict=True):
+            cells.setdefault((x, y), {})[name] = value
+    return cells
+
+
+_BY_CELL = {"Ignition": _flames, "Smoke": _smoke, "Terrain": _terrain}
+"""The systems whose data is about cells, each with a reading of it."""
+
+
+def _systems(first: State, second: State) -> Iterator[Difference]:
+    for name in sorted(first.systems | second.systems):
+        ours, theirs = first.systems.get(name, ABSENT), second.systems.get(name, ABSENT)
+        if name not in _BY_CELL:
+            yield from compare(f"system {name}", ours, theirs)
+        elif ours != theirs:
+            ours, theirs = (
+                _BY_CELL[name](state.systems[name], state.setup) if name in state.systems else {}
+                for state in (first, second)
+            )
+            for point in sorted(ours | theirs, key=lambda point: point[::-1]):
+                yield from compare(f"cell {point}", ours.get(point, {}), theirs.get(point, {}))
+
+
 def _dice(state: State) -> dict[str, int]:
     return {f"{purpose}[{subject}]": count for subject, purpose, count in state.dice_used}
 
@@ -66,8 +108,7 @@ def changes(first: State, second: State) -> Iterator[Difference]:
         sides = (first.ground, first.tick), (second.ground, second.tick)
         for point, ours, theirs in differing_cells(size[0], sorted(first.rules.fuels), *sides):
             yield from compare(f"cell {point}", ours, theirs)
-    for name in first.systems | second.systems:
-        yield from compare(f"system {name}", first.systems.get(name, ABSENT), second.systems.get(name, ABSENT))
+    yield from _systems(first, second)
     yield from compare("events", first.events, second.events)
     yield from compare("dice rolled", _dice(first), _dice(second))
     yield from compare("next_entity", first.next_entity, second.next_entity)

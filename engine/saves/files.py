@@ -48,6 +48,8 @@ def write_file(path: FilePath, data: bytes) -> None:
             Path(path).write_bytes(data)
             return
         target = Path(os.path.realpath(path))
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError("it is read-only")
         draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
         try:
             with open(draft, "xb") as file:

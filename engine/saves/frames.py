@@ -13,13 +13,14 @@ from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import LAST_TICK
 from ..state import State
-from .packing import heading, inflate, kind_of, unpack
+from .packing import heading, inflate, kind_of, pack, unpack
 from .snapshot import unpack_rules, unpack_state
 from .stamps import STAMP_BYTES, check_word, read_stamps
 from .tracing import Trace
 
 START, KEYFRAME, COMMANDS, TRACE, END, STAMPS = b"s", b"k", b"c", b"t", b"e", b"-"
-MAX_TRACE_BYTES = 1 << 26
+MAX_INFLATION = 100
+"""A trace is compressed no more than this many times, so reading one takes memory in step with the file."""
 KeyframeTicks = Annotated[int, Meta(ge=1, le=LAST_TICK)]
 Command = tuple[str, dict[str, Any]]
 
@@ -49,6 +50,14 @@ def frame(kind: bytes, tick: int, body: bytes) -> bytes:
     """The head has a checksum of its own, so that a damaged size is not taken for a file that was cut."""
     head = _HEAD.pack(b"\x96\xa1", kind, 0xCE, tick, 0xCE, len(body), 0xCE)
     return b"".join((head, zlib.crc32(head).to_bytes(4), body, b"\xce", zlib.crc32(body).to_bytes(4)))
+
+
+def trace_frame(tick: int, trace: Trace) -> bytes:
+    packed = pack(trace)
+    deflated = zlib.compress(packed)
+    if len(packed) > MAX_INFLATION * len(deflated):
+        deflated = zlib.compress(packed, 0)
+    return frame(TRACE, tick, pack(deflated))
 
 
 def _damaged(at: int) -> EmberfieldError:
@@ -139,7 +148,8 @@ class Reel:
 
     def trace(self, entry: Entry) -> Trace:
         place = f"the trace of tick {entry.tick + 1}"
-        return unpack(inflate(unpack(self.body(entry), bytes, place), MAX_TRACE_BYTES, place), Trace, place)
+        deflated = unpack(self.body(entry), bytes, place)
+        return unpack(inflate(deflated, MAX_INFLATION * len(deflated), place), Trace, place)
 
     def end_of(self, index: int) -> int:
         """Where the bytes of an entry stop, its checksum included."""

@@ -76,7 +76,7 @@ def unpack(data: Any, kind: type[T], place: str) -> T:
 
 
 def deflate(data: bytes) -> bytes:
-    return zlib.compress(data, 1) if data else b""
+    return zlib.compress(data, 1)
 
 
 def inflate(data: bytes, most: int, place: str) -> bytes:
@@ -86,6 +86,6 @@ def inflate(data: bytes, most: int, place: str) -> bytes:
         whole = stream.decompress(data, most + 1)
     except zlib.error:
         raise EmberfieldError(f"{place}: not zlib data") from None
-    if len(whole) > most or (data and not stream.eof) or stream.unused_data:
+    if len(whole) > most or not stream.eof or stream.unused_data:
         raise EmberfieldError(f"{place}: the data has the wrong length")
     return whole

@@ -12,9 +12,11 @@ from ...components.base import Event
 from ...rules.errors import EmberfieldError
 from ...systems.agenda import NOT_DUE
 from ..game_components import standing_in
+from ..state import State
 from .differences import Difference, differences
 from .divergence import SHOWN, Divergence, first_unlike, stamp_differences, trace_divergence
 from .frames import COMMANDS, END, KEYFRAME, STAMPS, TRACE, Entry, Reel
+from .packing import pack
 from .stamps import STAMP_BYTES, Stamp, Stamper, quiet_stamp, read_stamps
 from .tracing import COMMANDS as BY_COMMANDS
 from .tracing import Trace, Tracer, system_order
@@ -30,10 +32,17 @@ class _Unlike(Exception):
     """Holds the recorded and the replayed stamp of a tick."""
 
 
-def load_keyframe(reel: Reel, entry: Entry) -> "Simulation":
+def revive(state: State) -> "Simulation":
     from ..simulation import Simulation
 
-    return Simulation._from_state(reel.state(entry))
+    return Simulation._from_state(state)
+
+
+def unlike_states(first: State, second: State, limit: int) -> list[Difference]:
+    """The first is from a file, and is trusted to make sense only once it has been loaded."""
+    if pack(first) == pack(second):
+        return []
+    return list(islice(differences(revive(first)._capture(), second), limit))
 
 
 def give_commands(sim: "Simulation", reel: Reel, entry: Entry) -> None:
@@ -51,7 +60,7 @@ class Playhead:
 
     def __init__(self, reel: Reel, keyframe: int, traced: bool = False) -> None:
         self.reel, self.keyframe, self.index = reel, keyframe, keyframe + 1
-        self.sim = load_keyframe(reel, reel.entries[keyframe])
+        self.sim = revive(reel.state(reel.entries[keyframe]))
         self.world = self.sim._world
         self.stamper = Stamper(self.world)
         self.tracer = Tracer(self.world) if traced else None
@@ -74,7 +83,7 @@ class Playhead:
             self._made += stamps
 
     def due(self) -> int:
-        return self.world.tick + 1 if self.tracer or self.stamper.changes else NOT_DUE
+        return self.world.tick + 1 if self.tracer else NOT_DUE
 
     def release(self) -> "Simulation":
         """Stop watching the simulation, and hand it over."""
@@ -144,11 +153,7 @@ class Playhead:
             raise _Unlike(*unlike)
 
     def unlike_keyframe(self, entry: Entry) -> list[Difference]:
-        state = self.sim._capture()
-        if not any(differences(self.reel.state(entry), state)):
-            return []
-        # Loading gives a game's components the fields that have been added to their classes since.
-        return list(islice(differences(load_keyframe(self.reel, entry)._capture(), state), SHOWN))
+        return unlike_states(self.reel.state(entry), self.sim._capture(), SHOWN)
 
     def _check_keyframe(self, entry: Entry) -> None:
         if found := self.unlike_keyframe(entry):

@@ -7,8 +7,8 @@ from ...components.base import Event
 from ...systems.agenda import NOT_DUE
 from ..core import Core
 from ..state import capture
-from .frames import COMMANDS, END, KEYFRAME, TRACE, Command, frame
-from .packing import deflate, pack
+from .frames import COMMANDS, END, KEYFRAME, Command, frame, trace_frame
+from .packing import pack
 from .snapshot import pack_state
 from .stamps import Stamper
 from .tracing import Tracer
@@ -37,13 +37,13 @@ class Recorder:
             self._plan_keyframe()
 
     def due(self) -> int:
-        return self.tick + 1 if self._tracer or self._stamper.changes else self._keyframe_due
+        return self.tick + 1 if self._tracer else self._keyframe_due
 
     def played(self, events: list[Event]) -> None:
         if self._commands:
             self.flush()
         if self._tracer and (trace := self._tracer.take()):
-            self.write(frame(TRACE, self.tick, pack(deflate(pack(trace)))))
+            self.write(trace_frame(self.tick, trace))
         self.tick = self.world.tick
         self.write(self._stamper.stamp(events))
         if self.tick >= self._keyframe_due:

@@ -1,5 +1,6 @@
 """Recordings as games use them: made, opened, sought, stepped through and branched."""
 
+import os
 import warnings
 from collections.abc import Iterator
 from io import FileIO
@@ -15,9 +16,9 @@ from ...rules.units import Count
 from .files import attempt, named, read_file, write_file
 from .frames import COMMANDS, KEYFRAME, STAMPS, START, KeyframeTicks, Reel, Start, frame
 from .packing import MAX_BYTES, as_bytes, heading, pack, too_large
-from .player import Playhead, give_commands, keyframe_before, load_keyframe
+from .player import Playhead, give_commands, keyframe_before, revive
 from .recorder import Recorder
-from .snapshot import pack_state
+from .snapshot import pack_rules, pack_state
 
 if TYPE_CHECKING:
     from ..simulation import Simulation
@@ -58,7 +59,7 @@ class Recording:
         if keyframe_ticks is None:
             keyframe_ticks = max(250, sim.width * sim.height // 1000)
         interval = convert(to_plain(keyframe_ticks), KeyframeTicks, "keyframe_ticks")
-        start = frame(START, sim.tick, pack(Start(Raw(pack(sim.rules)), interval, bool(trace))))
+        start = frame(START, sim.tick, pack(Start(Raw(pack_rules(sim.rules)), interval, bool(trace))))
         return cls(heading("recording") + start + frame(KEYFRAME, sim.tick, pack_state(sim._capture())))._go(sim, path)
 
     def _go(self, sim: "Simulation", path: FilePath | None) -> Self:
@@ -100,7 +101,9 @@ class Recording:
             recorder.close()
             recorder.write(recorder.ending())
             if self._file:
-                self._file.close()
+                with self._file:
+                    self._read_back()  # now, as the file may be gone or rewritten by the time that it is wanted
+                self._file = None
             if self._failure:
                 raise self._failure
 
@@ -112,15 +115,27 @@ class Recording:
 
     # Reading one
 
+    def _read_back(self) -> None:
+        data = self._indexed.data
+        if self._file and len(data) < self._written and self._file.seekable():
+            with attempt("read", str(self._name)):
+                self._file.seek(len(data))
+                data += self._file.read(self._written - len(data))
+
+    def _check_free(self, path: FilePath) -> None:
+        """Replacing the file that is being appended to would lose the rest of the run."""
+        with attempt("write", path):
+            if self._file and os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(self._file.fileno())):
+                raise EmberfieldError(
+                    f"{path}: it is still being recorded to; close the recording, or choose another file"
+                )
+
     @property
     def _reel(self) -> Reel:
         reel = self._indexed
         if self._recorder:
             self._recorder.flush()
-        if self._file and len(reel.data) < self._written:
-            with attempt("read", self._file.name), open(self._file.name, "rb") as file:
-                file.seek(len(reel.data))
-                reel.data += file.read()
+            self._read_back()
         with named(self._name):
             reel.scan()
         return reel
@@ -167,6 +182,7 @@ class Recording:
 
     def save(self, path: FilePath) -> None:
         """Write a copy. Like a snapshot, it replaces the old file only once it is whole."""
+        self._check_free(path)
         write_file(path, as_bytes(self.to_bytes()))
 
     def _target(self, tick: int | None, commands: bool) -> tuple[int, bool]:
@@ -187,7 +203,7 @@ class Recording:
     def _last_keyframe(self) -> "Simulation":
         reel = self._reel
         with named(self._name):
-            return load_keyframe(reel, reel.entries[reel.keyframes[-1]])
+            return revive(reel.state(reel.entries[reel.keyframes[-1]]))
 
     def seek(self, tick: int | None = None, *, commands: bool = False) -> "Simulation":
         """A new, live simulation as it was at the end of a tick or, by default, of the recording.
@@ -206,6 +222,8 @@ class Recording:
 
     def branch(self, tick: int | None = None, path: FilePath | None = None, *, commands: bool = False) -> "Recording":
         """A copy that stops where `seek` would, and goes on to record its own `sim`. This one is left as it is."""
+        if path is not None:
+            self._check_free(path)
         tick, commands = self._target(tick, commands)
         playhead, reel = self._playhead(tick, False), self._reel
         history = playhead.history()

@@ -3,16 +3,22 @@
 import functools
 import hashlib
 import zlib
+from contextlib import suppress
+from typing import Any
 
+import msgpack
+import msgspec
+import numpy as np
 from msgspec import Raw
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple, fields, replace
 
 from ...rules import Rules
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
 from ...rules.reading import Table
-from ...systems.ground_state import array_limits
-from ..state import Contents, State
+from ...systems.ground_state import ARRAYS
+from ...systems.world import MAX_ENTITIES, WEATHER
+from ..state import Entities, State
 from .packing import MAX_BYTES, deflate, heading, inflate, kind_of, pack, too_large, unpack
 
 MAX_RULES_BYTES = 1 << 20
@@ -27,25 +33,66 @@ class _Snapshot(Table, frozen=True):
     crc32: int
 
 
+_Contents: Any = msgspec.defstruct(
+    "Contents",
+    [(field.name, Raw if field.name == "entities" else field.type) for field in fields(State)[:-1]],
+    bases=(Table,),
+)
+"""A `State` without its last field, the rules, which a recording holds only once."""
+
+
 def digest(state: State) -> str:
     """Of the facts alone: before any compression, and whatever the order of the game's arrays."""
     return hashlib.sha256(pack(replace(state, setup=replace(state.setup, order="xy")))).hexdigest()
 
 
+def _pack_array(data: bytes, row: int) -> bytes:
+    """The first byte of every row, then the second, and so on: like bytes together compress far better."""
+    return deflate(np.frombuffer(data, np.uint8).reshape(-1, row).T.tobytes()) if data else b""
+
+
+def _unpack_array(data: bytes, row: int, most_rows: int, place: str) -> bytes:
+    planes = inflate(data, row * most_rows, place) if data else b""
+    count, spare = divmod(len(planes), row)
+    if spare:
+        raise EmberfieldError(f"{place}: the data has the wrong length")
+    if row == 1 or not count:
+        return planes
+    rows = bytearray(len(planes))
+    for byte in range(row):
+        rows[byte::row] = planes[byte * count : (byte + 1) * count]
+    return bytes(rows)
+
+
 def pack_state(state: State) -> bytes:
-    arrays = {name: deflate(getattr(state.ground, name)) for name in array_limits(0)}
-    return pack(replace(Contents(*astuple(state)[:-1]), ground=replace(state.ground, **arrays)))
+    """All but the rules."""
+    arrays = {name: _pack_array(getattr(state.ground, name), row) for name, (row, _) in ARRAYS.items()}
+    return pack(replace(_Contents(*astuple(state)[:-1]), ground=replace(state.ground, **arrays)))
 
 
 def unpack_state(data: bytes | Raw, rules: Rules) -> State:
-    state = unpack(data, Contents, "state")
-    setup, ground = state.setup, state.ground
+    contents = unpack(data, _Contents, "state")
+    setup, ground = contents.setup, contents.ground
     Grid(setup.grid, setup.width, setup.height, setup.order)  # refuses a size past the limit
-    limits = array_limits(setup.width * setup.height)
-    arrays = {name: inflate(getattr(ground, name), most, f"ground.{name}") for name, most in limits.items()}
-    if len(arrays["ground"]) != limits["ground"]:  # before a world of that size is made
+    cells = setup.width * setup.height
+    arrays = {
+        name: _unpack_array(getattr(ground, name), row, rows * cells, f"ground.{name}")
+        for name, (row, rows) in ARRAYS.items()
+    }
+    if len(arrays["ground"]) != cells:  # before a world of that size is made
         raise EmberfieldError(f"ground: it does not cover a {setup.width}x{setup.height} map")
-    return replace(State(*astuple(state), rules), ground=replace(ground, **arrays))  # type: ignore[call-arg]
+    entities = _unpack_entities(contents.entities)
+    return State(*astuple(replace(contents, ground=replace(ground, **arrays), entities=entities)), rules)  # type: ignore[call-arg]
+
+
+def _unpack_entities(data: Raw) -> Entities:
+    """They are counted before any is built."""
+    reader = msgpack.Unpacker()
+    reader.feed(bytes(memoryview(data)[:5]))
+    with suppress(ValueError):  # not an array at all, which `unpack` explains
+        if reader.read_array_header() > MAX_ENTITIES + WEATHER:
+            raise EmberfieldError(f"a simulation holds at most {MAX_ENTITIES:,} entities")
+    return unpack(data, Entities, "entities")
 
 
 @functools.lru_cache(maxsize=8)
@@ -53,14 +100,22 @@ def _known_rules(data: bytes) -> Rules:
     return unpack(data, Rules, "rules")
 
 
+def _within_limit(rules: bytes | Raw) -> bytes:
+    if len(rules) > MAX_RULES_BYTES:
+        raise EmberfieldError("rules: saved rules take at most 1 MiB")
+    return bytes(rules)
+
+
+def pack_rules(rules: Rules) -> bytes:
+    return _within_limit(pack(rules))
+
+
 def unpack_rules(data: Raw) -> Rules:
-    if len(data) > MAX_RULES_BYTES:
-        raise EmberfieldError("rules: they take at most 1 MiB")
-    return _known_rules(bytes(data))
+    return _known_rules(_within_limit(data))
 
 
 def pack_snapshot(state: State) -> bytes:
-    entries = (pack("rules"), pack(state.rules), pack("state"), pack_state(state), _CHECKSUM_KEY)
+    entries = (pack("rules"), pack_rules(state.rules), pack("state"), pack_state(state), _CHECKSUM_KEY)
     data = b"".join((heading("snapshot"), *entries))
     if len(data) + 4 > MAX_BYTES:
         raise too_large()

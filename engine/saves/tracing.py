@@ -26,13 +26,17 @@ class Tracer:
         self._trace: Trace = []
         self._systems = [system for kind, system in world.systems.items() if kind.process is not System.process]
         self._open = True
-        for system in self._systems:
-            vars(system)["process"] = self._traced(system, system.process)
+        self._wrapped = [(system, system.process, self._traced(system, system.process)) for system in self._systems]
+        for system, _, wrapper in self._wrapped:
+            vars(system)["process"] = wrapper
         self.restart()
 
     def close(self) -> None:
-        """Another tracer may have wrapped the systems since, so the wrappers stay, and do nothing."""
+        """If another tracer has wrapped the systems since, this one's wrappers stay, and do nothing."""
         self._open = False
+        for system, process, wrapper in self._wrapped:
+            if system.process is wrapper:
+                vars(system)["process"] = process
 
     def restart(self) -> None:
         """Count changes from now."""

@@ -1,0 +1,92 @@
+"""What holds of every state that the engine makes, and so must hold of one from a file.
+
+A system's `vet` judges what a game may ask for, before the systems have reacted. These checks are for files alone.
+"""
+
+import functools
+
+from ..components.base import BUILT_IN, Component
+from ..components.condition import (
+    Burns,
+    Choking,
+    Cornered,
+    Dead,
+    GearAlight,
+    InFlames,
+    Panic,
+    Scorched,
+    SmokeBlind,
+    TooClose,
+    Unconscious,
+)
+from ..components.creature import Health
+from ..components.fire import Catching, Consumed, Fire, Flammable, Fuel, Wind
+from ..components.ground import Map
+from ..rules.errors import EmberfieldError
+from ..systems.field.layout import TICK_BITS
+from ..systems.objects import MAX_BURNING_TICKS
+from ..systems.world import MAP, WEATHER, World
+from .commands.entities import vet
+from .game_components import MAX_KINDS
+
+Kind = type[Component]
+
+_CONDITIONS = (Burns, Choking, Cornered, Dead, GearAlight, InFlames, Panic, Scorched, SmokeBlind, TooClose, Unconscious)
+NEEDS: dict[Kind, tuple[Kind, ...]] = {
+    Flammable: (Fuel,),
+    Catching: (Flammable,),
+    Consumed: (Flammable, Fire),
+    **dict.fromkeys(_CONDITIONS, (Health,)),
+}
+"""Components that are never found without certain others."""
+ONLY_ON: dict[Kind, int] = {Map: MAP, Wind: WEATHER}
+"""Components that belong to one of the engine's own entities."""
+
+
+@functools.lru_cache(maxsize=256)
+def _check_kinds(entity: int, kinds: tuple[Kind, ...]) -> tuple[tuple[Kind, str], ...]:
+    """Refuse components that cannot be together, or on this entity. Returns their fields that are past ticks."""
+    names = [kind.__name__ for kind in kinds]
+    for kind in kinds:
+        if names.count(kind.__name__) > 1:
+            raise EmberfieldError(f"it has {kind.__name__} twice")
+        if ONLY_ON.get(kind, entity) != entity or (entity <= WEATHER and (kind is Fire or not kind.engine_owned)):
+            raise EmberfieldError(f"it cannot have {kind.__name__}")
+        for other in NEEDS.get(kind, ()):
+            if other not in kinds:
+                raise EmberfieldError(f"it has {kind.__name__} without {other.__name__}")
+    if entity <= WEATHER and (Map, Wind)[entity - MAP] not in kinds:
+        raise EmberfieldError("the map or the weather is missing")
+    engines = [kind for kind in kinds if kind.engine_owned]
+    return tuple((kind, name) for kind in engines for name in kind.__struct_fields__ if name.endswith("since"))
+
+
+def check_entity(world: World, entity: int, components: list[Component]) -> None:
+    """Refuse an entity that the engine could not have made."""
+    if len(components) > len(BUILT_IN) + MAX_KINDS:
+        raise EmberfieldError("it has too many components")
+    kinds = tuple(map(type, components))
+    by_kind = dict(zip(kinds, components, strict=True))
+    for kind, name in _check_kinds(min(entity, WEATHER + 1), kinds):
+        if (since := getattr(by_kind[kind], name)) is not None and since > world.now:
+            raise EmberfieldError(f"{kind.__name__}.{name} cannot be {since} at tick {world.tick}")
+    for component in components:
+        component.check(world.rules)
+    vet(world, entity, by_kind)
+
+
+def check_world(world: World) -> None:
+    """Refuse parts that do not agree with each other, once all are in place."""
+    grid = world.grid
+    if world.get(MAP, Map) != Map(grid.width, grid.height, grid.name):
+        raise EmberfieldError("the map's entity does not match its setup")
+    if any(event.tick != world.now for event in world.events):
+        raise EmberfieldError("events: those that are waiting belong to the next tick")
+    held: dict[int, int] = {}
+    for entity, due in world.timers(Consumed).due.items():
+        if not 0 < due - world.need(entity, Fire).since <= MAX_BURNING_TICKS:
+            raise EmberfieldError(f"entity {entity}: it burns for an impossible time")
+        cell = world.roster.cells[entity]
+        held[cell] = max(held.get(cell, 0), due << TICK_BITS)
+    if held != {cell: objects.out for cell, (objects, _) in world.ground.held.items()}:
+        raise EmberfieldError("ground: the cells that objects keep alight are not where the burning objects are")
