@@ -1,0 +1,72 @@
+"""Checks for a game's test suite. Each raises `AssertionError` with what differs; none needs pytest.
+
+Set the environment variable `EMBERFIELD_UPDATE_GOLDENS=1` to write golden files instead of checking them.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .engine.saves.comparing import Saved, diff, divergence, open_saved
+from .engine.saves.divergence import SHOWN, Divergence
+from .engine.saves.recording import Recording
+from .engine.simulation import Simulation
+from .rules.errors import EmberfieldError
+from .rules.reading import FilePath
+
+__all__ = ["UPDATE_SWITCH", "assert_replays", "assert_same", "golden"]
+
+UPDATE_SWITCH = "EMBERFIELD_UPDATE_GOLDENS"
+__tracebackhide__ = True  # pytest then points at the game's own line
+
+
+def _unlike(first: Simulation | Recording, second: Simulation | Recording) -> str:
+    if isinstance(first, Recording) and isinstance(second, Recording):
+        found = divergence(first, second)
+        return found.report() if found else ""
+    return "\n  ".join(map(str, diff(first, second, SHOWN)))
+
+
+def assert_same(first: Saved, second: Saved) -> None:
+    """Two simulations, snapshots or recordings do not differ in any field."""
+    if report := _unlike(open_saved(first), open_saved(second)):
+        raise AssertionError(report)
+
+
+def assert_replays(recording: Recording | FilePath | bytes) -> Simulation:
+    """A recording is whole, and the engine still plays it exactly. Returns the final simulation."""
+    opened = open_saved(recording)
+    if not isinstance(opened, Recording):
+        raise EmberfieldError("assert_replays takes a recording, and this is a snapshot")
+    if opened.cut:
+        raise AssertionError(f"the recording was cut short after tick {opened.last_tick}")
+    try:
+        return opened.verify()
+    except Divergence as found:
+        raise AssertionError(f"{found.report()}\n(the recording's value is on the left)") from None
+
+
+def _check(actual: Simulation | Recording, path: FilePath) -> None:
+    if os.environ.get(UPDATE_SWITCH, "").lower() in ("1", "true", "yes"):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        actual.save(path)
+        return
+    if not Path(path).exists():
+        raise AssertionError(f"there is no golden file {path}; run with {UPDATE_SWITCH}=1 to write it")
+    expected = open_saved(path)
+    if isinstance(expected, Recording) != isinstance(actual, Recording):
+        report = "one is a snapshot and the other a recording"
+    else:
+        report = _unlike(expected, actual)
+    if report:
+        advice = f"the golden's value is on the left; if the change is meant, run with {UPDATE_SWITCH}=1"
+        raise AssertionError(f"{path}: {report}\n({advice})")
+
+
+@contextmanager
+def golden(sim: Simulation, path: FilePath, *, trace: bool = True) -> Iterator[Simulation]:
+    """Whatever a block does to a simulation matches a golden recording, tick for tick."""
+    with sim.record(trace=trace) as recording:
+        yield sim
+    _check(recording, path)
