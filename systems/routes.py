@@ -13,7 +13,7 @@ from .paces import point_of
 from .world import World
 
 SEARCH_CELLS = 20_000
-"""A walker gives up on finding a way round after looking at this many cells."""
+"""After looking at this many cells for a way round, a walker makes for the one of them that is nearest its goal."""
 PLANNED_STEPS = 64
 """How far it goes before looking again at where it should be going."""
 
@@ -39,10 +39,12 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
     grid, alight, solid = world.grid, world.ground.is_alight, world.ground.field.solid
     first, last = grid.index(*start), grid.index(*goal)
     came, cost, frontier = {first: first}, {first: 0}, [(0, 0, first)]
+    nearest = (grid.quadrance(start, goal), first)
     for _ in range(SEARCH_CELLS):
         if not frontier:
-            break
-        cell = heapq.heappop(frontier)[2]
+            return []
+        _, away, cell = heapq.heappop(frontier)
+        nearest = nearest if cell == first else min(nearest, (away, cell))
         arrived = cell == last
         for way, step in enumerate(grid.steps):
             target, passable = cell + step, can_step(world, cell, way)
@@ -53,12 +55,14 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
                 came[target], cost[target], point = cell, cost[cell] + 1, grid.point(target)
                 heapq.heappush(frontier, (cost[target] + grid.walk(point, goal), grid.quadrance(point, goal), target))
         if arrived:
-            path = []
-            while cell != first:
-                path.append(grid.point(cell))
-                cell = came[cell]
-            return path[::-1]
-    return []
+            break
+    else:
+        cell = nearest[1]
+    path = []
+    while cell != first:
+        path.append(grid.point(cell))
+        cell = came[cell]
+    return path[::-1]
 
 
 def _plan(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:

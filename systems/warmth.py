@@ -1,5 +1,6 @@
 """The warmth of campfires and blazes, worked out when it is asked for."""
 
+import functools
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -31,28 +32,30 @@ def flames_near(world: World, point: Point, cells: int) -> Iterator[Point]:
             yield int(xs[index]), int(ys[index])
 
 
-def _from_campfire(world: World, fire: int, point: Point, feet: int, way: tuple[int, int]) -> Warmth:
+def _from_campfire(world: World, fire: int, feet: int, way: tuple[int, int]) -> Warmth:
     campfires = world.system(Campfires)
     wind, size = campfires.wind_at(fire), world.need(fire, Campfire).size
     added = warmth(size, feet, wind_mph=wind.mph, side=side_of(way, wind.towards), rules=world.rules)
-    return (added, campfires.blame(fire)) if added and clear_line(world, point_of(world, fire), point) else NONE
+    return (added, campfires.blame(fire)) if added else NONE
 
 
 def round_campfire(world: World, fire: int) -> dict[int, Warmth]:
     """What a burning campfire gives each creature near it. Sleepers take the places in order of distance, then id."""
     campfires, vitals, distances = world.system(Campfires), world.system(Vitals), world.rules.campfire.distances_feet
     size, taken, given = world.need(fire, Campfire).size, [0] * len(distances), {}
+    hearth, room = point_of(world, fire), functools.cache(lambda feet: sleepers(size, feet, rules=world.rules))
     for feet, entity in sorted((feet, entity) for entity, feet in campfires.company(fire, distances[-1]).items()):
-        point = point_of(world, entity)
-        if not vitals.is_awake(entity) and clear_line(world, point_of(world, fire), point):
+        if not clear_line(world, hearth, point_of(world, entity)):
+            continue
+        if not vitals.is_awake(entity):
             column = bisect_left(distances, feet)
-            while column < len(distances) and taken[column] >= sleepers(size, distances[column], rules=world.rules):
+            while column < len(distances) and taken[column] >= room(distances[column]):
                 column += 1
             if column == len(distances):
                 continue
             taken[column] += 1
             feet = distances[column]
-        given[entity] = _from_campfire(world, fire, point, feet, campfires.seat(entity, fire)[1])
+        given[entity] = _from_campfire(world, fire, feet, campfires.seat(entity, fire)[1])
     return given
 
 
@@ -85,9 +88,8 @@ def warmth_at(world: World, point: Point) -> int:
     given = [from_blaze(world, point)]
     for fire in _burning_near(world, point):
         hearth = point_of(world, fire)
-        given.append(
-            _from_campfire(world, fire, point, feet_between(world, hearth, point), vector(world, hearth, point))
-        )
+        if clear_line(world, hearth, point):
+            given.append(_from_campfire(world, fire, feet_between(world, hearth, point), vector(world, hearth, point)))
     return max(given)[0]
 
 

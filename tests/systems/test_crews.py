@@ -150,3 +150,13 @@ def test_crews_stay_in_sync(grid):
 
     kinds = {type(event) for event in assert_in_sync(make, 110, {30: lambda sim: sim.send_crew(4, (27, 3))})}
     assert {ef.CellsPutOut, ef.CellsCleared, ef.Moved, ef.WorkDone} <= kinds
+
+
+def test_a_crew_whose_search_runs_out_still_makes_for_a_fire(monkeypatch):
+    monkeypatch.setattr("emberfield.systems.routes.SEARCH_CELLS", 20)
+    sim = field(width=80, height=9)
+    sim.set_fuel("wall", ef.Window(10, 3, 1, 3))
+    sim.set_fuel("forest", (70, 4))
+    sim.ignite(70, 4)
+    sim.crew(0, 4, 10)
+    assert put_out(sim.run_until_idle()) == [(70, 4)]
