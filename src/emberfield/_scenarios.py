@@ -1,3 +1,5 @@
 """Public names: scenarios."""
 
-__all__: list[str] = []
+from .engine.scenario import Scenario, load_scenario, scenarios
+
+__all__ = ["Scenario", "load_scenario", "scenarios"]

@@ -1,0 +1,5 @@
+"""`python -m emberfield`."""
+
+from .cli import main
+
+raise SystemExit(main())

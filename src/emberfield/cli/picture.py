@@ -1,0 +1,78 @@
+"""A simulation's map as coloured text."""
+
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.cells import cell_len
+from rich.text import Text
+
+import emberfield as ef
+
+Look = tuple[str, str, str]
+"""A name, a glyph and a style."""
+
+MAX_ROWS = 60
+_BURNT: Look = ("burnt", ",", "#57504b")
+_FLAMES: list[Look] = [("embers", "^", "#c2410c"), ("alight", "^", "bold #ff8c1a"), ("alight", "^", "bold #ffd84d")]
+_THINGS: dict[str, Look] = {
+    "Dead": ("dead", "x", "bold #b0b0b0"),
+    "Health": ("creature", "@", "bold #ffffff"),
+    "Campfire": ("campfire", "*", "bold #ffb347"),
+    "Crew": ("crew", "C", "bold #7fd4ff"),
+    "Explosive": ("explosive", "!", "bold #ff6b6b"),
+    "Door": ("door", "+", "#c9a066"),
+    "Flammable": ("object", "&", "#c9a066"),
+}
+"""By component; the first that an entity has."""
+
+
+def _blocks(rows: NDArray[np.uint8], across: int, down: int) -> NDArray[np.uint8]:
+    """The greatest value in each block of cells."""
+    rows = np.maximum.reduceat(rows, np.arange(0, rows.shape[0], down), axis=0)
+    return np.maximum.reduceat(rows, np.arange(0, rows.shape[1], across), axis=1)
+
+
+def _one_column(glyph: str) -> str:
+    return glyph if glyph.isprintable() and cell_len(glyph) == 1 else "?"
+
+
+def picture(sim: ef.Simulation, columns: int) -> Text:
+    """The map and its key. One too big for the terminal is shrunk, keeping every flame in view."""
+    layers, fuels = sim.layers(), sim.rules.fuels
+    staggered = sim.grid == "hex" and 2 * sim.width < columns and sim.height <= MAX_ROWS
+    across = down = max(-(-sim.width // columns), 1)
+    if across > 1 or sim.height > MAX_ROWS:  # a character is twice as tall as it is wide
+        across = max(across, -(-sim.height // (2 * MAX_ROWS)))
+        down = 2 * across
+
+    def rows(layer: NDArray[np.generic]) -> NDArray[np.uint8]:
+        return (layer.T if sim.order == "xy" else layer).astype(np.uint8, copy=False)
+
+    looks = [(name, _one_column(fuels[name].glyph), fuels[name].colour) for name in sim.fuel_names]
+    shown = rows(layers.surface)[::down, ::across].copy()
+    shown[rows(layers.burnt)[::down, ::across] > 0] = len(looks)
+    heat = _blocks((rows(layers.flame) > 0) * (3 - rows(layers.burnt_share) // 86), across, down)
+    shown[heat > 0] = len(looks) + heat[heat > 0]
+    looks += [_BURNT, *_FLAMES]
+    things = len(looks)
+    looks += _THINGS.values()
+    looks += [("on fire", glyph, "bold reverse #ff8c1a") for _, glyph, _ in _THINGS.values()]
+    for entity, position in sim.each(ef.Position).items():
+        kinds = {type(component).__name__ for component in sim.components(entity)}
+        if found := [index for index, kind in enumerate(_THINGS) if kind in kinds]:
+            alight = "Fire" in kinds and "Campfire" not in kinds
+            shown[position.y // down, position.x // across] = things + found[0] + alight * len(_THINGS)
+
+    text = Text()
+    for y, row in enumerate(shown.tolist()):
+        text.append(" " * (staggered and y % 2))
+        for index, run in groupby(row):
+            text.append((looks[index][1] + " " * staggered) * len(list(run)), looks[index][2])
+        text.append("\n")
+    used = [looks[index] for index in np.unique(shown).tolist()]
+    for name, glyph, style in {look[:2]: look for look in used}.values():
+        text.append(glyph, style).append(f" {''.join(map(_one_column, name))}  ", "dim")
+    if down > 1:
+        text.append(f"(a character is {across}x{down} cells)", "dim")
+    return text

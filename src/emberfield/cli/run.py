@@ -1,0 +1,145 @@
+"""`emberfield run` and `emberfield scenarios`."""
+
+import argparse
+import json
+import os
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import emberfield as ef
+
+from ..rules.units import LAST_TICK
+from .text import plain
+
+PATIENCE_SECONDS = 0.5
+"""A run that takes longer gets a progress bar."""
+STRETCH_SECONDS = 0.05
+
+
+def add_commands(subparsers: Any) -> None:
+    parser = subparsers.add_parser("run", help="play a scenario, then show the map and a summary")
+    parser.add_argument("scenario", help="a TOML file, or a built-in name such as grassfire")
+    parser.add_argument("--ticks", type=int, metavar="N", help="how long to play (default: the scenario's own)")
+    parser.add_argument("--seed", type=int, metavar="N", help="for the dice (default: the scenario's own)")
+    parser.add_argument("--record", metavar="FILE", help="write a recording of the run")
+    parser.add_argument("--save", metavar="FILE", help="write a snapshot of its end")
+    parser.add_argument("--force", action="store_true", help="let --record and --save replace a file")
+    parser.add_argument("--json", action="store_true", help="print each event as a line of JSON, and nothing else")
+    parser.set_defaults(run=run)
+    subparsers.add_parser("scenarios", help="list the built-in scenarios").set_defaults(run=list_scenarios)
+
+
+def list_scenarios(args: argparse.Namespace) -> int:
+    names = ef.scenarios()
+    for name in names:
+        print(f"{name:<{max(map(len, names))}}  {ef.load_scenario(name).watch}")
+    return 0
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
+    """Refuse before the run, not after it."""
+    paths = [path for path in (args.record, args.save) if path is not None]
+    if len({os.path.realpath(path) for path in (args.scenario, *paths)}) <= len(paths):
+        raise ef.EmberfieldError("the scenario, --record and --save must be different files")
+    for path in paths:
+        if os.path.isdir(path or ".") or not os.path.isdir(Path(path).parent):
+            raise ef.EmberfieldError(f"{path}: cannot write it; name a file in a folder that exists")
+        if os.path.lexists(path) and not args.force:
+            raise ef.EmberfieldError(f"{path} exists; choose another name, or add --force to replace it")
+
+
+@contextmanager
+def _progress(ticks: int, quiet: bool) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error, which appears only if the run is long and somebody is looking."""
+    if quiet or not sys.stderr.isatty():
+        yield lambda tick: None
+        return
+    from threading import Timer
+
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, timer = bar.add_task("Warming up", total=ticks), Timer(PATIENCE_SECONDS, bar.start)
+    timer.start()
+    try:
+        yield lambda tick: bar.update(task, completed=tick, description="Burning")
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _stretches(sim: ef.Simulation, ticks: int) -> Iterator[list[ef.Event]]:
+    """Play in stretches that are short enough to show progress and to be interrupted."""
+    length = 1
+    while sim.tick < ticks:
+        started = time.perf_counter()
+        yield sim.advance(min(length, ticks - sim.tick))
+        length = length * 2 if time.perf_counter() - started < STRETCH_SECONDS else max(length // 2, 1)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _summary(sim: ef.Simulation, counts: Counter[str]) -> Iterator[str]:
+    minutes, seconds = divmod(sim.tick * sim.rules.scale.tick_seconds, 60)
+    fires = sim.blazes()
+    alight = f"{_count(sim.cells_alight, 'cell')} alight in {_count(len(fires), 'fire')}" if fires else "none alight"
+    burnt = int(sim.burnt.sum())
+    yield (
+        f"Tick {sim.tick:,} ({minutes:,} min {seconds} s): {_count(burnt, 'cell')} burnt "
+        f"({burnt / (sim.width * sim.height):.0%} of the map), {alight}."
+    )
+    if counts:
+        yield "Events: " + ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
+    yield f"Seed {sim.seed}, digest {sim.digest()[:16]}"
+
+
+def _report(scenario: ef.Scenario, sim: ef.Simulation, counts: Counter[str], args: argparse.Namespace) -> None:
+    from rich.console import Console
+
+    from .picture import picture
+
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console.print(plain(scenario.title), style="bold")
+    if scenario.watch:
+        console.print(plain(scenario.watch), style="dim")
+    console.print(picture(sim, console.width))
+    for line in _summary(sim, counts):
+        console.print(line)
+    for what, path in (("Recorded", args.record), ("Saved", args.save)):
+        if path:
+            console.print(f"{what} to {plain(path)}")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.ticks is not None and not 0 <= args.ticks <= LAST_TICK:
+        raise ef.EmberfieldError(f"--ticks must be from 0 to {LAST_TICK:,}, not {args.ticks}")
+    _check_outputs(args)
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        scenario = ef.load_scenario(args.scenario)
+        ticks = scenario.ticks if args.ticks is None else args.ticks
+        show_progress = stack.enter_context(_progress(ticks, quiet=args.json and sys.stdout.isatty()))
+        sim = scenario.start(args.seed)
+        if args.record:
+            stack.enter_context(sim.record(args.record))
+        for events in _stretches(sim, ticks):
+            if args.json:
+                sys.stdout.writelines(f"{json.dumps(event.to_dict())}\n" for event in events)
+            counts.update(type(event).__name__ for event in events)
+            show_progress(sim.tick)
+    if args.save:
+        sim.save(args.save)
+    if not args.json:
+        _report(scenario, sim, counts, args)
+    return 0
