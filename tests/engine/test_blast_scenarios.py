@@ -12,7 +12,9 @@ def play(name):
 def test_the_powder_store_goes_up_but_for_the_back_room_and_the_saboteur_is_to_blame():
     sim, events, names = play("powder_store")
     assert [names[event.by] for event in of(events, ef.Exploded)] == ["saboteur"] * 14
-    assert [(names[event.entity], names[event.by]) for event in of(events, ef.Died)] == [("guard", "saboteur")] * 2
+    assert [(names[event.entity], names[event.by]) for event in of(events, ef.Died, kind="blast")] == [
+        ("guard", "saboteur")
+    ] * 2
     assert {names[event.entity] for event in of(events, ef.Damaged, kind="blast")} == {"guard"}
     assert [sim.get(keg, ef.Position).x for keg in sim.entities(ef.Explosive)] == [44, 44]
 

@@ -117,4 +117,4 @@ def test_only_a_struck_tree_drops_debris():
 def test_a_save_with_an_impossible_bolt_is_refused(row):
     sim = ef.Simulation(3, 3, rules="roguelike")
     with pytest.raises(ef.EmberfieldError, match=r"impossible time|off the map|no entity 77"):
-        load_edited(sim, lambda state: state.systems.update(Bolts=[[*row, False, True, 0]]))
+        load_edited(sim, lambda state: state["systems"].update(Bolts=[[*row, False, True, 0]]))

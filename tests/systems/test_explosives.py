@@ -116,7 +116,7 @@ def test_kegs_that_nothing_threatens_leave_a_simulation_idle():
         lambda state: saved(state, 3, "Primed").update(due=0),
         lambda state: saved(state, 3, "Primed").update(by=99),
         lambda state: saved(state, 3, "Explosive").update(charge="big"),
-        lambda state: dict(state.entities)[3].remove(saved(state, 3, "Explosive")),
+        lambda state: dict(state["entities"])[3].remove(saved(state, 3, "Explosive")),
     ],
 )
 def test_a_save_with_an_impossible_keg_is_refused(edit):

@@ -141,4 +141,4 @@ def test_bad_input_is_refused_and_changes_nothing(attempt, message):
 )
 def test_a_save_with_impossible_terrain_is_refused(data):
     with pytest.raises(ef.EmberfieldError, match="terrain"):
-        load_edited(ef.Simulation(3, 2), lambda state: state.systems.update(Terrain=data))
+        load_edited(ef.Simulation(3, 2), lambda state: state["systems"].update(Terrain=data))

@@ -135,7 +135,7 @@ def test_a_simulation_is_idle_only_without_a_storm():
     [
         lambda state: saved(state, 2, "Storm").update(due=1),
         lambda state: saved(state, 2, "Storm").update(intensity=0.0),
-        lambda state: dict(state.entities)[1].append(saved(state, 2, "Storm")),
+        lambda state: dict(state["entities"])[1].append(saved(state, 2, "Storm")),
     ],
 )
 def test_a_save_with_an_impossible_storm_is_refused(edit):
