@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from ..rules.units import Count, EntityId, Tick
+from ..rules.units import LAST_TICK, Count, EntityId, Tick
 from .base import Component
 from .fire import Blame
 
@@ -67,7 +67,8 @@ class GearAlight(Component, frozen=True):
 
 class Panic(Component, frozen=True):
     engine_owned: ClassVar[bool] = True
-    since: Tick
+    since: Annotated[int, Meta(ge=-LAST_TICK, le=LAST_TICK + 1)]
+    """Before tick 0 for one who came from another simulation."""
     way: Annotated[int, Meta(ge=0, le=7)]
     """The heading, as one of the grid's ways."""
 

@@ -125,12 +125,16 @@ class Core(Subject):
         """Play until nothing more will happen, or for `max_ticks`."""
         return self._run(max_ticks, True)
 
-    def _run(self, ticks: int, stop_when_idle: bool) -> list[Event]:
+    def _check_ticks(self, ticks: int) -> None:
         world = self._world
         if isinstance(ticks, bool) or not hasattr(ticks, "__index__") or not 0 <= ticks <= LAST_TICK - world.tick:
             raise EmberfieldError(
                 f"ticks must be a whole number from 0 to {LAST_TICK - world.tick:,}, not {ticks!r:.60}"
             )
+
+    def _run(self, ticks: int, stop_when_idle: bool) -> list[Event]:
+        self._check_ticks(ticks)
+        world = self._world
         end = world.tick + int(ticks)
         events: list[Event] = []
         while world.tick < end and not (stop_when_idle and self.idle):

@@ -46,9 +46,9 @@ SYSTEMS: tuple[type[System], ...] = (
 
 
 class Schedule:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, systems: tuple[type[System], ...] | None = None) -> None:
         self.world = world
-        for kind in SYSTEMS:
+        for kind in systems or SYSTEMS:
             world.install(kind)
         self._spread = world.system(Spread)
         self._dues = [system.due for kind, system in world.systems.items() if kind.due is not System.due]

@@ -9,6 +9,7 @@ from typing import Any
 from .blasts import BlastRules
 from .campfire import CampfireRules
 from .crews import CrewRules
+from .display import DisplayRules
 from .errors import EmberfieldError, unknown
 from .harm import HarmRules, Material, MovementRules, SmokeRules
 from .lightning import LightningRules
@@ -40,6 +41,7 @@ class Rules(Table, frozen=True):
     crews: CrewRules
     blasts: BlastRules
     lightning: LightningRules
+    display: DisplayRules
 
     def __post_init__(self) -> None:
         check_fuels(self.fuels, self.spread)

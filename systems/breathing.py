@@ -7,7 +7,7 @@ from ..components.fire import from_blame
 from ..components.harm import SmokeEntered, SpottingRegained
 from .agenda import NOT_DUE
 from .patch import patches
-from .plume import PLUME_MARGIN, plumes
+from .plume import PLUME_MARGIN, plumes_of
 from .smoke import Smoke
 from .vitals import Vitals
 from .world import System, World
@@ -26,7 +26,7 @@ class Breathing(System):
         for patch, entities, cells in patches(
             self.world, self.world.roster.near_fire() & self.vitals.living, PLUME_MARGIN
         ):
-            board = sum([board for density, board in plumes(patch, self.rules) if density >= self.rules.noticed])
+            board = plumes_of(patch, self.rules, self.rules.noticed)
             found.update(compress(entities, patch.holds(board, cells.tolist())))
         return found
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules import Rules
-from ..rules.grid import Grid, Window
+from ..rules.grid import Grid
 from ..rules.spread import FuelRules
 from .field import edit
 from .field.layout import (
@@ -50,14 +50,14 @@ class Burn(NamedTuple):
 class Ground:
     """Owns the kernel's memory. A change is made of `rewrite` or `light` calls, and ends with `finish`."""
 
-    def __init__(self, rules: Rules, grid: Grid, seed: int) -> None:
+    def __init__(self, rules: Rules, grid: Grid, seed: int, blank: bool) -> None:
         self.grid = grid
         self.field = field = Field()
         self.rates = Rates(field, rules, grid, seed)
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
-        self.surveys: dict[Window, tuple[int, int, list[int]]] = {}
-        """What patches have found of walls, doors and roofs. Whoever changes those clears this."""
+        self.surveys: dict[object, Any] = {}
+        """What has been worked out from the walls, doors and roofs. Whoever changes those clears this."""
         for table in ("cells", "ground", "marks", "solid"):
             field.allocate(table, grid.size)
         field.allocate("usual", WAYS)
@@ -67,6 +67,8 @@ class Ground:
         field.diagonals = next((way for way, sides in enumerate(grid.sides) if sides), WAYS)
         field.fill("step", grid.steps + (0,) * (WAYS - field.ways))
         field.fill("side", [side for sides in grid.sides for side in sides or (0, 0)])
+        if blank:
+            return
         bare, wall = self.rates.ids["bare"], self.rates.ids["wall"]
         for name, outside, inside in (
             ("state", wall << FUEL_SHIFT, bare << FUEL_SHIFT),
@@ -99,6 +101,16 @@ class Ground:
         burns = self.field.arrays["material"][ground & GROUND_FUEL] & BURNS != 0
         spent: NDArray[np.bool_] = (ground & SPENT != 0) | (burns & (state & (READY | LAYERED) == 0))
         return spent
+
+    def stages(self, cells: NDArray[Any]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """For some cells: which are burning, and which are burnt."""
+        state = self.field.arrays["state"][cells]
+        return state & ALIGHT != 0, self.burnt(state, self.field.arrays["ground"][cells])
+
+    def burnt(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
+        """Like `spent`: where fire has been and gone, leaving nothing to burn."""
+        burnt: NDArray[np.bool_] = self.spent(state, ground) & (state & (ALIGHT | READY) == 0)
+        return burnt
 
     def alight_cells(self) -> NDArray[np.int32]:
         """In order, at the cost of the fire and not of the map."""

@@ -84,6 +84,12 @@ class Ignition(System):
                 world.emit(TorchLit(*place) if took else TorchFailed(*place, reason))
         self.ground.finish()
 
+    def copy(self, other: "Ignition") -> None:
+        """Replace the flames with another world's."""
+        self.flames, self._timers = {}, Timers()
+        for cell, flame in other.flames.items():
+            self._set(cell, flame)
+
     def snuff(self, cell: int) -> None:
         self._set(cell, None)
 

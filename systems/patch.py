@@ -5,6 +5,7 @@ speed with or without numba.
 """
 
 import functools
+import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -52,13 +53,14 @@ class Patch:
             if len(ground.surveys) > 64:
                 ground.surveys.clear()
             ground.surveys[self.window] = self._survey()
-        self.open, self.roofed, self._entries = ground.surveys[self.window]
+        survey: tuple[int, int, list[int]] = ground.surveys[self.window]
+        self.open, self.roofed, self.entries = survey
 
     def _survey(self) -> tuple[int, int, list[int]]:
         """The open cells, the roofed ones, and by way those that a step can land on without cutting between corners."""
         clear = self.inside & ~to_board(self.local(self.ground.field.arrays["solid"]))
         passing = [[clear >> side if side > 0 else clear << -side for side in sides] for sides in self.grid.sides]
-        return clear, self.having(ROOFED), [pair[0] | pair[1] if pair else 0 for pair in passing]
+        return clear, self.having(ROOFED), [self.inside & (pair[0] | pair[1] if pair else -1) for pair in passing]
 
     def local(self, whole: NDArray[Any]) -> NDArray[Any]:
         """The patch's part of one of the map's flat arrays."""
@@ -77,20 +79,14 @@ class Patch:
         """The patch's own cell for a point of the map, or for arrays of them."""
         return self.grid.index(x - self.window.x, y - self.window.y)
 
-    def cells(self, map_cells: NDArray[Any]) -> NDArray[Any]:
-        whole = self.ground.grid
-        cells: NDArray[Any] = map_cells if self.window == whole.whole else self.cell(*whole.point(map_cells))
-        return cells
-
     def point(self, cell: Any) -> tuple[Any, Any]:
         x, y = self.grid.point(cell)
         return x + self.window.x, y + self.window.y
 
     def shift(self, board: int, way: int) -> int:
         """Every cell a step along one way, unless it is a diagonal between two solid corners."""
-        step, entries = self.grid.steps[way], self._entries[way]
-        moved = board << step if step > 0 else board >> -step
-        return moved & entries if self.grid.sides[way] else moved
+        step = self.grid.steps[way]
+        return (board << step if step > 0 else board >> -step) & self.entries[way]
 
     def grow(self, board: int, corners: int) -> int:
         """A board and its neighbours. A diagonal step needs one of the two cells that it passes to be in `corners`."""
@@ -126,6 +122,27 @@ class Patch:
         spread = np.unpackbits(packed, bitorder="little").view(np.uint64).reshape(len(planes), -1)
         levels: NDArray[np.uint8] = _WEIGHTS[: len(planes)].dot(spread).view(np.uint8)[: self.grid.size]
         return levels
+
+    @staticmethod
+    def topmost(layers: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Pairs of (value, board), greatest first, with each cell left only in the greatest that has it."""
+        seen, distinct = 0, []
+        for value, board in sorted(layers, key=operator.itemgetter(0), reverse=True):
+            if value and (fresh := board ^ board & seen):
+                distinct.append((value, fresh))
+                seen |= fresh
+        return distinct
+
+    def board(self, map_cells: list[int]) -> int:
+        """The board of those of the map's cells that are in the patch."""
+        if not map_cells:
+            return 0
+        cells, flags = np.array(map_cells), np.zeros(self.grid.size, np.bool_)
+        if self.window != self.ground.grid.whole:
+            (xs, ys), (left, top, width, height) = self.ground.grid.point(cells), self.window
+            cells = self.cell(xs, ys)[(xs >= left) & (xs < left + width) & (ys >= top) & (ys < top + height)]
+        flags[cells] = True
+        return to_board(flags)
 
     def holds(self, board: int, cells: list[int]) -> list[int]:
         """For each cell, 1 if it is on the board."""

@@ -1,6 +1,7 @@
 """Fresh smoke is not stored: it hangs round whatever is alight and, in the open, trails downwind of it."""
 
 import functools
+import operator
 
 from ..rules.compass import heading
 from ..rules.grid import BEARINGS, GridName
@@ -37,7 +38,7 @@ def _drift(grid: GridName, towards: int, length: int) -> list[list[int]]:
 
 
 def plumes(patch: Patch, rules: SmokeRules) -> list[tuple[int, int]]:
-    """Pairs of (density, board), densest first, with no cell in two. Right to PLUME_MARGIN from the edge."""
+    """Pairs of (density, board), which may overlap. They are right up to PLUME_MARGIN from the patch's edge."""
     sources = patch.alight
     if not sources:
         return []
@@ -54,8 +55,9 @@ def plumes(patch: Patch, rules: SmokeRules) -> list[tuple[int, int]]:
                 moved |= patch.shift(front, way)
             front = moved & outdoors
             layers.append((255 * (length + 1 - far) // (length + 1), front))
-    seen, distinct = 0, []
-    for density, board in sorted(layers, key=lambda layer: -layer[0]):
-        distinct.append((density, board & ~seen))
-        seen |= board
-    return distinct
+    return layers
+
+
+def plumes_of(patch: Patch, rules: SmokeRules, least: int) -> int:
+    """The board of the cells with at least some density."""
+    return functools.reduce(operator.or_, [board for density, board in plumes(patch, rules) if density >= least], 0)

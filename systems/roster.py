@@ -80,7 +80,7 @@ class Roster:
             field.alarms_count, self._near_at = 0, -1
 
     def near_fire(self) -> set[int]:
-        """Every entity within 8 columns and rows of a cell that is alight, and some that are farther. Do not change it."""
+        """Every entity within 8 columns and rows of an alight cell, and some that are farther. Do not change it."""
         field = self.field
         if field.alarms_count:
             self.hear_alarms()

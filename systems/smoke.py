@@ -16,7 +16,7 @@ from .field.burn import block_of
 from .field.layout import BLOCK_BITS, HALL_BITS, ROOFED, WALL
 from .haze import DENSEST, FINE_BITS, Haze, add_sources, drift, list_smoke, redivide, restore_smoke
 from .patch import Patch
-from .plume import PLUME_MARGIN, plumes
+from .plume import PLUME_MARGIN, plumes, plumes_of
 from .world import System, World
 
 SAVED_ROW = np.dtype([("x", "<u2"), ("y", "<u2"), ("density", "<u2"), ("blame", "<i4")])
@@ -146,14 +146,22 @@ class Smoke(System):
         row = self.haze.pocket[cell] if self.active else 0
         return (self.haze.density[row] >> FINE_BITS, self.haze.blame[row]) if row else (0, 0)
 
-    def density(self, window: Window) -> NDArray[np.uint8]:
-        """From 0 to 255, indexed [y, x]."""
-        patch = Patch(self.world.ground, window, PLUME_MARGIN)
-        rows: NDArray[np.uint8] = patch.rows(patch.levels(plumes(patch, self.rules)))
-        if self.active:
-            trapped = self.haze.arrays["density"][self.world.grid.rows(self.haze.arrays["pocket"], window)]
-            rows = np.maximum(rows, np.minimum(trapped >> FINE_BITS, 255).astype(np.uint8))
+    def trapped(self, window: Window) -> NDArray[np.uint8]:
+        """The indoor smoke, from 0 to 255 and indexed [y, x], while it is `active`."""
+        levels = np.minimum(self.haze.arrays["density"][: self.haze.rows] >> FINE_BITS, 255).astype(np.uint8)
+        rows: NDArray[np.uint8] = levels.take(self.world.grid.rows(self.haze.arrays["pocket"], window))
         return rows
+
+    def density(self, window: Window) -> NDArray[np.uint8]:
+        """All the smoke."""
+        patch = Patch(self.world.ground, window, PLUME_MARGIN)
+        rows: NDArray[np.uint8] = patch.rows(patch.levels(patch.topmost(plumes(patch, self.rules))))
+        return np.maximum(rows, self.trapped(window)) if self.active else rows
+
+    def at_least(self, window: Window, density: int) -> NDArray[np.bool_]:
+        patch = Patch(self.world.ground, window, PLUME_MARGIN)
+        rows = patch.rows(patch.levels([(1, plumes_of(patch, self.rules, density))])).view(np.bool_)
+        return rows | (self.trapped(window) >= density) if self.active else rows
 
     def save(self) -> Any:
         count = list_smoke(self.field, self.haze) if self.active else 0

@@ -36,7 +36,8 @@ class World:
     Components change only through `put`, `take`, `spawn` and `destroy`, which keep every index right.
     """
 
-    def __init__(self, rules: Rules, grid: Grid, seed: int) -> None:
+    def __init__(self, rules: Rules, grid: Grid, seed: int, *, blank: bool = False) -> None:
+        """A `blank` world's cells are all zero, to be filled before use."""
         self.rules, self.grid, self.seed = rules, grid, seed
         self.name = f"emberfield-{next(_names)}"
         self.tick = 0
@@ -52,7 +53,7 @@ class World:
         self.dice_used: dict[tuple[int, str], int] = {}
         self.next_entity = WEATHER + 1
         self.population = 0
-        self.ground = Ground(rules, grid, seed)
+        self.ground = Ground(rules, grid, seed, blank)
         self.ground_listeners: list[Callable[[Region, str], None]] = []
         """Told of each change of "fuel", "moisture" or "roof", and of each "spill" and "douse"."""
         self.roster = Roster(self.ground)
@@ -163,6 +164,10 @@ class World:
         before = self.components(entity)
         self.take(entity, *sorted(before, key=lambda kind: kind.__name__))
         self.announce(entity, before)
+        self.discard(entity)
+
+    def discard(self, entity: int) -> None:
+        """Delete an entity that has no components."""
         esper.delete_entity(entity, immediate=True)
         self.population -= 1
 

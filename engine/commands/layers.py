@@ -1,6 +1,5 @@
 """Reading the ground and its fire, as arrays and cell by cell."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,6 @@ from numpy.typing import NDArray
 
 from ...components.fire import Wind, from_blame
 from ...rules.grid import Window
-from ...rules.region import check_window
 from ...rules.spread import MOISTURES, Moisture
 from ...systems.field import layout as bits
 from ...systems.field.sense import label_blazes
@@ -49,8 +47,8 @@ class Cell(NamedTuple):
     magical: bool
 
 
-class Layers:
-    """Read-only arrays of a window of the map as it was when they were asked for, in the simulation's order."""
+class GroundLayers:
+    """The arrays that are read straight off the ground."""
 
     def __init__(self, subject: Subject, window: Window) -> None:
         self._subject, self._window = subject, window
@@ -70,8 +68,7 @@ class Layers:
     @property
     def burnt(self) -> NDArray[np.bool_]:
         """Where fire has been and gone, leaving nothing to burn."""
-        state = self._rows("state")
-        return self._out(self._ground.spent(state, self._rows("ground")) & (state & (bits.ALIGHT | bits.READY) == 0))
+        return self._out(self._ground.burnt(self._rows("state"), self._rows("ground")))
 
     @property
     def fuel(self) -> NDArray[np.uint8]:
@@ -122,23 +119,19 @@ class Layers:
 
 
 class GroundQueries(Subject):
-    def layers(self, window: Iterable[int] | None = None) -> Layers:
-        """The arrays of a window (x, y, width, height), at the cost of the window and not of the map."""
-        return Layers(self, check_window(self._world.grid, window))
-
     @property
     def burning(self) -> NDArray[np.bool_]:
-        return self.layers().burning
+        return GroundLayers(self, self._world.grid.whole).burning
 
     @property
     def burnt(self) -> NDArray[np.bool_]:
         """Where fire has been and gone, leaving nothing to burn."""
-        return self.layers().burnt
+        return GroundLayers(self, self._world.grid.whole).burnt
 
     @property
     def fuel(self) -> NDArray[np.uint8]:
         """The ground of each cell, as an index into `fuel_names`."""
-        return self.layers().fuel
+        return GroundLayers(self, self._world.grid.whole).fuel
 
     @property
     def fuel_names(self) -> tuple[str, ...]:

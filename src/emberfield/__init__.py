@@ -1,6 +1,7 @@
 """Emberfield: a headless, tick-based fire engine for games."""
 
 from ._blasts import *  # noqa: F403
+from ._bridge import *  # noqa: F403
 from ._camp import *  # noqa: F403
 from ._saves import *  # noqa: F403
 from ._scenarios import *  # noqa: F403
@@ -14,7 +15,6 @@ from .components.harm import *  # noqa: F403
 from .components.place import *  # noqa: F403
 from .engine.commands.layers import Blaze as Blaze
 from .engine.commands.layers import Cell as Cell
-from .engine.commands.layers import Layers as Layers
 from .engine.core import GameSystem as GameSystem
 from .engine.simulation import Simulation as Simulation
 from .rules import Rules as Rules

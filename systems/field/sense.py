@@ -58,6 +58,15 @@ def sense(f: Field, count: int, reach: int) -> int:
 
 
 @entry
+def blaze_sizes(f: Field, count: int) -> int:
+    """Put in `batch_state` the fewest cells, going by its class, of the blaze of each alight cell of the batch."""
+    for index in range(count):
+        f.batch_state[index] = f.least[size_class(f, f.batch_cell[index])]
+    settle(f)
+    return 0
+
+
+@entry
 def class_at(f: Field, cell: int) -> int:
     """The size class of an alight cell's blaze."""
     size = size_class(f, cell)

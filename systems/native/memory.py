@@ -68,6 +68,16 @@ class Memory(ctypes.Structure):
         if rows > getattr(self, f"_{table}_rows"):
             self.allocate(table, rows + rows // 2 + 64)
 
+    def whole_rows(self, table: str) -> NDArray[Any]:
+        """A table as an array of whole rows."""
+        return self._tables[table].view(f"V{self.row_bytes[table]}")
+
+    def copy_table(self, other: "Memory", table: str, rows: int | None = None) -> None:
+        """Copy the first rows of a table, or all of them, from memory of the same layout."""
+        source = other._tables[table][: rows and rows * self.row_bytes[table]]
+        self.make_room(table, len(source) // self.row_bytes[table])
+        self._tables[table][: len(source)] = source
+
     def fill(self, name: str, values: Any) -> None:
         """Write values to the start of a column, which grows to hold them."""
         self.make_room(self.columns[name].table, len(values))

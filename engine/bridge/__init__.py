@@ -1,0 +1,1 @@
+"""Fitting the engine into a game that has its own tiles, actors, log and saves."""

@@ -1,0 +1,83 @@
+"""A level in JSON's types, for games that do not pickle."""
+
+import base64
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+import numpy as np
+
+from ...components.base import to_component
+from ...components.creature import Item
+from ...rules.errors import EmberfieldError
+from ...rules.reading import Table, convert, to_plain
+from ..chronicle import Chronicle
+from ..simulation import Simulation
+from .cast import Cast, Role
+from .level import Level
+from .tiles import Ground, to_ground
+
+
+class _SavedRole(Table, frozen=True):
+    key: int | str
+    entity: int
+    present: bool
+    culprit: bool
+    looks: tuple[str | None, tuple[Item, ...], tuple[Any, ...]] | None
+    kinds: list[str]
+
+
+class _SavedLevel(Table, frozen=True):
+    format: Literal[1]
+    snapshot: str
+    laid: str
+    """Each tile's place in `grounds`, as 32-bit integers in reading order, deflated. Both of these are base 64."""
+    roofed: bool
+    grounds: list[tuple[str, str, bool, str | None, list[Any]]]
+    things: list[tuple[int, int, int]]
+    roles: list[_SavedRole]
+    stories: list[tuple[int, list[dict[str, Any]]]]
+
+
+def dump_level(level: Level, cast: Cast, chronicle: Chronicle, key_id: Callable[[Any], Any]) -> dict[str, Any]:
+    roles = []
+    for role in cast.by_entity.values():
+        saved_as = key_id(role.key)
+        if not isinstance(saved_as, int | str):
+            raise EmberfieldError(f"to_json: give a key_id that turns {role.key!r:.60} into a string or an integer")
+        roles.append(_SavedRole(saved_as, role.entity, role.present, role.culprit, role.looks, role.kinds))
+    if len({role.key for role in roles}) < len(roles):
+        raise EmberfieldError("to_json: key_id gives two actors the same id")
+    blobs = level.sim.to_bytes(), zlib.compress(level._laid.astype("<i4").tobytes())
+    snapshot, laid = (base64.b64encode(blob).decode() for blob in blobs)
+    things = [(*point, entity) for point, entity in level._things.items()]
+    saved = _SavedLevel(1, snapshot, laid, level._roofed, to_plain(level._grounds), things, roles, chronicle.dump())
+    plain: dict[str, Any] = to_plain(saved)
+    return plain
+
+
+def load_level(level: Level, chronicle: Chronicle, data: Mapping[str, Any]) -> Cast:
+    saved = convert(to_plain(data, "from_json"), _SavedLevel, "from_json")
+    try:
+        sim = level.sim = Simulation.from_bytes(base64.b64decode(saved.snapshot))
+        laid = zlib.decompressobj().decompress(base64.b64decode(saved.laid), 4 * sim.width * sim.height)
+        level._laid = np.frombuffer(laid, "<i4").reshape(sim.height, sim.width).astype(np.int32)
+    except (ValueError, zlib.error) as error:
+        raise EmberfieldError(f"from_json: the level is damaged: {error}") from None
+    level._roofed, level._things = saved.roofed, {(x, y): entity for x, y, entity in saved.things}
+    level._grounds = [
+        to_ground(Ground(*ground[:4], tuple(ground[4])), sim.rules, saved.roofed) for ground in saved.grounds
+    ]
+    on_map = all(0 <= x < sim.width and 0 <= y < sim.height for x, y in level._things)
+    if not (on_map and 0 <= level._laid.min() <= level._laid.max() < len(level._grounds)):
+        raise EmberfieldError("from_json: the level's tiles do not fit its map")
+    chronicle.restore(saved.stories)
+    roles = []
+    for each in saved.roles:
+        if not sim.has(each.entity):
+            raise EmberfieldError(f"from_json: the actor {each.key!r:.60} has no entity")
+        roles.append(role := Role(each.key, each.entity))
+        role.present, role.culprit, role.kinds = each.present, each.culprit, each.kinds
+        if each.looks:
+            role.looks = *each.looks[:2], tuple(to_component(trait, sim.rules) for trait in each.looks[2])
+    return Cast(roles)

@@ -1,0 +1,94 @@
+"""A game's actors, and which entity stands for each."""
+
+import reprlib
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+from ...components.base import Component
+from ...components.creature import Item
+from ...rules.errors import EmberfieldError
+
+
+class Actor(msgspec.Struct):
+    """Where one of the game's actors is this turn, and how it is. `key` is the game's own object, or any id for it."""
+
+    key: Any
+    x: int
+    y: int
+    hp: int
+    max_hp: int
+    name: str | None = None
+    gear: Sequence[Item] = ()
+    traits: Sequence[Component] = ()
+    """Other components, such as `Abilities`, `Resistance` or `Flight`."""
+    path: Sequence[tuple[int, int]] | None = None
+    """The cells crossed since the last turn; by default a straight line. Give () for a teleport."""
+
+    def __str__(self) -> str:
+        return f"actor {self.name or reprlib.repr(self.key)}"
+
+
+class Role:
+    """What the game last said of an actor."""
+
+    __slots__ = ("culprit", "entity", "key", "kinds", "looks", "present", "said")
+
+    def __init__(self, key: Any, entity: int) -> None:
+        self.key, self.entity = key, entity
+        self.present = self.culprit = False
+        self.said: tuple[int, int, int, int] | None = None
+        self.looks: tuple[str | None, tuple[Item, ...], tuple[Component, ...]] | None = None
+        """Its name, gear and traits."""
+        self.kinds: list[str] = []
+        """The names of the traits' components."""
+
+
+def identity(key: Any) -> Hashable:
+    """Keys are told apart by equality, or by identity if they cannot be hashed."""
+    try:
+        hash(key)
+    except TypeError:
+        return (identity, id(key))
+    return key  # type: ignore[no-any-return]
+
+
+class Cast:
+    def __init__(self, roles: Iterable[Role] = ()) -> None:
+        self.by_entity = {role.entity: role for role in roles}
+        self._by_key: dict[Hashable, Role] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The index by key is left out: after a load the ids are new, and during one the keys may be half made."""
+        return {"by_entity": self.by_entity, "_by_key": None}
+
+    @property
+    def by_key(self) -> dict[Hashable, Role]:
+        if self._by_key is None:
+            self._by_key = {identity(role.key): role for role in self.by_entity.values()}
+        return self._by_key
+
+    def add(self, key: Any, entity: int) -> Role:
+        role = self.by_key[identity(key)] = self.by_entity[entity] = Role(key, entity)
+        return role
+
+    def forget(self, role: Role) -> None:
+        del self.by_key[identity(role.key)], self.by_entity[role.entity]
+
+    def need(self, key: Any) -> Role:
+        role = self.by_key.get(identity(key))
+        if role is None:
+            raise EmberfieldError(f"{reprlib.repr(key)} is not an actor on this level; list it in a turn first")
+        return role
+
+    def key_of(self, entity: int | None) -> Any:
+        role = self.by_entity.get(entity or 0)
+        return role.key if role else None
+
+    def rekey(self, keys: list[Any]) -> None:
+        if len(set(map(identity, keys))) < len(keys):
+            raise EmberfieldError("two actors would have the same key")
+        for role, key in zip(self.by_entity.values(), keys, strict=True):
+            role.key = key
+        self._by_key = None

@@ -1,0 +1,127 @@
+"""Commands for creatures that a game owns: many updates at once, and travel between simulations."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from ...components.base import Component
+from ...components.condition import Burns, GearAlight, Panic, SmokeBlind, Unconscious
+from ...components.creature import Gear, Health
+from ...components.fire import Fire
+from ...components.place import Position
+from ...rules.errors import EmberfieldError
+from ...rules.reading import Table
+from ...rules.units import Count, EntityId, Ticks
+from ...systems.field.layout import ALIGHT
+from ...systems.gear_saves import GearSaves
+from ...systems.heat_damage import HeatDamage
+from ...systems.movement import trace
+from ...systems.vitals import Vitals
+from .door import Subject, command, query
+
+Whereabouts = tuple[
+    EntityId, int, int, Count, Annotated[int, Meta(ge=1, le=1_000_000_000)], list[tuple[int, int]] | None
+]
+"""A creature, its x and y, its hp and max_hp, and the cells that it has crossed; None for a straight line."""
+
+
+class Afflictions(Table, frozen=True):
+    """What fire has done to a creature, with times counted from now, so that it can go to another simulation."""
+
+    burning: tuple[tuple[Count, Ticks], ...] = ()
+    """The place in `Gear` of each item that is alight, and the ticks that it has left."""
+    magical: bool = False
+    hurts_in: Ticks | None = None
+    panicked_for: Ticks | None = None
+    burns: Count = 0
+    knocked_out: bool = False
+    wakes_in: Ticks | None = None
+    """None for one knocked out by burns."""
+    blind_for: Ticks = 0
+
+
+class ActorCommands(Subject):
+    @command
+    def update_creatures(self, rows: list[Whereabouts]) -> None:
+        """Say where many creatures are and what health they have. Moves are traced, and never refused for walls.
+
+        A straight line that is blocked is not traced: only the cell where it ends counts.
+        """
+        world = self._world
+        grid, field, cells = world.grid, world.ground.field, world.roster.cells
+        for entity, x, y, hp, max_hp, path in rows:
+            world.need(entity, Health)
+            for point in (*(path or ()), (x, y)):
+                grid.cell(*point)
+            if hp > max_hp:
+                raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
+        vitals, in_flames, alight = (
+            world.system(Vitals),
+            world.system(HeatDamage).in_flames,
+            world.system(GearSaves).alight,
+        )
+        neighbours, state = set(grid.steps), field.state
+        for entity, x, y, hp, max_hp, path in rows:
+            health = world.need(entity, Health)
+            if health.hp != hp or health.max_hp != max_hp:
+                before: dict[type[Component], Component] = world.components(entity)
+                world.put(entity, Health(hp, max_hp))
+                vitals.changed(entity, before)
+            start, end = cells[entity], grid.index(x, y)
+            if path is None and end - start in neighbours:
+                path = []
+            elif path is None and end != start:
+                path = grid.line(grid.point(start), (x, y))[:-1]
+                path = [] if any(field.solid[grid.index(*point)] for point in path) else path
+            if path or (end != start and (state[end] & ALIGHT or entity in in_flames or entity in alight)):
+                trace(world, entity, [*(path or ()), (x, y)])
+            if cells[entity] != end:
+                world.put(entity, Position(x, y))
+
+    @query
+    def afflictions(self, entity: EntityId) -> Afflictions:
+        """What a creature would take with it to another simulation."""
+        world, tick = self._world, self._world.tick
+        world.need(entity, Health)
+        alight, fire, panic = world.get(entity, GearAlight), world.get(entity, Fire), world.get(entity, Panic)
+        burns, out, blind = world.get(entity, Burns), world.get(entity, Unconscious), world.get(entity, SmokeBlind)
+        smoke = world.rules.smoke
+        return Afflictions(
+            burning=tuple((place, until - tick) for place, until in alight.items) if alight else (),
+            magical=bool(fire and fire.magical),
+            hurts_in=None if not alight or alight.hurts is None else alight.hurts - tick,
+            panicked_for=tick - panic.since if panic else None,
+            burns=burns.total if burns else 0,
+            knocked_out=out is not None,
+            wakes_in=None if not out or out.cause == "burns" else (out.due or tick + smoke.wake_ticks) - tick,
+            blind_for=(blind.due or tick + smoke.spotting_ticks) - tick if blind else 0,
+        )
+
+    @command
+    def afflict(self, entity: EntityId, afflictions: Afflictions, by: EntityId | None = None) -> None:
+        """Give a living creature what it had in another simulation. `by` is blamed for its burning gear."""
+        world, tick, has = self._world, self._world.tick, afflictions
+        world.system(Vitals).need_living(entity)
+        world.check_culprit(by)
+        gear = world.get(entity, Gear)
+        if any(place >= len(gear.items if gear else ()) for place, _ in has.burning):
+            raise EmberfieldError(f"afflict: entity {entity} does not have the items that were alight")
+        if has.burning:
+            burning = {place: tick + left for place, left in has.burning}
+            world.put(entity, Fire(tick, by, has.magical))
+            world.put(
+                entity,
+                GearAlight(tuple(sorted(burning.items())), None if has.hurts_in is None else tick + has.hurts_in),
+            )
+            if has.panicked_for is not None:
+                world.put(
+                    entity, Panic(tick - has.panicked_for, world.die(len(world.grid.steps), entity, "heading") - 1)
+                )
+        if has.burns:
+            world.put(entity, Burns(has.burns, tick))
+        if has.knocked_out:
+            world.put(
+                entity, Unconscious("burns") if has.wakes_in is None else Unconscious("smoke", tick + has.wakes_in)
+            )
+        if has.blind_for:
+            world.put(entity, SmokeBlind(tick + has.blind_for))

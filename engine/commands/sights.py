@@ -1,0 +1,136 @@
+"""What a game draws and steers by: light, smoke, heat, danger, and a console's glyphs and colours."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...rules.errors import EmberfieldError
+from ...rules.grid import Window
+from ...rules.region import check_window, map_rows
+from ...systems.danger import danger
+from ...systems.radiance import heat, light
+from ...systems.smoke import Smoke
+from ..console import Picture, picture
+from .door import Subject, query
+from .layers import GroundLayers
+
+
+class Look(NamedTuple):
+    """One cell of each of the arrays of `Layers`."""
+
+    flame: int
+    light: int
+    smoke: int
+    opaque: bool
+    heat: int
+    danger: int
+    sight_cells: int | None
+    """How far one can see from here through the smoke; None if there is none to speak of."""
+
+
+class Layers(GroundLayers):
+    """Read-only arrays for a window of the map, in the simulation's order. Each is worked out when it is read."""
+
+    def _derived(self, rule: Any) -> NDArray[Any]:
+        with self._subject._world as world:
+            return self._out(rule(world, self._window))
+
+    @property
+    def light(self) -> NDArray[np.uint8]:
+        """Firelight, from 0 to 255. Walls and shut doors are lit, and cast shadows."""
+        return self._derived(light)
+
+    @property
+    def smoke(self) -> NDArray[np.uint8]:
+        """From 0 to 255."""
+        return self._out(self._subject._world.system(Smoke).density(self._window))
+
+    @property
+    def opaque(self) -> NDArray[np.bool_]:
+        """Where smoke blocks a field of view. The game's own walls are not in it."""
+        world = self._subject._world
+        return self._out(world.system(Smoke).at_least(self._window, world.rules.smoke.opaque))
+
+    @property
+    def heat(self) -> NDArray[np.int16]:
+        """The °F that fires add to the air."""
+        return self._derived(heat)
+
+    @property
+    def danger(self) -> NDArray[np.uint8]:
+        """0 safe; 1 fuel near flames; 2 beside flames, or choking smoke; 3 about to burn or blow up; 4 in flames."""
+        return self._derived(danger)
+
+    def path_cost(self, cost: ArrayLike | None = None) -> NDArray[Any]:
+        """A copy of a game's step costs with the danger added: 0 stays 0, and nothing overflows the array's type.
+
+        Booleans become int8. With no array, walls and shut doors are 0 and the rest is 1.
+        """
+        grid, (_, _, width, height) = self._ground.grid, self._window
+        base: NDArray[Any] = ~self.solid if cost is None else np.asarray(cost)
+        if base.dtype.kind not in "biuf":
+            raise EmberfieldError(f"cost must be an array of numbers, not of {base.dtype}")
+        if self._window == grid.whole:
+            map_rows(grid, base, "cost")
+        elif base.shape != (shape := (width, height) if grid.order == "xy" else (height, width)):
+            raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {shape}")
+        base = base.astype(np.int8) if base.dtype.kind == "b" else base
+        top = np.inf if base.dtype.kind == "f" else np.iinfo(base.dtype).max
+        costs = (0, *self._subject._world.rules.display.danger_costs)
+        extra = np.array([min(each, top) for each in costs], base.dtype).take(self.danger)
+        extra *= base > 0
+        raised: NDArray[Any] = np.minimum(base, base.dtype.type(top) - extra) + extra
+        return raised
+
+    @functools.cached_property
+    def picture(self) -> Picture:
+        """Glyphs and colours for a console."""
+        return picture(self, self._ground.rates.fuels, self._window, self._subject._world)
+
+    def draw(self, console: NDArray[Any], visible: ArrayLike | None = None) -> None:
+        """Draw fire, ash, liquids and smoke over a game's own tiles, in an array such as tcod's `console.rgb`.
+
+        The window goes at the array's top left, and only where `visible`.
+        """
+        glyphs, foreground, background, shown = self.picture
+        shown = shown if visible is None else shown & self._fitted(np.asarray(visible, np.bool_), "visible")
+        target = self._fitted(console[: shown.shape[0], : shown.shape[1]], "the console")
+        target["ch"][shown], target["fg"][shown], target["bg"][shown] = (
+            glyphs[shown],
+            foreground[shown],
+            background[shown],
+        )
+
+    def _fitted(self, array: NDArray[Any], what: str) -> NDArray[Any]:
+        if array.shape != self.picture.glyphs.shape:
+            order = self._ground.grid.order
+            raise EmberfieldError(
+                f"{what} has shape {array.shape}, but order={order!r} needs {self.picture.glyphs.shape}"
+            )
+        return array
+
+
+class SightQueries(Subject):
+    def layers(self, window: Iterable[int] | None = None) -> Layers:
+        """The arrays of a window (x, y, width, height), at the cost of the window and not of the map."""
+        return Layers(self, check_window(self._world.grid, window))
+
+    @query
+    def sight_range(self, x: int, y: int) -> int | None:
+        """How many cells one can see from here through the smoke; None if there is none to speak of."""
+        self._world.grid.cell(x, y)
+        rules, density = self._world.rules.smoke, int(Layers(self, Window(x, y, 1, 1)).smoke[0, 0])
+        farthest, nearest = rules.sight_cells
+        if density < rules.noticed:
+            return None
+        return farthest - (farthest - nearest) * (density - rules.noticed) // max(255 - rules.noticed, 1)
+
+    @query
+    def look(self, x: int, y: int) -> Look:
+        """The fire as it bears on one cell, for games without arrays. `cell` has the ground, and is quicker."""
+        sight, one = self.sight_range(x, y), Layers(self, Window(x, y, 1, 1))
+        flame, lit, smoke, opaque, hot, risk = (getattr(one, name).item() for name in Look._fields[:-1])
+        return Look(flame, lit, smoke, opaque, hot, risk, sight)

@@ -1,0 +1,51 @@
+"""The map as glyphs and colours."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..rules.grid import Window
+from ..rules.spread import FuelRules
+from ..systems.world import World
+
+if TYPE_CHECKING:
+    from .commands.sights import Layers
+
+# From a young flame to a dying one. All the glyphs are ASCII, which every tileset has.
+FLAME_COLOURS = np.array([(255, 244, 150), (255, 205, 70), (255, 150, 30), (235, 90, 20), (170, 50, 20)], np.uint8)
+FLAME_BEDS = np.array([(225, 110, 15), (200, 75, 10), (160, 50, 10), (115, 30, 8), (70, 20, 8)], np.uint8)
+FLAME_GLYPHS = np.array([ord(glyph) for glyph in " '^&"], np.int32)
+ASH_GLYPH, ASH, SOOT, SMOKE = ord(","), (105, 98, 92), (22, 20, 19), np.array((128, 128, 132))
+SMOKE_SHOWS = 64
+
+
+class Picture(NamedTuple):
+    """In the simulation's order. The colours have a last axis of red, green and blue."""
+
+    glyphs: NDArray[np.int32]
+    foreground: NDArray[np.uint8]
+    background: NDArray[np.uint8]
+    touched: NDArray[np.bool_]
+    """Where there is flame, ash, a liquid or smoke, and not just the ground as it was laid."""
+
+
+def picture(layers: "Layers", fuels: list[FuelRules], window: Window, world: World) -> Picture:
+    surface, flame, smoke = layers.surface, layers.flame, layers.smoke
+    colours = np.array([tuple(bytes.fromhex(fuel.colour[1:])) for fuel in fuels], np.uint8)
+    glyphs = np.array([ord(fuel.glyph) for fuel in fuels], np.int32)[surface]
+    foreground, background = colours[surface], (colours // 5)[surface]
+    ash = layers.burnt & ~np.array([fuel.water for fuel in fuels])[surface]
+    glyphs[ash], foreground[ash], background[ash] = ASH_GLYPH, ASH, SOOT
+    hazy = (smoke >= SMOKE_SHOWS) & (flame == 0)
+    share = smoke[hazy][:, None].astype(np.int32)
+    for colour in (foreground, background):
+        colour[hazy] = (colour[hazy] * (400 - share) + SMOKE * share) // 400
+    alight = flame != 0
+    first, second = np.nonzero(alight)
+    xs, ys = (first, second) if world.grid.order == "xy" else (second, first)
+    flicker: NDArray[Any] = ((xs + window.x) * 7 + (ys + window.y) * 13 + world.tick * 5) * 2654435761 >> 13 & 63
+    age = (layers.burnt_share[alight].astype(np.int64) * 3 + flicker * 7) // 256
+    glyphs[alight], foreground[alight] = FLAME_GLYPHS[flame[alight]], FLAME_COLOURS[age]
+    background[flame > 1] = FLAME_BEDS[age[flame[alight] > 1]]
+    return Picture(glyphs, foreground, background, ash | hazy | alight | (surface != layers.fuel))
