@@ -5,6 +5,9 @@ A system's `vet` judges what a game may ask for, before the systems have reacted
 
 import functools
 
+import esper
+import numpy as np
+
 from ..components.base import BUILT_IN, Component
 from ..components.condition import (
     Burns,
@@ -20,10 +23,12 @@ from ..components.condition import (
     Unconscious,
 )
 from ..components.creature import Health
-from ..components.fire import Catching, Consumed, Fire, Flammable, Fuel, Wind
+from ..components.fire import Catching, Consumed, Fire, Flammable, Fuel, Wind, to_blame
 from ..components.ground import Map
 from ..rules.errors import EmberfieldError
 from ..systems.field.layout import TICK_BITS
+from ..systems.ground_state import ALIGHT_ROW, GroundState
+from ..systems.ignition import Ignition
 from ..systems.objects import MAX_BURNING_TICKS
 from ..systems.world import MAP, WEATHER, World
 from .commands.entities import vet
@@ -75,13 +80,26 @@ def check_entity(world: World, entity: int, components: list[Component]) -> None
     vet(world, entity, by_kind)
 
 
-def check_world(world: World) -> None:
+def _greatest_blame(world: World) -> int:
+    """Of those that fire can pass on, apart from the ground's."""
+    blames = [flame.blame for flame in world.system(Ignition).flames.values()]
+    blames += [burn.blame for burns in world.ground.held.values() for burn in burns if burn]
+    blames += [to_blame(fire.by) for _, fire in esper.get_component(Fire)]
+    blames += [row[-1] for _, catching in esper.get_component(Catching) for row in catching.crossings]
+    blames += [row[-1] for _, close in esper.get_component(TooClose) for row in close.sources]
+    return max(blames, default=0)
+
+
+def check_world(world: World, saved: GroundState) -> None:
     """Refuse parts that do not agree with each other, once all are in place."""
     grid = world.grid
     if world.get(MAP, Map) != Map(grid.width, grid.height, grid.name):
         raise EmberfieldError("the map's entity does not match its setup")
     if any(event.tick != world.now for event in world.events):
         raise EmberfieldError("events: those that are waiting belong to the next tick")
+    burning = int(np.frombuffer(saved.alight, ALIGHT_ROW)["blame"].max(initial=0))
+    if (culprit := max(burning, _greatest_blame(world)) >> 1) >= world.next_entity:
+        raise EmberfieldError(f"a fire is blamed on entity {culprit}, which has never existed")
     held: dict[int, int] = {}
     for entity, due in world.timers(Consumed).due.items():
         if not 0 < due - world.need(entity, Fire).since <= MAX_BURNING_TICKS:

@@ -127,4 +127,4 @@ def restore(world: World, state: State) -> None:
         look_up("system", name, systems).load(data)
     world.events.extend(map(to_event, state.events))
     world.dice_used.update(((subject, purpose), count) for subject, purpose, count in state.dice_used)
-    check_world(world)
+    check_world(world, state.ground)

@@ -11,11 +11,12 @@ from pathlib import Path
 from .engine.saves.comparing import Saved, diff, divergence, open_saved
 from .engine.saves.divergence import SHOWN, Divergence
 from .engine.saves.recording import Recording
+from .engine.scenario import Scenario, load_scenario
 from .engine.simulation import Simulation
 from .rules.errors import EmberfieldError
 from .rules.reading import FilePath
 
-__all__ = ["UPDATE_SWITCH", "assert_replays", "assert_same", "golden"]
+__all__ = ["UPDATE_SWITCH", "assert_golden", "assert_replays", "assert_same", "golden"]
 
 UPDATE_SWITCH = "EMBERFIELD_UPDATE_GOLDENS"
 __tracebackhide__ = True  # pytest then points at the game's own line
@@ -70,3 +71,22 @@ def golden(sim: Simulation, path: FilePath, *, trace: bool = True) -> Iterator[S
     with sim.record(trace=trace) as recording:
         yield sim
     _check(recording, path)
+
+
+def assert_golden(
+    source: Saved | Scenario, path: FilePath, *, ticks: int | None = None, seed: int | None = None, trace: bool = True
+) -> None:
+    """A scenario, a recording or a simulation matches a golden file.
+
+    A scenario (a built-in name, a `.toml` file or a loaded one) is run for `ticks`, or for its own length. Without
+    `trace` that is much quicker and its golden much smaller, but a failure does not name the system.
+    """
+    if isinstance(source, str | os.PathLike) and (Path(source).suffix.lower() == ".toml" or not Path(source).is_file()):
+        source = load_scenario(source)
+    if isinstance(source, Scenario):
+        with golden(source.start(seed), path, trace=trace) as sim:
+            sim.advance(source.ticks if ticks is None else ticks)
+    elif ticks is not None or seed is not None:
+        raise EmberfieldError("ticks and seed apply only to a scenario")
+    else:
+        _check(open_saved(source), path)

@@ -157,6 +157,8 @@ class Chaos:
         if kind.lt == ENTITY_LIMIT:
             apt = sim.entities({"fire": ef.Campfire, "crew": ef.Crew}.get(name, ef.Health))
             return self.random.choice(self.random.choice((apt, apt, sim.entities())) or [3])
+        if kind == types.IntType():  # with no bounds, it is a coordinate
+            return self.random.randrange(min(sim.width, sim.height))
         least = next((bound for bound in (kind.ge, kind.gt) if bound is not None), 0)
         most = next((bound for bound in (kind.le, kind.lt) if bound is not None), 60)
         least = max(least, 60 if name == "max_hp" else -5)

@@ -6,10 +6,12 @@ The tests run a few seeds of each. For a long run: python tests/support/fuzzing.
 import functools
 import random
 import sys
+import tempfile
 import time
 import traceback
 import warnings
 from contextlib import suppress
+from pathlib import Path
 
 import msgpack
 import msgspec
@@ -19,6 +21,8 @@ from forgery import exercise, items, mutate, opened, reeled, sealed
 import emberfield as ef
 from emberfield.components.base import BUILT_IN
 
+SCENARIOS = Path(ef.__file__).with_name("engine") / "scenarios"
+TOML_VALUES = ("-1", "0", "1e400", "nan", "true", '""', "[]", "{}", "[[]]", "[1, 2]", "1979-05-27", "9" * 18, '"grass"')
 SLIPS = (*"0123456789 .,-x/=[]{}#\"'\n\t\0", "", "//", "1e9", "nan", "9" * 30, "\N{ARABIC-INDIC DIGIT THREE}", "\ufeff")
 
 
@@ -148,7 +152,33 @@ def charge(seed):
     return True
 
 
-FUZZERS = {each.__name__: each for each in (play, snapshot, components, recording, rules, charge)}
+def scenario(seed):
+    """A built-in scenario, with slips in its text or with a line moved, repeated or lost."""
+    generator = random.Random(seed)
+    lines = (SCENARIOS / f"{generator.choice(ef.scenarios())}.toml").read_text("utf-8").splitlines()
+    keyed = [at for at, line in enumerate(lines) if "=" in line]
+    at = generator.choice(generator.choice((keyed, keyed, range(len(lines)))))
+    key, _, value = lines[at].rpartition("=")
+    other = generator.choice(
+        (lines[generator.choice(keyed)].partition("=")[2], *TOML_VALUES)[: generator.choice((1, 99))]
+    )
+    slipped = _retyped(lines[at], generator)
+    lines[at] = generator.choice(
+        (slipped, slipped, f"{key}= {other}{' }' * ('}' in value)}", generator.choice(lines), "")
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "fuzzed.toml")
+        path.write_text("\n".join(lines), "utf-8")
+        try:
+            sim = ef.load_scenario(path).start(refused=lambda error: None)
+        except ef.EmberfieldError:
+            return False
+    sim.advance(10)
+    assert ef.Simulation.from_bytes(sim.to_bytes()).digest() == sim.digest()
+    return True
+
+
+FUZZERS = {each.__name__: each for each in (play, snapshot, components, recording, rules, charge, scenario)}
 """Each takes a seed, and returns whether what it made was accepted."""
 
 

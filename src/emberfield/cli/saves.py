@@ -5,7 +5,7 @@ import json
 import os
 import sys
 from collections import Counter
-from typing import Any
+from typing import Any, TextIO
 
 from ..engine.saves.comparing import diff, open_saved
 from ..engine.saves.differences import compare
@@ -16,6 +16,7 @@ from ..engine.simulation import Simulation
 from ..rules import load_rules, presets
 from ..rules.errors import EmberfieldError
 from ..rules.reading import to_plain
+from .text import plain
 
 
 def add_commands(subparsers: "argparse._SubParsersAction[Any]") -> None:
@@ -38,9 +39,8 @@ def add_commands(subparsers: "argparse._SubParsersAction[Any]") -> None:
     differ.set_defaults(run=_diff)
 
 
-def _say(text: str, file: Any = None) -> None:
-    """A file's own text must not reach the terminal as control codes."""
-    print("".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text), file=file)
+def _say(*lines: str, file: TextIO | None = None) -> None:
+    print(*map(plain, lines), sep="\n", file=file)
 
 
 def _replay(args: argparse.Namespace) -> int:
@@ -54,20 +54,22 @@ def _replay(args: argparse.Namespace) -> int:
             for event in player.advance(min(1000, sim.tick - player.tick)):
                 print(json.dumps(event.to_dict()))
     except Divergence as divergence:
-        _say(f"{args.file}: {divergence.report()}\n  (the recording's value is on the left)", sys.stderr)
+        details = [f"  {line}" for line in (*divergence.differences, *divergence.notes)]
+        _say(f"{args.file}: {divergence.headline}", *details, "(the recording's value is on the left)", file=sys.stderr)
         return 1
     if args.save:
         sim.save(args.save)
     if recording.cut:
-        _say(f"{args.file}: the recording was cut short after tick {recording.last_tick}", sys.stderr)
+        _say(f"{args.file}: the recording was cut short after tick {recording.last_tick}", file=sys.stderr)
     done = f"ticks {recording.first_tick} to {sim.tick} replay exactly" if args.tick is None else f"at tick {sim.tick}"
-    _say(f"{args.file}: {done}; digest {sim.digest()}", sys.stderr if args.json else None)
+    _say(f"{args.file}: {done}; digest {sim.digest()}", file=sys.stderr if args.json else None)
     return 0
 
 
 def _describe_simulation(sim: Simulation) -> dict[str, Any]:
     state, rules = sim._capture(), sim.rules
     changed = compare("", to_plain(load_rules(rules.base)), to_plain(rules)) if rules.base in presets() else ()
+    kinds = [component["type"] for _, components in state.entities[2:] for component in components]
     return {
         "map": f"{sim.width}x{sim.height} {sim.grid}",
         "seed": sim.seed,
@@ -78,7 +80,7 @@ def _describe_simulation(sim: Simulation) -> dict[str, Any]:
         "cells alight": sim.cells_alight,
         "cells burnt": int(sim.burnt.sum()),
         "entities": len(sim.entities()),
-        "components": dict(sorted(Counter(each["type"] for _, held in state.entities[2:] for each in held).items())),
+        "components": dict(sorted(Counter(kinds).items())),
         "game's components": state.game_components,
         "digest": sim.digest(),
     }
@@ -110,7 +112,7 @@ def _inspect(args: argparse.Namespace) -> int:
     about = {"kind": "recording" if isinstance(saved, Recording) else "snapshot", "format": FORMAT}
     about["bytes"] = os.path.getsize(args.file)
     about |= _describe_recording(saved) if isinstance(saved, Recording) else _describe_simulation(saved)
-    _say(json.dumps(about) if args.json else "\n".join(f"{key:<18}{_shown(value)}" for key, value in about.items()))
+    _say(*[json.dumps(about)] if args.json else [f"{key:<18}{_shown(value)}" for key, value in about.items()])
     return 0
 
 
@@ -119,5 +121,5 @@ def _diff(args: argparse.Namespace) -> int:
         raise EmberfieldError(f"--limit must be at least 1, not {args.limit}")
     found = diff(args.first, args.second, args.limit + 1)
     lines = [*map(str, found[: args.limit]), *["... and more: raise --limit to see them"] * (len(found) > args.limit)]
-    _say("\n".join(lines) or "no differences")
+    _say(*lines or ["no differences"])
     return 1 if found else 0

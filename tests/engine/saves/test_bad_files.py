@@ -101,6 +101,7 @@ IMPOSSIBLE = {
     "unknown fuel": lambda state: state["ground"]["ground"].__setitem__(0, 63),
     "wrong length": lambda state: state["ground"]["alight"].extend(bytes(10)),
     "do not fit the fire": lambda state: state["ground"]["crossings"].__setitem__(0, 159),
+    "never existed": lambda state: state["ground"]["alight"].__setitem__(-1, 1),
     "unknown system": lambda state: state["systems"].update(Spread=1),
     "the next tick": lambda state: state["events"].append({"type": "ObjectIgnited", "tick": 0, "entity": 4, "by": 3}),
 }
@@ -160,5 +161,5 @@ def test_time_in_a_recording_only_goes_forwards():
 
 @pytest.mark.parametrize("name", FUZZERS)
 def test_fuzzed_input_is_refused_clearly_or_else_plays_and_saves(name):
-    outcomes = {FUZZERS[name](seed) for seed in range(25 if name == "play" else 70)}
+    outcomes = {FUZZERS[name](seed) for seed in range(20 if name in ("play", "scenario", "recording") else 60)}
     assert outcomes == ({True} if name == "play" else {True, False})

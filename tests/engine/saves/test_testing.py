@@ -1,0 +1,78 @@
+"""`emberfield.testing`, as a game's suite would use it."""
+
+import pytest
+from meadow import HERO, break_health, meadow
+
+import emberfield as ef
+from emberfield.testing import UPDATE_SWITCH, assert_golden, assert_replays, assert_same, golden
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Calls a check with the switch on."""
+    monkeypatch.delenv(UPDATE_SWITCH, raising=False)
+
+    def write(check, *args, **keywords):
+        with monkeypatch.context() as patch:
+            patch.setenv(UPDATE_SWITCH, "1")
+            check(*args, **keywords)
+
+    return write
+
+
+def play(path, mph=9):
+    with golden(meadow(), path) as sim:
+        sim.advance(5)
+        sim.set_wind(mph)
+        sim.advance(10)
+
+
+def test_a_missing_golden_fails_and_says_how_to_write_it(tmp_path, written):
+    with pytest.raises(AssertionError, match=f"no golden file .*{UPDATE_SWITCH}=1"):
+        play(tmp_path / "run.efr")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_golden_passes_until_a_system_breaks_and_then_names_it(tmp_path, written, monkeypatch):
+    path = tmp_path / "new" / "run.efr"
+    written(play, path)
+    play(path)
+    assert assert_replays(path).tick == 15
+    break_health(monkeypatch, 8)
+    for check in (play, assert_replays):
+        with pytest.raises(AssertionError, match=rf"tick 8, in HeatDamage\n  entity {HERO} Health.max_hp: 500 != 501"):
+            check(path)
+    written(play, path)
+    play(path)
+
+
+def test_a_golden_notices_other_commands(tmp_path, written):
+    written(play, tmp_path / "run.efr")
+    with pytest.raises(AssertionError, match=r"tick 6, in commands\n.*set_wind.mph: 9.0 != 10.0"):
+        play(tmp_path / "run.efr", mph=10)
+
+
+def test_one_line_checks_a_scenario(tmp_path, written):
+    path = tmp_path / "grassfire.efr"
+    written(assert_golden, "grassfire", path, ticks=12, trace=False)
+    assert_golden(ef.load_scenario("grassfire"), path, ticks=12, trace=False)
+    with pytest.raises(AssertionError, match="setup seed"):
+        assert_golden("grassfire", path, ticks=12, seed=987, trace=False)
+    with pytest.raises(AssertionError, match="last_tick: 12 != 13"):
+        assert_golden("grassfire", path, ticks=13, trace=False)
+
+
+def test_one_line_checks_a_simulation_against_a_snapshot(tmp_path, written):
+    sim = meadow()
+    written(assert_golden, sim, tmp_path / "state.efs")
+    assert_golden(sim, tmp_path / "state.efs")
+    sim.set_roof(True, (1, 2))
+    with pytest.raises(AssertionError, match=r"cell \(1, 2\) roofed: False != True"):
+        assert_golden(sim, tmp_path / "state.efs")
+    with pytest.raises(AssertionError, match="roofed"):
+        assert_same(sim, meadow())
+
+
+def test_a_cut_recording_does_not_pass_for_a_whole_one():
+    with pytest.raises(AssertionError, match="cut short"):
+        assert_replays(meadow().record().to_bytes()[:-1])
