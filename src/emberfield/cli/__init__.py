@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..rules.errors import EmberfieldError
-from . import run, saves
+from . import demo, run, saves
 from .text import plain
 
 
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Bad input is one line on standard error, and 2."""
     parser = Parser(prog="emberfield", description="A tick-based fire engine for games. Try: emberfield run grassfire")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for subject in (run, saves):
+    for subject in (run, demo, saves):
         subject.add_commands(subparsers)
     args = parser.parse_args(argv)
     if "run" not in args:

@@ -41,16 +41,22 @@ def list_scenarios(args: argparse.Namespace) -> int:
     return 0
 
 
-def _check_outputs(args: argparse.Namespace) -> None:
+def check_ticks(ticks: int | None) -> None:
+    if ticks is not None and not 0 <= ticks <= LAST_TICK:
+        raise ef.EmberfieldError(f"--ticks must be from 0 to {LAST_TICK:,}, not {ticks}")
+
+
+def check_outputs(source: str, outputs: dict[str, str | None], force: bool) -> None:
     """Refuse before the run, not after it."""
-    paths = [path for path in (args.record, args.save) if path is not None]
-    if len({os.path.realpath(path) for path in (args.scenario, *paths)}) <= len(paths):
-        raise ef.EmberfieldError("the scenario, --record and --save must be different files")
+    paths = [path for path in outputs.values() if path is not None]
     for path in paths:
         if os.path.isdir(path or ".") or not os.path.isdir(Path(path).parent):
             raise ef.EmberfieldError(f"{path}: cannot write it; name a file in a folder that exists")
-        if os.path.lexists(path) and not args.force:
+        if os.path.lexists(path) and not force:
             raise ef.EmberfieldError(f"{path} exists; choose another name, or add --force to replace it")
+    files = [*paths, source] if os.path.isfile(source) else paths
+    if len(set(map(os.path.realpath, files))) < len(files):
+        raise ef.EmberfieldError(f"the input, {' and '.join(outputs)} must be different files")
 
 
 @contextmanager
@@ -122,9 +128,8 @@ def _report(scenario: ef.Scenario, sim: ef.Simulation, counts: Counter[str], arg
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.ticks is not None and not 0 <= args.ticks <= LAST_TICK:
-        raise ef.EmberfieldError(f"--ticks must be from 0 to {LAST_TICK:,}, not {args.ticks}")
-    _check_outputs(args)
+    check_ticks(args.ticks)
+    check_outputs(args.scenario, {"--record": args.record, "--save": args.save}, args.force)
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         scenario = ef.load_scenario(args.scenario)

@@ -1,0 +1,1 @@
+"""Every picture that the demo uses, drawn by code."""

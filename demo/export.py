@@ -1,0 +1,62 @@
+"""Pictures and animations, made with no display."""
+
+import io
+
+import pygame
+
+import emberfield as ef
+
+from .app import App
+from .art.paint import blank
+from .game import png
+from .session import TICKS_A_SECOND, Session
+from .view.fire import COOLING_TICKS
+from .view.scene import View
+
+GIF_FRAME_SECONDS = 0.09
+MOST_GIF_FRAMES = 150
+MOST_GIF_PIXELS = 200_000_000
+
+
+def still(session: Session, ticks: int, size: tuple[int, int], overlay: str | None) -> bytes:
+    """A PNG of the whole window. The last ticks are played at their own pace, so that smoke has risen."""
+    screen = blank(size)
+    app = App(screen, session)
+    view, end = app.game.view, session.sim.tick + ticks
+    session.paused, view.overlay = True, overlay
+    session.advance(max(ticks - COOLING_TICKS, 0))
+    for _ in range(min(ticks, COOLING_TICKS)):
+        view.update(session.sim, session.version, 1 / TICKS_A_SECOND)
+        view.notice(session.advance(1))
+    if session.sim.tick < end:  # a recording stops at its end, and goes on only if it is asked again
+        view.notice(session.advance(end - session.sim.tick))
+    app.frame(screen, 1 / TICKS_A_SECOND)
+    return png(screen)
+
+
+def animation(session: Session, ticks: int, size: tuple[int, int], overlay: str | None) -> bytes:
+    """A looping GIF of the map alone. A long run is sped up to fit."""
+    try:
+        from PIL import Image
+    except ImportError:
+        raise ef.EmberfieldError("a GIF needs Pillow: pip install pillow") from None
+    screen, start = blank(size), session.sim.tick
+    view = View(session.sim, screen.get_rect())
+    view.overlay = overlay
+    count = max(min(2 * ticks, MOST_GIF_FRAMES, MOST_GIF_PIXELS // (size[0] * size[1])), 1)
+    frames = []
+    for frame in range(1, count + 1):
+        if due := start + ticks * frame // count - session.sim.tick:
+            view.notice(session.advance(due))
+        view.update(session.sim, session.version, GIF_FRAME_SECONDS, GIF_FRAME_SECONDS * count / max(ticks, 1))
+        view.draw(screen)
+        frames.append(Image.frombytes("RGB", size, pygame.image.tobytes(screen, "RGB")))
+    samples = frames[:: max(count // 6, 1)]
+    sheet = Image.new("RGB", (size[0], size[1] * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, size[1] * index))
+    palette = sheet.quantize(96, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
+    file = io.BytesIO()
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=round(GIF_FRAME_SECONDS * 1000), loop=0)
+    return file.getvalue()

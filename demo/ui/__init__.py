@@ -1,0 +1,1 @@
+"""The buttons, panels and pages round the map."""

@@ -1,0 +1,82 @@
+"""What the pointer is over, in words."""
+
+from collections.abc import Iterator
+
+import emberfield as ef
+
+from ..art.paint import Colour
+from ..session import Session
+from ..view.overlays import FORECAST_TICKS
+from .widgets import EMBER, FAINT, INK
+
+MOST_ENTITIES = 3
+_STATES: dict[type[ef.Component], str] = {
+    ef.Dead: "dead",
+    ef.Unconscious: "unconscious",
+    ef.Panic: "panicking",
+    ef.Cornered: "cornered",
+    ef.InFlames: "in the flames",
+    ef.TooClose: "too close to the heat",
+    ef.Choking: "choking",
+    ef.SmokeBlind: "blinded by smoke",
+    ef.Primed: "about to go off",
+    ef.Fighting: "fighting the fire",
+    ef.Digging: "digging",
+}
+
+
+def _entity(session: Session, entity: int) -> Iterator[tuple[str, Colour]]:
+    sim = session.sim
+    name, health = sim.find(entity, ef.Name), sim.find(entity, ef.Health)
+    kinds = (ef.Campfire, ef.Crew, ef.Explosive, ef.Door)
+    kind = next((kind.__name__ for kind in kinds if sim.has(entity, kind)), "Creature" if health else "Thing")
+    title = name.text[:1].upper() + name.text[1:] if name else kind
+    yield title + (f"   {health.hp}/{health.max_hp} health" if health else ""), EMBER
+    states = [text for kind, text in _STATES.items() if sim.has(entity, kind)]
+    if fire := sim.find(entity, ef.Campfire):
+        states += [fire.size, fire.state]
+    elif sim.has(entity, ef.Fire):
+        states.append("on fire")
+    if crew := sim.find(entity, ef.Crew):
+        states.append(f"{crew.people} with {crew.tool}")
+    if explosive := sim.find(entity, ef.Explosive):
+        states.append(f"charge {explosive.charge}")
+    if (activity := sim.find(entity, ef.Activity)) and activity.level == "asleep":
+        states.append("asleep")
+    if states:
+        yield ", ".join(states).capitalize(), INK
+    if health and (gear := sim.find(entity, ef.Gear)) and gear.items:
+        alight = sim.burning_items(entity)
+        yield "Has: " + ", ".join(item.name + " (alight)" * (item.name in alight) for item in gear.items), INK
+    for tick, roll in session.rolls.get(entity, ()):
+        yield f"Tick {tick}, {roll}", FAINT
+
+
+def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator[tuple[str, Colour]]:
+    cell, window = sim.cell(x, y), (x, y, 1, 1)
+    ground = f"{'burnt ' * cell.burnt}{cell.fuel}" if not cell.liquid else f"{cell.liquid} on {cell.fuel}"
+    yield f"{ground.replace('_', ' ').capitalize()}{', under a roof' * cell.roofed}   ({x}, {y})", EMBER
+    if cell.burning:
+        culprit = sim.find(cell.by, ef.Name) if cell.by and sim.has(cell.by) else None
+        blame = f", lit by {culprit.text}" if culprit else ""
+        yield f"In {cell.flames} flames for {cell.ticks_left} more ticks{blame}", INK
+    elif cell.small_flame:
+        yield "A small flame is taking hold", INK
+    elif (fuel := sim.rules.fuels[cell.liquid or cell.fuel]).burns and not cell.burnt:
+        slower = 1 if fuel.liquid else getattr(sim.rules.spread.moisture, cell.moisture)
+        crossing = fuel.spreading(-1) * slower
+        yield f"{cell.moisture.capitalize()}. Ticks for a big fire to cross: {crossing:g}", INK
+    look = sim.look(x, y)
+    if look.heat and not cell.burning:
+        yield f"{look.heat} °F hotter for the fire", INK
+    if look.sight_cells is not None:
+        yield f"Smoke: one can see {look.sight_cells} cells", INK
+    if overlay == "forecast" and (ticks := int(sim.forecast(FORECAST_TICKS, window)[0, 0])):
+        yield f"Catches in {ticks} ticks" if ticks > 0 else f"Safe for {FORECAST_TICKS} ticks", INK
+    if overlay == "exposure":
+        yield f"Exposure to lightning: {sim.exposure_map(window)[0, 0]:g}", INK
+
+
+def explain(session: Session, cell: tuple[int, int], overlay: str | None) -> list[tuple[str, Colour]]:
+    entities = session.sim.entities_at(*cell)[-MOST_ENTITIES:]
+    return [*(line for entity in entities for line in _entity(session, entity)), *_ground(session.sim, *cell, overlay)]

@@ -1,0 +1,81 @@
+"""The wind's dial and the other controls of the weather."""
+
+import math
+from functools import partial
+
+import pygame
+
+from ..game import Game
+from .widgets import EDGE, EMBER, FAINT, INK, RAISED, Control, Point, Ui
+
+DIAL_RADIUS, MOST_MPH = 44, 40
+STORM_INTENSITY = 60
+_HOURS = {"Day": 12.0, "Dusk": 18.0, "Night": 23.0}
+
+
+def _turn_dial(game: Game, centre: Point, pixel: Point) -> None:
+    """The scale is finer near the middle, where a few mph matter most."""
+    across, down = pixel[0] - centre[0], pixel[1] - centre[1]
+    mph = round(min(math.hypot(across, down) / DIAL_RADIUS, 1) ** 2 * MOST_MPH)
+    towards = round(math.degrees(math.atan2(across, -down)) / 5) * 5 % 360
+    if (mph, towards) != (game.sim.wind.mph, game.sim.wind.towards):
+        game.command(lambda sim: sim.set_wind(mph, towards))
+
+
+def _dial(ui: Ui, game: Game, centre: Point) -> None:
+    wind, screen = game.sim.wind, ui.screen
+    area = pygame.Rect(centre, (0, 0)).inflate(2 * DIAL_RADIUS, 2 * DIAL_RADIUS)
+    ui.controls["wind"] = Control(area, partial(_turn_dial, game, centre), "Drag the way the wind should blow.", True)
+    pygame.draw.circle(screen, RAISED, centre, DIAL_RADIUS)
+    for share in (0.5, 1):
+        pygame.draw.circle(screen, EDGE, centre, DIAL_RADIUS * share, 1)
+    ui.text("N", 10, FAINT, midtop=(centre[0], area.top + 3))
+    way = pygame.Vector2(0, -1).rotate(wind.towards)
+    if wind.mph:
+        tip = centre + way * max(math.sqrt(min(wind.mph / MOST_MPH, 1)) * DIAL_RADIUS, 10)
+        pygame.draw.line(screen, EMBER, centre, tip - way * 5, 3)
+        pygame.draw.polygon(screen, EMBER, [tip + way * 2, tip - way.rotate(32) * 11, tip - way.rotate(-32) * 11])
+    pygame.draw.circle(screen, INK, centre, 3)
+
+
+def _set_rain(game: Game, kind: str) -> None:
+    game.command(lambda sim: sim.set_rain("none" if sim.weather.rain == kind else kind))
+
+
+def _set_hour(game: Game, hour: float) -> None:
+    game.command(lambda sim: sim.set_time(hour))
+
+
+def _warm(game: Game, degrees: int) -> None:
+    game.command(lambda sim: sim.set_temperature(sim.weather.fahrenheit + degrees))
+
+
+def _toggle_storm(game: Game) -> None:
+    game.command(lambda sim: sim.set_storm(0 if sim.storm else STORM_INTENSITY))
+
+
+def draw_weather(ui: Ui, game: Game, left: int, top: int) -> int:
+    """Returns the y below it."""
+    sim = game.sim
+    weather, wind = sim.weather, sim.wind
+    _dial(ui, game, (left + DIAL_RADIUS, top + DIAL_RADIUS))
+    compass = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+    ui.text(f"{wind.mph:.0f} mph" if wind.mph else "Calm", 19, topleft=(left + 98, top + 6))
+    ui.text(f"to the {compass[round(wind.towards / 45) % 8]}" * bool(wind.mph), 10, FAINT, topleft=(left + 98, top + 28))
+    ui.text(f"{int(weather.hour):02}:{int(weather.hour % 1 * 60):02}", 14, topleft=(left + 98, top + 50))
+    ui.text(f"{weather.fahrenheit} °F", 14, topleft=(left + 98, top + 68))
+
+    def slot(column: int, row: int) -> pygame.Rect:
+        return pygame.Rect(left + 62 * column, top + 98 + 28 * row, 59, 25)
+
+    for column, ((label, hour), daylight) in enumerate(zip(_HOURS.items(), ("day", "twilight", "night"), strict=True)):
+        ui.button(label.lower(), slot(column, 0), partial(_set_hour, game, hour), label, "", weather.daylight == daylight)
+    for column, kind in enumerate(list(sim.rules.weather.rains)[:3]):
+        label = {"light": "Drizzle", "heavy": "Rain", "downpour": "Deluge"}.get(kind, kind)
+        tip = "Rain soaks open fuel and shortens what burns. Click again to stop it."
+        ui.button(f"rain {kind}", slot(column, 1), partial(_set_rain, game, kind), label, tip, weather.rain == kind)
+    ui.button("colder", slot(0, 2), partial(_warm, game, -10), "Colder")
+    ui.button("warmer", slot(1, 2), partial(_warm, game, 10), "Warmer")
+    tip = "Lightning seeks lone trees, high ground and metal."
+    ui.button("storm", slot(2, 2), partial(_toggle_storm, game), "Storm", tip, sim.storm is not None)
+    return slot(0, 3).top

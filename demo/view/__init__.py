@@ -1,0 +1,1 @@
+"""The map on the screen. It reads the simulation and never changes it; its sparkle has dice of its own."""

@@ -1,0 +1,94 @@
+"""Flames, and the bed of embers under and after them."""
+
+import functools
+import math
+
+import numpy as np
+import pygame
+
+import emberfield as ef
+
+from ..art.flames import FRAMES, HEIGHTS, HUES, flame, flame_size
+from ..art.paint import Array, Colour, noise, pixels
+from .air import heading
+from .lens import Lens, Survey
+
+FRAMES_A_SECOND = 12
+COOLING_TICKS = 24
+_PHASES, _HOTTEST, _GLINT = 16, 14, 15
+"""A dot of the bed is a heat and a phase. Turning the palette makes all of it shimmer at no cost."""
+
+
+@functools.cache
+def _speckle(seed: int) -> Array:
+    return (np.clip(noise(128, 128, 1.6, 1.3, seed), 0, 0.999) * _PHASES).astype(np.uint8)
+
+
+@functools.cache
+def _palette(turn: int) -> list[Colour]:
+    heats, phases = np.divmod(np.arange(256), _PHASES)
+    wave = np.sin(2 * np.pi * (phases / _PHASES * 2 + turn / 24))
+    warmth = heats / _HOTTEST * (0.84 + 0.16 * wave)
+    stops = ((0, 70, 165, 225, 235), (0, 6, 32, 110, 205), (0, 0, 0, 0, 70))
+    colours = np.stack([np.interp(warmth, (0, 0.22, 0.5, 0.78, 1), channel) for channel in stops], 1)
+    colours[heats == _GLINT] = np.maximum(wave[heats == _GLINT], 0)[:, None] ** 3 * (46, 52, 56)
+    return [(red, green, blue) for red, green, blue in colours.astype(int).tolist()]
+
+
+@functools.cache
+def _coals() -> Array:
+    """How much cooler than its cell each dot is."""
+    return (np.clip(noise(128, 128, 2, 1.5, 9) * 1.5 - 0.2, 0, 1) * 7).astype(np.int8)
+
+
+def lean(wind: ef.Wind) -> int:
+    return min(max(round(heading(wind)[0] / 6), -2), 2)
+
+
+class Fire:
+    def __init__(self, sim: ef.Simulation, lens: Lens, survey: Survey, cooling: Array) -> None:
+        """`cooling` is the ticks for which each cell will still glow."""
+        heat = np.where(survey.alight, _HOTTEST - survey.age // 36, survey.burnt * cooling * 6 // COOLING_TICKS)
+        heat = np.where(survey.flame == 1, _HOTTEST * (not lens.detailed), heat).astype(np.int8)
+        if lens.detailed:
+            heat -= survey.alight * np.int8(3)
+        dots = (lens.spread_raggedly(heat) - (lens.tile(_coals()) >> (not lens.detailed))).clip(0).astype(np.uint8)
+        if lens.detailed:
+            glints = lens.spread(survey.water) & (lens.tile(_speckle(5)) > 13)
+            dots[glints & (dots == 0)] = _GLINT
+        self._bed = pygame.Surface(lens.size, 0, 8)
+        pixels(self._bed)[:] = dots * lens.on_map * _PHASES + lens.tile(_speckle(4))
+        self._zoom, self._lean = int(lens.zoom), lean(survey.weather.wind)
+        self._codes: list[int] = []
+        self._corners: list[tuple[int, int]] = []
+        if lens.detailed:
+            self._raise_flames(sim, lens, survey)
+        self.sources = np.stack(lens.places(survey.alight & (survey.age < 170)), 1)
+        """The places that give off sparks and puffs."""
+
+    def _raise_flames(self, sim: ef.Simulation, lens: Lens, survey: Survey) -> None:
+        """Flames are tallest and yellowest when young. As a cell ages it is more likely to be embers alone."""
+        chosen = (survey.flame > 0) & (np.maximum(survey.age, 20) * 1.15 - 30 < lens.luck)
+        age, luck, height = (each[chosen].astype(np.int32) for each in (survey.age, lens.luck, survey.flame))
+        sizes = np.where(height == 3, 5 - luck % 3 - age // 80, 3 - luck % 2 - age // 64).clip(0)
+        sizes[height == 1] = 1
+        liquids = [HUES.index("spirit" if name == "alcohol" else "oil") for name in sim.fuel_names]
+        hues = np.where(survey.liquid[chosen], np.take(liquids, survey.surface[chosen]), age + luck % 7 * 12 > 95)
+        self._codes = (((sizes * len(HUES) + hues) * FRAMES) + luck // 3 % FRAMES).tolist()
+        xs, ys = lens.camera.dot(*lens.places(chosen))
+        heights = np.array([flame_size(size, self._zoom)[1] for size in range(len(HEIGHTS))])
+        xs = xs + self._zoom * ((luck % 5 - 2) / 9 - 1.5)
+        ys = ys + self._zoom * ((luck // 5 % 5 - 2) / 9 + 0.35) - heights[sizes]
+        self._corners = list(zip(xs.astype(int).tolist(), ys.astype(int).tolist(), strict=True))
+
+    def draw_embers(self, canvas: pygame.Surface, scratch: pygame.Surface, seconds: float) -> None:
+        self._bed.set_palette(_palette(math.floor(seconds * FRAMES_A_SECOND * 1.5) % 24))
+        scratch.blit(self._bed, (0, 0))
+        canvas.blit(scratch, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+
+    def draw_flames(self, canvas: pygame.Surface, seconds: float) -> None:
+        frame, sprites = int(seconds * FRAMES_A_SECOND), {}
+        for code in set(self._codes):
+            size, hue = divmod(code // FRAMES, len(HUES))
+            sprites[code] = flame(size, HUES[hue], (code + frame) % FRAMES, self._lean, self._zoom)
+        canvas.blits(list(zip(map(sprites.__getitem__, self._codes), self._corners, strict=True)), False)
