@@ -23,6 +23,11 @@ def _cottage(sim: ef.Simulation, x: int, y: int) -> None:
     sim.spawn(ef.Position(x + 5, y + 1), *THINGS["keg"])
 
 
+def _evened(field: Array, share: float, level: float) -> Array:
+    """Shifted so that a share of it is below a level, whatever the seed."""
+    return field + np.float32(level - np.quantile(field, share))
+
+
 def _some(allowed: Array, count: int, dice: np.random.Generator) -> list[tuple[int, int]]:
     cells = np.flatnonzero(allowed)
     ys, xs = np.divmod(dice.choice(cells, min(count, len(cells)), replace=False), allowed.shape[1])
@@ -37,18 +42,19 @@ def generate(size: tuple[int, int] = SIZE, seed: int = 0, hexes: bool = False, c
     relief, growth, course, route = (
         clouds(width, height, _FEATURE_CELLS * scale, int(dice.integers(1 << 30))) for scale in (1.2, 0.8, 2.5, 3)
     )
+    relief, growth = _evened(relief, 0.07, 0.3), _evened(growth, 0.52, 0.5)
     ys, xs = np.ogrid[:height, :width]
     from_river = abs((xs + 34 * course[:, :1] + 5 * growth) % 130 - 78)
     relief = np.minimum(relief, 0.22 + from_river * 0.055)
     for fuel, share in (("grass", 0), ("light_brush", 0.5), ("heavy_brush", 0.56), ("forest", 0.61)):
         sim.set_fuel(fuel, growth >= share)
-    sim.set_fuel("hardwood", (growth >= 0.61) & (relief < 0.48))
+    sim.set_fuel("hardwood", (growth >= 0.61) & (relief < 0.52))
     sim.set_moisture("damp", relief < 0.335)
-    sim.set_fuel("bare", (abs((ys + 26 * route[:1]) % 90 - 48) < 0.9) & (xs % 130 < 112) | (relief > 0.8))
+    sim.set_fuel("bare", (abs((ys + 26 * route[:1]) % 90 - 48) < 0.9) & (xs % 130 < 112))
     sim.set_fuel("water", relief < 0.3)
     sim.set_heights((relief - 0.3).clip(0) * 40)
-    meadow = (growth < 0.5) & (relief > 0.4)
-    sites = meadow & (xs % 12 == 6) & (ys % 11 == 5) & (xs < width - 6) & (ys < height - 5)
+    meadow = (growth < 0.5) & (relief > 0.45)
+    sites = meadow & (xs % 12 == 6) & (ys % 11 == 5) & (xs < width - 6) & (ys < height - 5) & (from_river > 9)
     for x, y in _some(sites, min(width * height // 2000, 40), dice):
         _cottage(sim, x - 3, y - 3)
     for index, place in enumerate(_some(sim.fuel == sim.fuel_names.index("grass"), creatures, dice)):

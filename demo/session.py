@@ -82,10 +82,15 @@ class Session:
         self._remember(events)
         return events
 
+    def _call(self, entity: int) -> str | None:
+        """A name in lower case is a kind of thing, such as "keg", and takes an article."""
+        name = self.sim.find(entity, ef.Name) if self.sim.has(entity) else None
+        return f"the {name.text}" if name and name.text.islower() else None
+
     def _remember(self, events: list[ef.Event]) -> None:
         news = [event for event in events if not isinstance(event, ef.GroundChanged)]
         if news:
-            self.log.extend((self.sim.tick, line) for line in ef.log_lines(self.sim, news))
+            self.log.extend((self.sim.tick, line) for line in ef.log_lines(self.sim, news, name=self._call))
         for event in news:
             if (entity := getattr(event, "entity", None)) and (rolls := getattr(event, "rolls", ())):
                 self.rolls.setdefault(entity, deque(maxlen=4)).extend((event.tick, roll) for roll in rolls)

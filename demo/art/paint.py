@@ -44,18 +44,19 @@ def noise(width: int, height: int, across: float, down: float, seed: int) -> Arr
 def clouds(width: int, height: int, size: float, seed: int) -> Array:
     """Noise with finer noise in it."""
     layers = [noise(width, height, size / 2**octave, size / 2**octave, seed + octave) for octave in range(3)]
-    return (4 * layers[0] + 2 * layers[1] + layers[2]) / 7
+    return np.average(layers, 0, np.array((4, 2, 1), np.float32))
 
 
 def scatter(xs: Array, ys: Array) -> Array:
     """A byte for each cell that looks random and never changes."""
     mixed = (xs.astype(np.uint32) * np.uint32(374761393)) ^ (ys.astype(np.uint32) * np.uint32(668265263))
-    return ((mixed ^ mixed >> 13) * np.uint32(1274126177) >> 24).astype(np.uint8)
+    return np.asarray((mixed ^ mixed >> 13) * np.uint32(1274126177) >> 24, np.uint8)
 
 
 def tiled(tile: Array, left: int, top: int, width: int, height: int) -> Array:
     """A rectangle of a plane that is covered with a tile."""
-    return tile.take(np.arange(top, top + height) % len(tile), 0).take(np.arange(left, left + width) % tile.shape[1], 1)
+    band = np.tile(np.roll(tile, (-top, -left), (0, 1))[:height], (1, -(-width // tile.shape[1])))[:, :width]
+    return np.tile(band, (-(-height // len(tile)), 1))[:height]
 
 
 def blank(size: tuple[int, int], alpha: bool = False) -> pygame.Surface:

@@ -9,7 +9,7 @@ import emberfield as ef
 from .paint import Array, clouds, mix, noise, ramp, rgb, shaded
 
 SIDE = 128
-EXTRAS = ("ash", "floor", "snow", "void")
+EXTRAS = ("ash", "floor", "hay", "snow", "void")
 """Grounds that are not fuels. They are numbered after the fuels."""
 BACKDROP = (14, 15, 20)
 
@@ -25,7 +25,8 @@ _LOOKS = {
     "wall": ("grit", "#55565f #6d6e78 #7c7d87 #8a8b94 #a0a1a8"),
     "oil": ("ripples", "#17131f #1e1829 #272036 #3d2f55 #4a6a72"),
     "ash": ("grit", "#1c1a1b #282526 #312d2d #3c3736 #5c5652"),
-    "floor": ("planks", "#33261d #5e4733 #68503a #725941 #7c6248"),
+    "floor": ("planks", "#4d3a2a #5e4733 #68503a #725941 #7c6248"),
+    "hay": ("blades", "#a8832f #c29c3c #d4b04a #e2c25e #f2dc8a"),
     "snow": ("grit", "#b7c6dc #cfdbea #dbe5f0 #e6edf5 #ffffff"),
     "void": ("grit", "#0e0f14"),
 }
@@ -34,16 +35,19 @@ _LOOKS = {
 @functools.cache
 def _pattern(name: str) -> Array:
     grain, patches = noise(SIDE, SIDE, 1, 1, 1), clouds(SIDE, SIDE, 16, 2)
+    levels: Array = 0.12 + 0.55 * patches
     if name == "blades":
         tips = grain > 0.955
-        return 0.12 + 0.55 * patches + 0.22 * noise(SIDE, SIDE, 1, 2, 3) + 0.3 * tips - 0.25 * np.roll(tips, 1, 0)
-    if name == "ripples":
-        return 0.1 + 0.5 * patches + 0.5 * (noise(SIDE, SIDE, 5, 1, 4) > 0.9)
-    if name == "planks":
+        levels += 0.22 * noise(SIDE, SIDE, 1, 2, 3) + 0.3 * tips - 0.25 * np.roll(tips, 1, 0)
+    elif name == "ripples":
+        levels += 0.5 * (noise(SIDE, SIDE, 5, 1, 4) > 0.93)
+    elif name == "planks":
         ys, xs = np.mgrid[:SIDE, :SIDE]
         seams = (ys % 4 == 0) | ((xs + ys // 4 * 7) % 16 == 0)
-        return np.where(seams, 0.1, 0.25 + 0.7 * noise(SIDE, SIDE, 12, 2, 5))
-    return 0.12 + 0.55 * patches + 0.22 * grain + 0.4 * (grain > 0.985) - 0.3 * (grain < 0.02)
+        levels = np.where(seams, 0.1, 0.25 + 0.7 * noise(SIDE, SIDE, 12, 2, 5))
+    else:
+        levels += 0.22 * grain + 0.4 * (grain > 0.985) - 0.3 * (grain < 0.02)
+    return levels
 
 
 def _tones(colour: str) -> str:

@@ -85,7 +85,10 @@ class Pages:
         ui.screen.fill(BACKDROP)
         room = ui.screen.get_height() - HEADING
         columns = max((ui.screen.get_width() - GAP) // (width + GAP), 1)
-        left, total = (ui.screen.get_width() - columns * (width + GAP) + GAP) // 2, -(-count // columns) * (height + GAP)
+        left, total = (
+            (ui.screen.get_width() - columns * (width + GAP) + GAP) // 2,
+            -(-count // columns) * (height + GAP),
+        )
         self.scroll = max(min(self.scroll, total - room), 0)
         if total > room:
             bar = (ui.screen.get_width() - 8, HEADING + self.scroll * room // total, 5, room * room // total)
@@ -108,7 +111,9 @@ class Pages:
             if card := self._cards.get(name):
                 ui.screen.blit(card.picture, area)
                 ui.text(card.title, 15, topleft=(area.x + 9, area.y + PICTURE_HEIGHT + 8))
-                ui.paragraph(card.watch, pygame.Rect(area.x + 9, area.y + PICTURE_HEIGHT + 28, area.w - 18, 46), 12, FAINT)
+                ui.paragraph(
+                    card.watch, pygame.Rect(area.x + 9, area.y + PICTURE_HEIGHT + 28, area.w - 18, 46), 12, FAINT
+                )
         self._heading(ui, "Choose a fire to watch, or start your own.", seconds)
 
     def draw_files(self, ui: Ui, paths: list[Path], seconds: float) -> None:

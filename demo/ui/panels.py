@@ -51,7 +51,10 @@ def _choices(ui: Ui, game: Game, area: pygame.Rect) -> None:
         for choice in game.tool.choices(game.sim)
     ]
     if game.tool.brush:
-        chips += [("smaller", "- brush", partial(game.resize_brush, -1)), ("larger", "+ brush", partial(game.resize_brush, 1))]
+        chips += [
+            ("smaller", "- brush", partial(game.resize_brush, -1)),
+            ("larger", "+ brush", partial(game.resize_brush, 1)),
+        ]
     x, y, chosen = area.x + 6, area.y + 3, f"choice {game.choice}"
     for name, label, act in chips:
         width = lettering(label, 12).get_width() + 18

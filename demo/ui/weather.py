@@ -61,7 +61,9 @@ def draw_weather(ui: Ui, game: Game, left: int, top: int) -> int:
     _dial(ui, game, (left + DIAL_RADIUS, top + DIAL_RADIUS))
     compass = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
     ui.text(f"{wind.mph:.0f} mph" if wind.mph else "Calm", 19, topleft=(left + 98, top + 6))
-    ui.text(f"to the {compass[round(wind.towards / 45) % 8]}" * bool(wind.mph), 10, FAINT, topleft=(left + 98, top + 28))
+    ui.text(
+        f"to the {compass[round(wind.towards / 45) % 8]}" * bool(wind.mph), 10, FAINT, topleft=(left + 98, top + 28)
+    )
     ui.text(f"{int(weather.hour):02}:{int(weather.hour % 1 * 60):02}", 14, topleft=(left + 98, top + 50))
     ui.text(f"{weather.fahrenheit} °F", 14, topleft=(left + 98, top + 68))
 
@@ -69,7 +71,9 @@ def draw_weather(ui: Ui, game: Game, left: int, top: int) -> int:
         return pygame.Rect(left + 62 * column, top + 98 + 28 * row, 59, 25)
 
     for column, ((label, hour), daylight) in enumerate(zip(_HOURS.items(), ("day", "twilight", "night"), strict=True)):
-        ui.button(label.lower(), slot(column, 0), partial(_set_hour, game, hour), label, "", weather.daylight == daylight)
+        ui.button(
+            label.lower(), slot(column, 0), partial(_set_hour, game, hour), label, "", weather.daylight == daylight
+        )
     for column, kind in enumerate(list(sim.rules.weather.rains)[:3]):
         label = {"light": "Drizzle", "heavy": "Rain", "downpour": "Deluge"}.get(kind, kind)
         tip = "Rain soaks open fuel and shortens what burns. Click again to stop it."

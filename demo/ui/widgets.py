@@ -31,7 +31,10 @@ def lettering(text: str, size: int = 13, colour: Colour = INK, outlined: bool = 
     letters = _font(size).render(f"{_legible(text)} " if not text.isascii() else _legible(text), True, colour)
     if not outlined:
         return letters
-    surface, shadow = blank((letters.get_width() + 2, letters.get_height() + 2), True), lettering(text, size, (20, 14, 18))
+    surface, shadow = (
+        blank((letters.get_width() + 2, letters.get_height() + 2), True),
+        lettering(text, size, (20, 14, 18)),
+    )
     surface.blits([(shadow, (x, y)) for x in range(3) for y in range(3)] + [(letters, (1, 1))])
     return surface
 

@@ -13,8 +13,8 @@ from .lens import Lens, Survey, blurred
 
 EXACT_CELLS = 20_000
 """With more cells than this in view, shadows are too small to see, and light and smoke are a blur of the flames."""
-_NIGHT, _TWILIGHT, _DAY = (58, 70, 122), (214, 150, 140), (255, 253, 245)
-_FIRELIGHT = (255, 205, 140)
+_NIGHT, _TWILIGHT, _DAY = (72, 84, 150), (214, 150, 140), (255, 253, 245)
+_FIRELIGHT = (255, 190, 150)
 _GLOW_STEPS = 16
 
 
@@ -35,7 +35,8 @@ def sky(sim: ef.Simulation) -> Colour:
 
 @functools.cache
 def _billows() -> Array:
-    return np.clip((clouds(256, 256, 30, 11) - 0.3) * 520 + noise(256, 256, 1, 1, 3) * 14, 0, 255).astype(np.uint16)
+    thickness = (clouds(256, 256, 30, 11) - 0.3) * 560 + noise(256, 256, 1, 1, 3) * 14
+    return np.asarray(thickness.clip(0, 255), np.uint16)
 
 
 @functools.cache
@@ -92,15 +93,15 @@ class Air:
         if (moved := (left - round(drift[0]), top - round(drift[1]))) != self._drift:
             self._drift = moved
             thickness = tiled(_billows(), *moved, *self._lens.size) * self._smoke >> 13
-            grey = int.from_bytes(bytes(mix((0, 0, 0), self.sky, 0.62)))
-            pixels(self._veil)[:] = thickness.astype(np.uint32) * (27 << 24) | grey
+            grey = int.from_bytes(bytes(mix((0, 0, 0), self.sky, 0.36)))
+            pixels(self._veil)[:] = thickness.astype(np.uint32) * (31 << 24) | grey
         canvas.blit(self._veil, (0, 0))
 
     def draw_glow(self, canvas: pygame.Surface, scratch: pygame.Surface, seconds: float) -> None:
         if self._glow is None:
             return
         flicker = 1 + 0.07 * math.sin(seconds * 11) + 0.05 * math.sin(seconds * 17.3)
-        strength = (0.42 + 0.35 * self.darkness) * flicker
+        strength = (0.3 + 0.3 * self.darkness) * flicker
         shares = [strength * (step / _GLOW_STEPS) ** 2.4 for step in range(_GLOW_STEPS)]
         self._glow.set_palette([mix((0, 0, 0), (96, 34, 4), share) for share in shares])
         scratch.blit(self._glow, (0, 0))

@@ -24,6 +24,11 @@ _THINGS: dict[type[ef.Component], str] = {
     ef.Metal: "metal",
     ef.TinyFlame: "cinders",
 }
+_TELLING: tuple[type[ef.Component], ...] = (
+    *_THINGS, ef.Health, ef.Flight, ef.Armour, ef.Fire, ef.Primed, ef.Activity, ef.Posture, ef.Dead, ef.Unconscious,
+    ef.Panic, ef.Cornered,
+)  # fmt: skip
+"""The components that change how an entity looks."""
 _WALKERS = ("person", "panic", "knight", "deer", "crew")
 _HURT_SECONDS = 1.1
 
@@ -86,8 +91,7 @@ class Cast:
             if 0 <= at.x - left < width and 0 <= at.y - top < height
         }  # fmt: skip
         has: dict[int, dict[type[ef.Component], ef.Component]] = {entity: {} for entity in seen}
-        looks = (ef.Health, ef.Flight, ef.Armour, ef.Fire, ef.Primed, ef.Activity, ef.Posture)
-        for kind in (*_THINGS, *looks, ef.Dead, ef.Unconscious, ef.Panic, ef.Cornered):
+        for kind in _TELLING:
             for entity, component in sim.each(kind).items():
                 if entity in has:
                     has[entity][kind] = component
@@ -129,7 +133,9 @@ class Cast:
                 continue
             y += foot
             striding = actor.speed and actor.picture in _WALKERS and (frame // 2 + entity) % 2
-            sprite = figure(actor.picture + "_step" * bool(striding), scale, entity % 6, actor.flipped, actor.darkness)
+            sprite = figure(
+                actor.picture + "_step" * bool(striding), scale, entity * 7 // 2 % 6, actor.flipped, actor.darkness
+            )
             width, height = sprite.get_size()
             for aside in (-5, 5)[: actor.people - 1]:
                 screen.blit(sprite, (x - width // 2 + aside * scale, y - height - 2 * scale))

@@ -15,9 +15,10 @@ from .air import heading
 from .camera import Camera
 
 MOST_MOTES, MOST_PUFFS, MOST_BURSTS = 900, 70, 24
-_MOTES = np.stack(
-    [ramp("#fff3b0 #ffc23d #f5741c #a82c12"), ramp("#e6f6ff #9bd4f5 #5aa9e0 #3a7fc0"), ramp("#c9b088 #a88f66 #85704d #66553a")]
-)  # fmt: skip
+_MOTES = ramp(
+    "#fff3b0 #ffc23d #f5741c #a82c12  #e6f6ff #9bd4f5 #5aa9e0 #3a7fc0  #c9b088 #a88f66 #85704d #66553a"
+).reshape(3, 4)
+"""For each kind, its colours as it ages."""
 SPARKS, SPLASH, DIRT = range(3)
 _DROPS = {"none": 0, "light": 90, "heavy": 240, "downpour": 480}
 _BOLT_SECONDS, _BLAST_SECONDS = 0.45, 0.7
@@ -100,10 +101,10 @@ class Effects:
 
     def draw(self, canvas: pygame.Surface, sky: Colour, weather: ef.WeatherReport) -> None:
         camera = self._camera
-        grey = mix((26, 20, 18), (sky[0] & 0xF0, sky[1] & 0xF0, sky[2] & 0xF0), 0.55)
+        grey = mix((26, 20, 18), (sky[0] & 0xF0, sky[1] & 0xF0, sky[2] & 0xF0), 0.45)
         for x, y, _, _, age, life, _ in self._puffs.tolist():
             share = age / life
-            radius = int(max(camera.zoom, 2) * (0.3 + 0.9 * share)) + 1
+            radius = int(max(camera.zoom, 2) * (0.35 + 1.3 * share)) + 1
             across, down = camera.dot(x, y)
             puff = _puff(radius, round(min(share * 30, 7 * (1 - share))), grey)
             canvas.blit(puff, (across - 1.5 * radius, down - 1.5 * radius))

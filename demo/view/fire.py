@@ -11,7 +11,7 @@ import emberfield as ef
 from ..art.flames import FRAMES, HEIGHTS, HUES, flame, flame_size
 from ..art.paint import Array, Colour, noise, pixels
 from .air import heading
-from .lens import Lens, Survey
+from .lens import Lens, Survey, blurred
 
 FRAMES_A_SECOND = 12
 COOLING_TICKS = 24
@@ -21,7 +21,7 @@ _PHASES, _HOTTEST, _GLINT = 16, 14, 15
 
 @functools.cache
 def _speckle(seed: int) -> Array:
-    return (np.clip(noise(128, 128, 1.6, 1.3, seed), 0, 0.999) * _PHASES).astype(np.uint8)
+    return np.asarray(noise(128, 128, 1.6, 1.3, seed).clip(0, 0.999) * _PHASES, np.uint8)
 
 
 @functools.cache
@@ -38,7 +38,8 @@ def _palette(turn: int) -> list[Colour]:
 @functools.cache
 def _coals() -> Array:
     """How much cooler than its cell each dot is."""
-    return (np.clip(noise(128, 128, 2, 1.5, 9) * 1.5 - 0.2, 0, 1) * 7).astype(np.int8)
+    chill = 1.3 * noise(128, 128, 1.7, 1.3, 9) + 0.6 * noise(128, 128, 9, 7, 8) - 0.25
+    return np.asarray(chill.clip(0, 1) * 10, np.int8)
 
 
 def lean(wind: ef.Wind) -> int:
@@ -46,9 +47,9 @@ def lean(wind: ef.Wind) -> int:
 
 
 class Fire:
-    def __init__(self, sim: ef.Simulation, lens: Lens, survey: Survey, cooling: Array) -> None:
-        """`cooling` is the ticks for which each cell will still glow."""
-        heat = np.where(survey.alight, _HOTTEST - survey.age // 36, survey.burnt * cooling * 6 // COOLING_TICKS)
+    def __init__(self, sim: ef.Simulation, lens: Lens, survey: Survey, cooling: Array, exposed: Array) -> None:
+        """`cooling` is the ticks for which each cell will still glow, and `exposed` the dots that can."""
+        heat = np.where(survey.alight, _HOTTEST - survey.age // 36, survey.burnt * cooling * 7 // COOLING_TICKS)
         heat = np.where(survey.flame == 1, _HOTTEST * (not lens.detailed), heat).astype(np.int8)
         if lens.detailed:
             heat -= survey.alight * np.int8(3)
@@ -57,7 +58,7 @@ class Fire:
             glints = lens.spread(survey.water) & (lens.tile(_speckle(5)) > 13)
             dots[glints & (dots == 0)] = _GLINT
         self._bed = pygame.Surface(lens.size, 0, 8)
-        pixels(self._bed)[:] = dots * lens.on_map * _PHASES + lens.tile(_speckle(4))
+        pixels(self._bed)[:] = dots * exposed * _PHASES + lens.tile(_speckle(4))
         self._zoom, self._lean = int(lens.zoom), lean(survey.weather.wind)
         self._codes: list[int] = []
         self._corners: list[tuple[int, int]] = []
@@ -67,13 +68,18 @@ class Fire:
         """The places that give off sparks and puffs."""
 
     def _raise_flames(self, sim: ef.Simulation, lens: Lens, survey: Survey) -> None:
-        """Flames are tallest and yellowest when young. As a cell ages it is more likely to be embers alone."""
-        chosen = (survey.flame > 0) & (np.maximum(survey.age, 20) * 1.15 - 30 < lens.luck)
+        """Flames are thickest, tallest and yellowest along the front. Behind it they thin out as their cells age."""
+        fresh = survey.having("burns").take(survey.surface) & ~survey.burnt & ~survey.alight
+        front = (blurred(fresh * np.uint8(255), 2) > 12) & (survey.age < 110) | (survey.flame == 1) | survey.liquid
+        lonely = blurred(survey.alight * np.uint8(255)) < 150
+        chosen = (survey.flame > 0) & (front | lonely | (lens.luck < 105 - survey.age // 3))
         age, luck, height = (each[chosen].astype(np.int32) for each in (survey.age, lens.luck, survey.flame))
-        sizes = np.where(height == 3, 5 - luck % 3 - age // 80, 3 - luck % 2 - age // 64).clip(0)
+        sizes = np.where(height == 3, 4 - luck % 3, 2 - luck % 2) + front[chosen] - age // 90
+        sizes = sizes.clip(0)
         sizes[height == 1] = 1
         liquids = [HUES.index("spirit" if name == "alcohol" else "oil") for name in sim.fuel_names]
-        hues = np.where(survey.liquid[chosen], np.take(liquids, survey.surface[chosen]), age + luck % 7 * 12 > 95)
+        old = ~front[chosen] & (age + luck % 7 * 12 > 30)
+        hues = np.where(survey.liquid[chosen], np.take(liquids, survey.surface[chosen]), old)
         self._codes = (((sizes * len(HUES) + hues) * FRAMES) + luck // 3 % FRAMES).tolist()
         xs, ys = lens.camera.dot(*lens.places(chosen))
         heights = np.array([flame_size(size, self._zoom)[1] for size in range(len(HEIGHTS))])

@@ -7,7 +7,7 @@ import pygame
 
 import emberfield as ef
 
-from ..art.paint import Array, to_surface
+from ..art.paint import Array, pixels, to_surface
 from ..art.scenery import KINDS, STATES, VARIANTS, scenery
 from ..art.textures import EXTRAS, SIDE, textures
 from .lens import Lens, Survey
@@ -37,8 +37,8 @@ def _sprite(code: int, zoom: int) -> pygame.Surface:
 class Land:
     def __init__(self, sim: ef.Simulation) -> None:
         names, fuels = sim.fuel_names, sim.rules.fuels
-        self._textures, self._bare = textures(sim), names.index("bare")
-        self._ash, self._floor, self._snow, self._void = range(len(names), len(names) + len(EXTRAS))
+        self._textures, self._bare, self._grass = textures(sim), names.index("bare"), names.index("grass")
+        self._ash, self._floor, self._hay, self._snow, self._void = range(len(names), len(names) + len(EXTRAS))
         built = [fuels[name].solid or name == "lumber" for name in names]
         self._built = np.array(built + [name in ("floor", "void") for name in EXTRAS])
         self._water = np.array([fuels[name].water for name in names] + [False] * len(EXTRAS))
@@ -47,10 +47,12 @@ class Land:
         self._kinds = np.array([KINDS.index(standing.get(name, ("pine", 0))[0]) for name in names])
         self._crowding = np.array([standing.get(name, ("", 0))[1] for name in names])
 
-    def paint(self, lens: Lens, survey: Survey) -> pygame.Surface:
+    def paint(self, lens: Lens, survey: Survey) -> tuple[pygame.Surface, Array]:
+        """The picture, and which of its dots show the ground and not something that stands on it."""
         ground = np.where(survey.liquid, survey.surface, survey.ground)
         bare = ground == self._bare
         ground[bare & survey.roofed] = self._floor
+        ground[(ground == self._grass) & survey.roofed] = self._hay
         if survey.freezing:
             ground[(bare | survey.having("burns").take(survey.ground)) & ~survey.roofed & ~survey.liquid] = self._snow
         ground[(survey.burnt | survey.alight) & ~survey.liquid & ~survey.water] = self._ash
@@ -64,7 +66,7 @@ class Land:
         picture = to_surface(dots)
         if lens.detailed:
             self._plant(picture, lens, survey)
-        return picture
+        return picture, (pixels(picture) == dots) & lens.on_map
 
     @staticmethod
     def _outline(lens: Lens, dots: Array, water: Array) -> None:

@@ -16,7 +16,9 @@ from .camera import DETAILED, Camera
 @functools.lru_cache(maxsize=8)
 def _wobble(zoom: float, seed: int) -> Array:
     """By how many dots to miss, so that borders between grounds are ragged."""
-    return (noise(256, 256, zoom * 0.8, zoom * 0.8, seed) - 0.5) * zoom * 0.8 + (noise(256, 256, 1, 1, seed) - 0.5) * 1.6
+    return (noise(256, 256, zoom * 0.8, zoom * 0.8, seed) - 0.5) * zoom * 0.8 + (
+        noise(256, 256, 1, 1, seed) - 0.5
+    ) * 1.6
 
 
 @functools.cache

@@ -25,7 +25,7 @@ class Overlay(NamedTuple):
 
 
 def _forecast(sim: ef.Simulation, window: ef.Window) -> Array:
-    return np.digitize(sim.forecast(FORECAST_TICKS, window), (1, 4, 11, 21, 41))
+    return np.asarray(np.digitize(sim.forecast(FORECAST_TICKS, window), (1, 4, 11, 21, 41)))
 
 
 OVERLAYS = {

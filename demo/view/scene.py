@@ -72,9 +72,10 @@ class View:
         lens, (x, y, width, height) = self._lens, self._lens.window
         survey = Survey(sim, lens)
         cold_at = self._cold_at[y : y + height : lens.stride, x : x + width : lens.stride].astype(np.int32)
-        self._fire = Fire(sim, lens, survey, (cold_at - sim.tick).clip(0, COOLING_TICKS).astype(np.uint8))
+        cooling = (cold_at - sim.tick).clip(0, COOLING_TICKS).astype(np.uint8)
+        self._ground, exposed = self._land.paint(lens, survey)
+        self._fire = Fire(sim, lens, survey, cooling, exposed)
         self._air, self._weather, self._surveyed_at = Air(sim, lens, survey), survey.weather, self._seconds
-        self._ground = self._land.paint(lens, survey)
         self._air.light(self._ground)
         self.cast.gather(sim, lens, self._air, glide_seconds)
 
@@ -82,7 +83,9 @@ class View:
         """The ground, smoke and flames move at the pace of the flames' frames."""
         still, camera = self._still, self.camera
         still.fill(BACKDROP)
-        sheet = pygame.Rect(camera.dot(0, 0), ((camera.columns + camera.hex / 2) * camera.zoom, camera.rows * camera.pitch))
+        sheet = pygame.Rect(
+            camera.dot(0, 0), ((camera.columns + camera.hex / 2) * camera.zoom, camera.rows * camera.pitch)
+        )
         sheet = sheet.clip(still.get_rect())
         still.blit(self._ground, sheet, sheet)
         self._fire.draw_embers(still, self._scratch, self._seconds)
