@@ -4,21 +4,33 @@ import esper
 
 from ..components.base import Event
 from ..systems.agenda import NOT_DUE
+from ..systems.blasts import Blasts
+from ..systems.bolts import Bolts
 from ..systems.breathing import Breathing
 from ..systems.burning_gear import BurningGear
+from ..systems.campfires import Campfires
+from ..systems.chores import Chores
 from ..systems.close_heat import CloseHeat
+from ..systems.crews import Crews
 from ..systems.doors import Doors
+from ..systems.first_flames import FirstFlames
 from ..systems.flight import Fleeing
 from ..systems.gear_saves import GearSaves
+from ..systems.heat_and_cold import HeatAndCold
 from ..systems.heat_damage import HeatDamage
 from ..systems.ignition import Ignition
 from ..systems.objects import ObjectBurning, ObjectHeating
 from ..systems.panic import PanicRunning
+from ..systems.sentries import Sentries
 from ..systems.smoke import Smoke
+from ..systems.sparks import Sparks
 from ..systems.spread import Spread
+from ..systems.storm import Storms
+from ..systems.tending import Tending
+from ..systems.terrain import Terrain
 from ..systems.vitals import Vitals
+from ..systems.weather import Weather
 from ..systems.world import System, World
-from . import blasts_schedule, camp_schedule
 
 SYSTEMS: tuple[type[System], ...] = (
     # The fire moves.
@@ -27,18 +39,30 @@ SYSTEMS: tuple[type[System], ...] = (
     Spread,
     Ignition,
     ObjectBurning,
-    # Creatures suffer and react.
+    FirstFlames,
+    # What later systems use to hurt a creature.
     Vitals,
     GearSaves,
-    *camp_schedule.BEFORE_CREATURES,
-    *blasts_schedule.BEFORE_CREATURES,
+    # The weather, the camp, and what strikes or explodes.
+    Weather,
+    Campfires,
+    Tending,
+    Sparks,
+    Terrain,
+    Bolts,
+    Storms,
+    Blasts,
+    # Creatures suffer, and react.
     HeatDamage,
     CloseHeat,
     BurningGear,
     PanicRunning,
     Fleeing,
-    *camp_schedule.AFTER_CREATURES,
-    *blasts_schedule.AFTER_CREATURES,
+    HeatAndCold,
+    # People work.
+    Chores,
+    Sentries,
+    Crews,
     # Last, when all that catches in this tick has.
     Smoke,
     Breathing,

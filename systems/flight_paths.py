@@ -50,6 +50,18 @@ def best_step(c: Chart, cell: int, clever: bool) -> int:
     return best
 
 
+@kernel()
+def next_step(c: Chart, cell: int, clever: bool) -> int:
+    """`best_step` or, in a corner where every step is level, one to a cell from which there is a step up."""
+    best = best_step(c, cell, clever)
+    if best == cell and not c.way_out[cell] and not (clever and c.refuge[cell]):
+        for way in range(c.ways):
+            other = cell + c.step[way]
+            if not c.side[2 * way] and c.room[other] == c.room[cell] and best_step(c, other, clever) != other:
+                return other
+    return best
+
+
 @entry
 def flee(c: Chart, count: int) -> int:
     """Plan this tick's run for each runner. Returns the number of steps in all."""
@@ -61,7 +73,7 @@ def flee(c: Chart, count: int) -> int:
         if 0 < c.room[cell] < c.clear:
             reserve(c, c.steps, total + speed)
             for _ in range(speed):
-                other = best_step(c, cell, clever)
+                other = next_step(c, cell, clever)
                 if other == cell:
                     break
                 c.steps[total] = cell = other

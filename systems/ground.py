@@ -10,6 +10,7 @@ from ..rules import Rules
 from ..rules.grid import Grid
 from ..rules.spread import FuelRules
 from .field import edit
+from .field.burn import fuel_beneath
 from .field.layout import (
     ALIGHT,
     BURNS,
@@ -91,10 +92,8 @@ class Ground:
 
     def has_fuel(self, cell: int) -> bool:
         """Whether the ground itself is still there to be lit."""
-        state, ground = self.field.state[cell], self.field.ground[cell]
-        if state & LAYERED:
-            return not ground & SPENT and bool(self.field.material[ground] & BURNS)
-        return bool(state & READY)
+        state = self.field.state[cell]
+        return fuel_beneath(self.field, cell) if state & LAYERED else bool(state & READY)
 
     def spent(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
         """For arrays of `state` and `ground`: where fire has taken, or is taking, all that there was."""

@@ -13,6 +13,8 @@ FINE_BITS = 4
 DENSEST = 1023 << FINE_BITS
 SIDE = 1 << BLOCK_BITS
 LINKS = 16
+DRAUGHT = 2
+"""Smoke goes out by an opening this many times as readily as it goes on indoors."""
 BLAME = (1 << 31) - 1
 SMOKY, BURNING, LINKED = 1, 2, 4
 
@@ -156,7 +158,7 @@ def mix(f: Field, h: Haze, index: int) -> None:
     density = h.density[row]
     total, weight, densest = (
         density * h.size[row],
-        h.size[row] + h.mixing * h.openings[row],
+        h.size[row] + DRAUGHT * h.mixing * h.openings[row],
         density << 31 | h.blame[row],
     )
     for link in range(row * LINKS, row * LINKS + h.links[row]):

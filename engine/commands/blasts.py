@@ -14,8 +14,7 @@ from ...systems.blast_harm import Blast
 from ...systems.blasts import BlastPreview, Blasts
 from ...systems.vitals import Vitals
 from ...systems.world import World
-from .door import command, query
-from .lightning import LightningCommands
+from .door import Subject, command, query
 
 
 def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int | None) -> Blast:
@@ -26,7 +25,7 @@ def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int |
     return replace(blast, direct=direct, attacker_speed=attacker_speed)
 
 
-class BlastsCommands(LightningCommands):
+class BlastCommands(Subject):
     @command
     def explode(
         self,

@@ -10,12 +10,15 @@ from ...components.place import Position
 from ...rules.errors import EmberfieldError, unknown
 from ...rules.grid import Point
 from ...rules.units import EntityId
+from ...systems.blasts import Blasts
+from ...systems.campfires import Campfires
 from ...systems.field.layout import WALL
 from ...systems.gear_saves import GearSaves
 from ...systems.heat_damage import HeatDamage
 from ...systems.ignition import Ignition
 from ...systems.movement import trace
 from ...systems.objects import ObjectBurning
+from ...systems.sparks import Sparks
 from ...systems.vitals import Vitals
 from ...systems.world import World
 from .door import Subject, command, query
@@ -85,11 +88,14 @@ class CreatureCommands(Subject):
 
     @command
     def extinguish(self, entity: EntityId) -> None:
-        """Put out one creature or object, as a bucket or a spell would, and leave the ground as it is."""
+        """Put out one creature, object, campfire or fuse, as a bucket would, and leave the ground as it is."""
         world = self._world
         world.check_exists(entity)
         world.system(GearSaves).put_out(entity, "doused")
         world.system(ObjectBurning).put_out(entity, "doused")
+        world.system(Blasts).put_out(entity)
+        world.system(Campfires).put_out(entity, "doused")
+        world.system(Sparks).put_out(entity, "doused")
         world.ground.finish()
 
     @command

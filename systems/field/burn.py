@@ -123,11 +123,16 @@ def catch(f: Field, cell: int, arrival: int) -> None:
         guard(f, cell, max(proved, f.tick))
 
 
+@kernel(inline=True)
+def fuel_beneath(f: Field, cell: int) -> bool:
+    """Whether the ground under a LAYERED cell's surface is still there to be lit."""
+    return not f.ground[cell] & SPENT and f.material[f.ground[cell]] & BURNS != 0
+
+
 @kernel()
 def light_liquid(f: Field, cell: int) -> None:
-    ground = f.ground[cell]
-    if ground & SPENT or not f.material[ground & GROUND_FUEL] & BURNS:
-        f.ground[cell] = ground | SPENT
+    if not fuel_beneath(f, cell):
+        f.ground[cell] |= SPENT
     else:
         reserve(f, f.lit_liquids, f.lit_liquids_count + 1)
         f.lit_liquids[f.lit_liquids_count] = cell
@@ -168,7 +173,7 @@ def burn_out_with_care(f: Field, cell: int) -> None:
     after = state & SURFACE & ~ALIGHT
     if state & LAYERED:
         ground = f.ground[cell]
-        after = after & ~FUEL | (ground & GROUND_FUEL) << FUEL_SHIFT | (0 if ground & SPENT else READY)
+        after = after & ~FUEL | (ground & GROUND_FUEL) << FUEL_SHIFT | (READY if fuel_beneath(f, cell) else 0)
     f.state[cell] = after
     f.marks[cell] &= ~(RESIZED | SENTINEL)
     if after & READY:

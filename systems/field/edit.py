@@ -2,7 +2,7 @@
 
 from ..native import entry, kernel, reserve
 from .burn import confined, warm
-from .crossing import doubt, expose, retime, touch, touch_around, unpin
+from .crossing import doubt, expose, new_pin, retime, touch, touch_around, unpin
 from .layout import (
     ALIGHT,
     ARRIVALS,
@@ -12,6 +12,7 @@ from .layout import (
     DETAIL_BITS,
     GUARDED,
     LAYERED,
+    NEVER,
     READY,
     RESIZED,
     ROOFED,
@@ -54,6 +55,11 @@ def rewrite_cell(f: Field, cell: int, state: int, when: int, blame: int) -> None
         f.state[cell] = state | f.class_of[1] << SMALL_SHIFT
         f.blame[cell] = blame
         set_burn_out(f, cell, when)
+        for way in range(f.ways):  # its crossings begin now, even if its fire began earlier, somewhere else
+            target = cell + f.step[way]
+            if f.state[target] & READY:
+                pin = f.pin[target] or new_pin(f, target, 0)
+                f.lasts[pin + way] = NEVER
         recount(f, cell)
         recount_small_neighbours(f, cell)
         reserve(f, f.caught, f.caught_count + 1)

@@ -1,0 +1,140 @@
+"""Forecasts, previews of a torch, and escape routes."""
+
+import copy
+
+import numpy as np
+import pytest
+from trials import crowd, of
+
+import emberfield as ef
+
+GRIDS = ["square8", "square4", "hex"]
+
+
+def patchwork(seed, width, height, grid, **options):
+    rng = np.random.default_rng(seed)
+    sim = ef.Simulation(width, height, seed=seed, grid=grid, rules=["tabletop", "roguelike"][seed % 2], **options)
+    kinds = rng.choice(5, sim.burning.shape, p=[0.7, 0.12, 0.06, 0.06, 0.06])
+    for kind, fuel in enumerate(["grass", "light_brush", "heavy_brush", "wall", "bare"]):
+        sim.set_fuel(fuel, kinds == kind)
+    sim.spill("oil", ef.Window(0, height // 2, width * 3 // 4, 1))
+    sim.set_wind(12, int(rng.integers(360)))
+    for x, y in rng.integers(0, (width, height), (30, 2)).tolist():
+        sim.spawn(ef.Position(x, y), ef.Flammable("light_brush"))
+    sim.ignite_area(ef.Window(width // 5, height // 2 - 6, 2, 2))
+    sim.advance(5)
+    return sim
+
+
+def what_happens(sim, ticks):
+    sim = copy.deepcopy(sim)
+    times = np.where(sim.burning, 0, -1)
+    for tick in range(1, ticks + 1):
+        sim.step()
+        times[sim.burning & (times < 0)] = tick
+    return times
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize(("seed", "size", "order"), [(0, (40, 30), "xy"), (1, (30, 41), "yx"), (2, (420, 200), "xy")])
+def test_a_forecast_is_exact_again_and_again_and_leaves_no_trace(grid, seed, size, order):
+    sim = patchwork(seed, *size, grid, order=order)
+    for ticks in (60, 7, 45):
+        digest, expected = sim.digest(), what_happens(sim, ticks)
+        assert (expected > 0).sum() > 5 or sim.tick > 5
+        assert (sim.forecast(ticks) == expected).all()
+        assert sim.digest() == digest
+        sim.set_wind(20, sim.tick * 31)
+        sim.douse(ef.Window(10, 10, 3, 3))
+        sim.advance(6)
+
+
+def test_a_forecast_of_a_window_is_that_part_of_the_whole():
+    sim = patchwork(0, 40, 30, "hex")
+    assert (sim.forecast(30, (5, 7, 20, 11)) == sim.forecast(30)[5:25, 7:18]).all()
+
+
+def test_a_forecast_does_not_depend_on_the_dice():
+    def camp(seed):
+        sim = ef.Simulation(30, 30, seed=seed)
+        sim.set_fuel("grass", ef.Window(0, 0, 30, 14))
+        sim.campfire(15, 15, "large")
+        sim.set_gusts(10, 90)
+        crowd(sim, 5, ef.Gear((ef.Item("cloak", "cloth"),)), at=(3, 3))
+        sim.ignite(2, 2)
+        return sim.forecast(2000)
+
+    assert (camp(1) == camp(2)).all()
+
+
+@pytest.mark.parametrize("size", [(40, 30), (420, 200)])
+def test_a_preview_of_a_torch_is_the_forecast_after_throwing_it(size):
+    sim = patchwork(0, *size, "square8")
+    x, y = size[0] - 3, 2
+    sim.set_fuel("grass", (x, y))
+    before, preview = sim.forecast(12), sim.preview_torch(x, y, 12)
+    assert (sim.forecast(12) == before).all()
+    sim.ignite(x, y)
+    assert preview[x, y] == 3
+    assert (preview == what_happens(sim, 12)).all()
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("speed", [1, 3])
+def test_a_walker_who_follows_an_escape_route_is_out_of_the_flames_for_as_long_as_it_says(grid, speed):
+    start, outcomes = patchwork(4, 40, 30, grid), set()
+    points = [point for point in np.argwhere(~start.layers().solid & ~start.burning).tolist() if point[0] < 24][::23]
+    for x, y in points:
+        sim, route = copy.deepcopy(start), start.escape_route(x, y, speed, ticks=25)
+        (walker,) = crowd(sim, 1, at=(x, y))
+        for tick in range(route.safe_ticks):
+            move = route.moves[tick] if tick < len(route.moves) else ()
+            assert len(move) <= speed
+            if move:
+                sim.move(walker, *move[-1], path=list(move))
+            assert not of(sim.step(), ef.Damaged, kind="contact")
+        assert route.trapped == (route.safe_ticks < 25)
+        outcomes.add(bool(route.path))
+    assert True in outcomes
+
+
+def corridor():
+    sim = ef.Simulation(30, 1)
+    sim.set_fuel("grass")
+    sim.ignite(0, 0)
+    return sim
+
+
+def test_a_dead_end_is_an_honest_trap():
+    sim = corridor()
+    route = sim.escape_route(5, 0, ticks=100)
+    assert (route.trapped, route.sheltered, route.path[-1]) == (True, False, (29, 0))
+    assert route.safe_ticks == sim.forecast(100)[29, 0] - 1
+
+
+def test_a_route_leads_to_shelter_and_through_a_shut_door_only_if_asked():
+    sim = corridor()
+    sim.set_fuel("bare", ef.Window(25, 0, 5, 1))
+    sim.spawn(ef.Position(25, 0), ef.Door())
+    assert sim.escape_route(20, 0, ticks=100).trapped
+    route = sim.escape_route(20, 0, ticks=100, through_doors=True)
+    assert (route.trapped, route.sheltered, route.path) == (False, True, [(x, 0) for x in range(21, 27)])
+
+
+def test_whoever_is_in_no_danger_stays_put():
+    assert corridor().escape_route(29, 0, ticks=10) == ef.EscapeRoute((), False, 10, False)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda sim: sim.forecast(-1),
+        lambda sim: sim.forecast(5, (25, 0, 10, 1)),
+        lambda sim: sim.forecast(5, (1, 2)),
+        lambda sim: sim.preview_torch(-1, 0, 5),
+        lambda sim: sim.escape_route(0, 0, speed=0),
+    ],
+)
+def test_bad_questions_are_refused(ask):
+    with pytest.raises(ef.EmberfieldError):
+        ask(corridor())

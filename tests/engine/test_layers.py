@@ -1,0 +1,131 @@
+"""The arrays that a game draws and steers by."""
+
+import numpy as np
+import pytest
+import tcod.console
+import tcod.path
+from trials import crowd, hearth
+
+import emberfield as ef
+
+ARRAYS = ["burning", "burnt", "fuel", "surface", "moisture", "roofed", "solid", "flame", "burnt_share"]
+ARRAYS += ["light", "smoke", "opaque", "heat", "danger"]
+
+
+def busy(grid="square8", order="xy"):
+    sim = ef.Simulation(61, 47, grid=grid, order=order)
+    walls = np.random.default_rng(0).random((61, 47)) < 0.08
+    walls[50, 40] = False
+    sim.set_fuel("grass", ef.Window(0, 0, 45, 47))
+    sim.set_fuel("wall", walls if order == "xy" else walls.T)
+    sim.set_roof(True, ef.Window(0, 0, 20, 20))
+    sim.set_wind(8, 120)
+    sim.ignite_area(ef.Window(18, 18, 2, 2))
+    sim.campfire(50, 40, "medium")
+    sim.advance(22)
+    sim.ignite_area(ef.Window(2, 44, 3, 1))
+    return sim
+
+
+@pytest.mark.parametrize("grid", ["square8", "square4", "hex"])
+def test_every_array_is_read_only_in_either_order_and_the_same_through_any_window(grid):
+    sim, other = busy(grid), busy(grid, "yx")
+    digest = sim.digest()
+    for name in ARRAYS:
+        whole = getattr(sim.layers(), name)
+        assert whole.shape == (61, 47)
+        assert whole.any() or name == "moisture"
+        assert not whole.flags.writeable
+        assert (whole == getattr(other.layers(), name).T).all()
+        for x, y, width, height in [(25, 21, 20, 13), (0, 30, 9, 17), (44, 34, 17, 8), (5, 5, 0, 0)]:
+            assert np.array_equal(
+                getattr(sim.layers((x, y, width, height)), name), whole[x : x + width, y : y + height]
+            ), name
+    assert sim.digest() == digest
+
+
+def test_look_gives_one_cell_of_each_array():
+    sim = busy()
+    for x, y in [(30, 25), (8, 8), (49, 40), (60, 0)]:
+        assert sim.look(x, y)[:-1] == tuple(getattr(sim.layers(), name)[x, y] for name in ef.Look._fields[:-1])
+
+
+@pytest.mark.parametrize("grid", ["square8", "hex"])
+def test_the_map_of_heat_agrees_with_the_warmth_of_each_cell(grid):
+    sim = busy(grid)
+    heat, burning = sim.layers().heat, sim.burning
+    points = [(x, y) for x in range(1, 60, 3) for y in range(0, 47, 3) if not burning[x, y]]
+    assert [heat[point] for point in points] == [sim.warmth_at(*point) for point in points]
+    assert (heat[burning] == 1000).all()
+
+
+@pytest.mark.parametrize("campfire", [False, True])
+def test_light_fades_with_distance_and_walls_and_shut_doors_cast_shadows(campfire):
+    sim = ef.Simulation(30, 9) if campfire else hearth()
+    if campfire:
+        sim.campfire(2, 4, "small")
+    light = sim.layers().light[2:, 4].tolist()
+    reach = 80 // 6 if campfire else 6
+    assert light[: reach + 1] == sorted(set(light[: reach + 1]), reverse=True)
+    assert (light[0], light[reach] > 0, light[reach + 1]) == (255, True, 0)
+    sim.set_fuel("wall", [(5, y) for y in range(9) if y != 4])
+    door = sim.spawn(ef.Position(5, 4), ef.Door())
+    assert sim.layers().light[5, 4]
+    assert not sim.layers().light[6:].any()
+    sim.set(door, ef.Door(open=True))
+    assert sim.layers().light[7, 4]
+    assert not sim.layers().light[6, 1]
+
+
+def test_a_burning_creature_gives_light():
+    sim = hearth()
+    (runner,) = crowd(sim, 1, ef.Gear((ef.Item("cloak", "cloth", -30),)), at=(1, 4))
+    sim.move(runner, 20, 4)
+    assert sim.look(21, 4).light
+
+
+def test_danger_rises_towards_the_flames_and_covers_a_lit_fuse():
+    sim = hearth()
+    sim.set_fuel("grass", ef.Window(3, 4, 9, 1))
+    assert sim.layers().danger[:8, 4].tolist() == [0, 2, 4, 3, 1, 1, 0, 0]
+    sim.spawn(ef.Position(20, 4), ef.Explosive(fuse_ticks=5))
+    assert sim.look(21, 4).danger == 0
+    sim.ignite(20, 4)
+    assert sim.look(21, 4).danger == 3
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int32, np.float32])
+def test_path_costs_keep_walls_at_zero_and_never_overflow(dtype):
+    sim = hearth(changes={"display": {"danger_costs": [2, 6, 20, 100_000]}})
+    cost = np.full((30, 9), 125, dtype)
+    cost[2, 3] = cost[20, 3] = 0
+    raised = sim.layers().path_cost(cost)
+    assert raised.dtype == dtype
+    assert (raised[2, 3], raised[20, 3], raised[20, 4], cost[2, 4]) == (0, 0, 125, 125)
+    assert raised[2, 4] == {np.int8: 127, np.uint8: 255}.get(dtype, 100_125)
+
+
+def test_a_pathfinder_given_the_costs_goes_round_the_fire():
+    sim = hearth()
+    path = tcod.path.path2d(
+        sim.layers().path_cost(), start_points=[(0, 4)], end_points=[(6, 4)], cardinal=2, diagonal=3
+    )
+    assert len(path) > 1
+    assert not sim.layers().danger[tuple(path.T)].any()
+
+
+def test_an_array_in_the_other_order_is_named():
+    with pytest.raises(ef.EmberfieldError, match=r"cost has shape \(9, 30\).*order='yx'"):
+        hearth().layers().path_cost(np.ones((9, 30), np.int8))
+
+
+@pytest.mark.parametrize(("order", "memory"), [("xy", "F"), ("yx", "C")])
+def test_fire_is_drawn_over_a_consoles_own_tiles_where_it_is_visible(order, memory):
+    sim, console = hearth(order=order), tcod.console.Console(40, 12, order=memory)
+    console.rgb["ch"] = ord("x")
+    sim.layers().draw(console.rgb, visible=np.zeros_like(sim.burning))
+    assert (console.rgb["ch"] == ord("x")).all()
+    sim.layers().draw(console.rgb)
+    tiles = console.rgb if order == "xy" else console.rgb.T
+    assert (chr(tiles["ch"][2, 4]), chr(tiles["ch"][9, 4])) == ("^", "x")
+    assert tiles["fg"][2, 4][0] > tiles["fg"][2, 4][2]

@@ -1,0 +1,42 @@
+"""Presets, and a game's changes to them."""
+
+import pytest
+
+import emberfield as ef
+
+
+def test_the_presets_are_the_five_and_share_the_scales():
+    assert ef.presets() == ["battlesystem", "roguelike", "tabletop", "tactical", "wilderness"]
+    scale = ef.load_rules().scale
+    assert (scale.tick_seconds, scale.cell_feet) == (2, 6)
+    assert (scale.segment_ticks, scale.round_ticks, scale.turn_ticks) == (3, 30, 300)
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_a_file_or_a_dict_changes_one_figure_and_keeps_the_rest(tmp_path, encoding, newline):
+    path = tmp_path / "règles.toml"
+    path.write_text('base = "tactical"\n[fuels.grass]  # é\nburning_ticks = 9 \n', encoding, newline=newline)
+    rules = ef.load_rules(path)
+    assert rules == ef.load_rules({"base": "tactical", "fuels": {"grass": {"burning_ticks": 9}}})
+    assert (rules.fuels["grass"].burning_ticks, rules.fuels["grass"].torch_ticks) == (9, 3)
+    assert rules.harm.model == "physical"
+    assert ef.load_rules("tactical").fuels["grass"].burning_ticks == 15
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[fuels.grass]\nburning_tick = 9", "fuels.grass: unknown key 'burning_tick'; did you mean 'burning_ticks'"),
+        ("[sprad]\nroughness = 0", "unknown key 'sprad'; did you mean 'spread'"),
+        ("[spread]\nroughness = nan", "spread.roughness: .*nan"),
+        ("[fuels.web]\nspreading_ticks = 1", "fuels.web: a fuel that burns needs burning_ticks and torch_ticks"),
+        ("[fuels.grass]\nspreading_ticks = [1, 2]", "fuels.grass.spreading_ticks needs one figure, or 5"),
+        ("[harm.contact]\ndice = 'd8 or so'", "harm.contact.dice"),
+        ("base = 'arcade'", "unknown rules preset 'arcade'"),
+        ("[spread\n", "not valid TOML.*line 1"),
+    ],
+)
+def test_a_mistake_names_the_file_the_place_and_the_cause(tmp_path, text, message):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(ef.EmberfieldError, match=f"mine.toml: {message}"):
+        ef.load_rules(tmp_path / "mine.toml")

@@ -1,0 +1,151 @@
+"""Section 5 of the rules: smoke."""
+
+import numpy as np
+import pytest
+from sync import assert_in_sync
+from trials import crowd, hearth, of
+
+import emberfield as ef
+
+DOOR, CRATE = 3, 4
+
+
+def house(**options):
+    """Two rooms with a shut door between them, and a crate that has just caught in the left one."""
+    sim = ef.Simulation(24, 12, **options)
+    sim.set_fuel("wall", ef.Window(1, 1, 20, 10))
+    sim.set_roof(True, ef.Window(1, 1, 20, 10))
+    sim.set_fuel("bare", ef.Window(2, 2, 18, 8))
+    sim.set_fuel("wall", [(11, y) for y in range(2, 10) if y != 5])
+    sim.spawn(ef.Position(11, 5), ef.Door())
+    sim.spawn(ef.Position(3, 3), ef.Flammable("heavy_brush"))
+    sim.ignite(3, 3, by=CRATE)
+    sim.advance(10)
+    return sim
+
+
+@pytest.mark.parametrize("grid", ["square8", "square4", "hex"])
+def test_smoke_fills_a_room_and_is_stopped_by_walls_and_a_shut_door(grid):
+    sim = house(grid=grid)
+    sim.advance(80)
+    smoke = sim.layers().smoke
+    assert smoke[2:11, 2:10].min() >= 128
+    assert np.count_nonzero(smoke) == 9 * 8
+    sim.set(DOOR, ef.Door(open=True))
+    sim.advance(30)
+    assert sim.layers().smoke[12:20, 2:10].all()
+
+
+def test_smoke_leaves_by_openings():
+    sealed, aired = house(), house()
+    aired.set_fuel("bare", ef.Window(1, 4, 1, 3))
+    aired.advance(100)
+    sealed.advance(100)
+    assert aired.look(9, 8).smoke < sealed.look(9, 8).smoke / 2
+
+
+@pytest.mark.parametrize("rules", ["tabletop", "roguelike"])
+def test_a_sealed_room_that_burns_out_reaches_exactly_zero_smoke_and_goes_idle(rules):
+    sim = house(rules=rules)
+    sim.advance(125)
+    assert not sim.burning.any()
+    assert not sim.idle
+    sim.run_until_idle(1000)
+    assert sim.idle
+    assert not sim.layers().smoke.any()
+
+
+def test_confined_smoke_knocks_out_in_15_ticks_and_kills_in_15_more():
+    sim = house()
+    sim.advance(80)
+    (victim,) = crowd(sim, 1, at=(9, 8))
+    events = sim.advance(40)
+    assert of(events, ef.KnockedOut) == [ef.KnockedOut(105, victim, "smoke", CRATE)]
+    assert of(events, ef.Died) == [ef.Died(120, victim, "smoke", CRATE)]
+
+
+def test_a_breath_of_air_starts_the_count_again_and_the_rescued_come_round():
+    sim = house()
+    sim.advance(60)
+    (victim,) = crowd(sim, 1, at=(9, 8))
+    sim.advance(14)
+    for x in (22, 9):
+        sim.set(victim, ef.Position(x, 8))
+        assert not of(sim.advance(7), ef.KnockedOut)
+    assert of(sim.advance(8), ef.KnockedOut)
+    sim.set(victim, ef.Position(22, 8))
+    assert of(sim.advance(31), ef.CameRound)
+
+
+def test_with_outright_death_off_smoke_does_damage_instead():
+    sim = house(rules={"harm": {"outright_death": False}})
+    sim.advance(80)
+    crowd(sim, 1, at=(9, 8))
+    assert [hit.tick for hit in of(sim.advance(32), ef.Damaged, kind="smoke")] == [120, 121, 122]
+
+
+@pytest.mark.parametrize("grid", ["square8", "square4", "hex"])
+@pytest.mark.parametrize(("towards", "axis", "sign"), [(0, 1, -1), (90, 0, 1), (180, 1, 1), (270, 0, -1)])
+def test_outdoors_smoke_drifts_downwind(grid, towards, axis, sign):
+    sim = ef.Simulation(25, 25, grid=grid)
+    sim.spill("oil", (12, 12))
+    sim.ignite(12, 12)
+    sim.set_wind(15, towards)
+    offsets = np.argwhere(sim.layers().smoke) - 12
+    assert (sign * offsets[:, axis]).max() == 8
+    assert (sign * offsets[:, axis]).min() == -1
+    assert abs(offsets[:, 1 - axis]).max() <= 3
+
+
+def test_outdoor_smoke_never_asphyxiates():
+    sim = hearth()
+    sim.set_wind(20, 90)
+    crowd(sim, 1, at=(3, 4))
+    assert [type(event) for event in sim.advance(200) if hasattr(event, "entity")] == [ef.SmokeEntered]
+
+
+def test_smoke_limits_sight_to_between_20_and_50_cells_and_the_denser_the_shorter():
+    sim = hearth()
+    sim.set_wind(20, 90)
+    ranges = [sim.sight_range(x, 4) for x in range(2, 12)]
+    assert (ranges[0], ranges[-1]) == (20, None)
+    assert ranges[:-1] == sorted(set(ranges[:-1]))
+    assert ranges[-2] <= 50
+
+
+def test_spotting_counts_as_zero_until_five_minutes_after_leaving_smoke():
+    sim = hearth()
+    (scout,) = crowd(sim, 1, at=(3, 4))
+    assert sim.can_spot(scout)
+    sim.advance(200)
+    sim.move(scout, 20, 4)
+    sim.advance(150)
+    assert not sim.can_spot(scout)
+    assert sim.step() == [ef.SpottingRegained(351, scout)]
+
+
+@pytest.mark.parametrize(("pillar", "holds"), [([], False), ([(40, 40)], True)])
+def test_a_roof_over_64_by_64_cells_without_a_wall_is_too_vast_to_hold_smoke(pillar, holds):
+    sim = hearth(width=70, height=70)
+    sim.set_roof()
+    sim.set_fuel("wall", pillar)
+    sim.advance(30)
+    assert bool(sim.look(5, 4).smoke) == holds
+
+
+def test_smoke_stays_in_sync_as_doors_walls_and_roofs_change():
+    def make():
+        sim = house()
+        crowd(sim, 1, at=(9, 8))
+        crowd(sim, 1, ef.Flight("clever"), at=(6, 6))
+        return sim
+
+    script = {
+        30: lambda sim: sim.set(DOOR, ef.Door(open=True)),
+        41: lambda sim: sim.set_fuel("wall", ef.Window(5, 2, 1, 6)),
+        50: lambda sim: sim.set(DOOR, ef.Door()),
+        61: lambda sim: sim.set_roof(False, ef.Window(2, 2, 2, 2)),
+        70: lambda sim: sim.set_roof(),
+        80: lambda sim: sim.douse(),
+    }
+    assert of(assert_in_sync(make, 110, script), ef.SmokeEntered)
