@@ -41,7 +41,8 @@ class Game:
         self._choices.clear()
 
     def update(self, seconds: float, playing: bool = True) -> None:
-        session = self.session
+        """The view hears of a tick one frame late, so that no frame pays for both playing it and painting it."""
+        session, version = self.session, self.session.version
         try:
             self.view.notice(session.run_for(seconds) if playing else [])
         except ef.EmberfieldError as error:
@@ -52,7 +53,7 @@ class Game:
         self._message_left -= seconds
         if self._message_left <= 0:
             self.message = ""
-        self.view.update(session.sim, session.version, seconds, 1 / (TICKS_A_SECOND * session.speed))
+        self.view.update(session.sim, version, seconds, 1 / (TICKS_A_SECOND * session.speed))
 
     # Time
 

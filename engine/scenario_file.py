@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from ..components.base import COMPONENTS
 from ..rules import Rules, load_rules
 from ..rules.errors import EmberfieldError, look_up, unknown
 from ..rules.grid import Grid, GridName
@@ -73,8 +74,9 @@ def _meaning(entry: str | dict[str, Any], rules: Rules) -> Meaning:
         return Meaning(liquid=entry) if look_up("fuel", entry, rules.fuels).liquid else Meaning(ground=entry)
     own = {key: value for key, value in entry.items() if key in Meaning.__struct_fields__}
     rest = {key: value for key, value in entry.items() if key not in own}
-    if rest and not any(key in ("do", "name") or key[:1].isupper() for key in rest):
-        raise unknown("key", next(iter(rest)), [*Meaning.__struct_fields__, "do", "name"])
+    keys = [*Meaning.__struct_fields__, "do", "name", "tick"]
+    if "do" not in rest and (strays := [key for key in rest if key not in keys and not key[:1].isupper()]):
+        raise unknown("key", strays[0], [*keys, *COMPONENTS])
     meaning = convert(own, Meaning, "")
     return convert(own | {"commands": [rest, *meaning.commands]}, Meaning, "") if rest else meaning
 

@@ -137,6 +137,10 @@ class Step(NamedTuple):
                     yield arguments | {"x": x, "y": y}
 
     def give(self, sim: Simulation, known: Names) -> None:
+        """Those of a name that have been removed are left out, unless that leaves none."""
+        for name in [name for each in self.arguments.values() if isinstance(each, Named) for name in each.names]:
+            if left := [entity for entity in known.get(name, ()) if sim.has(entity)]:
+                known[name] = left
         for arguments in self.calls(known):
             made = sim.run_command(self.command, arguments)
             if self.name is not None and made is not None:
@@ -174,6 +178,8 @@ def _read_points(given: dict[str, Any], shape: Shape, places: Places, cells: Reg
             given["at"] = cells
         elif regions:
             given.setdefault(regions[0], cells)
+    if takes_point and "x" in shape.hints and not given.keys() & {"at", "x", "y"}:
+        raise EmberfieldError("say where, with at = [x, y]")
     if not (takes_point and "at" in given):
         return None
     with located("at"):

@@ -80,31 +80,36 @@ class Cast:
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
         self.actors: dict[int, Actor] = {}
+        self._places: list[tuple[int, ef.Position]] = []
+        self._has: dict[int, dict[type[ef.Component], ef.Component]] = {}
         self._hurts: dict[int, tuple[float, int]] = {}
         """For how long each has shown its damage, and how much."""
 
-    def gather(self, sim: ef.Simulation, lens: Lens, air: Air, glide_seconds: float) -> None:
-        """Look again at every entity in view."""
-        left, top, width, height = lens.window
-        seen = {
-            entity: at for entity, at in sim.each(ef.Position).items()
-            if 0 <= at.x - left < width and 0 <= at.y - top < height
-        }  # fmt: skip
-        has: dict[int, dict[type[ef.Component], ef.Component]] = {entity: {} for entity in seen}
+    def count(self, sim: ef.Simulation) -> None:
+        """Read the entities, after the simulation has changed."""
+        places = sim.each(ef.Position)
+        self._has = {entity: {} for entity in places}
         for kind in _TELLING:
             for entity, component in sim.each(kind).items():
-                if entity in has:
-                    has[entity][kind] = component
+                if entity in places:
+                    self._has[entity][kind] = component
+        self._places = sorted(places.items(), key=lambda each: (each[1].y, ef.Health in self._has[each[0]]))
+
+    def gather(self, lens: Lens, air: Air, glide_seconds: float) -> None:
+        """Choose those in view, back to front."""
+        left, top, width, height = lens.window
         before, self.actors = self.actors, {}
-        for entity, at in sorted(seen.items(), key=lambda each: (each[1].y, ef.Health in has[each[0]])):
+        for entity, at in self._places:
+            if not (0 <= at.x - left < width and 0 <= at.y - top < height):
+                continue
             goal = self._camera.place(at.x, at.y)
             actor = self.actors[entity] = before.get(entity) or Actor(*goal, flipped=entity % 2 == 0)
             if goal != actor.goal:
                 actor.flipped = goal[0] < actor.x if goal[0] != actor.x else actor.flipped
                 actor.goal, actor.speed = goal, math.dist(goal, (actor.x, actor.y)) / glide_seconds
-            lit = air.firelight[(at.y - top) // lens.stride, (at.x - left) // lens.stride] / 255
+            lit = air.firelight.item((at.y - top) // lens.stride, (at.x - left) // lens.stride) / 255
             actor.darkness = round(air.darkness * (1 - lit) * 4) / 5
-            _dress(actor, has[entity])
+            _dress(actor, self._has[entity])
 
     def notice(self, events: list[ef.Event]) -> None:
         for event in events:

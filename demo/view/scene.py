@@ -30,7 +30,7 @@ class View:
         self._cold_at = np.zeros((sim.height, sim.width), np.uint32)
         """The tick by which each burnt cell will have stopped glowing."""
         self._seconds, self._drift = 0.0, (0.0, 0.0)
-        self._surveyed_at = self._glide_seconds = 0.25
+        self._surveyed_at = 0.0
         self._seen: dict[str, object] = {}
 
     def _changed(self, what: str, *state: object) -> bool:
@@ -55,8 +55,12 @@ class View:
         if self._changed("size", camera.size):
             self._still, self._canvas, self._scratch = blank(camera.size), blank(camera.size), blank(camera.size)
             self._enlarged = blank((camera.size[0] * DOT, camera.size[1] * DOT))
-        rested = self._seconds - self._surveyed_at >= self._lens.window[2] * self._lens.window[3] / CELLS_A_SECOND
-        if ((moved or rested) and self._changed("world", version, self._lens)) or moved:
+        rest = round(self._lens.window.width * self._lens.window.height / CELLS_A_SECOND, 2)
+        rested = self._seconds - self._surveyed_at >= rest
+        played = (moved or rested) and self._changed("world", version)
+        if played:
+            self.cast.count(sim)
+        if played or moved:
             self._survey(sim, min(max(tick_seconds, 0.05), 0.5))
         if self._changed("overlay", self.overlay, self._air):
             self._tint = tint(OVERLAYS[self.overlay], sim, self._lens) if self.overlay else None
@@ -77,7 +81,7 @@ class View:
         self._fire = Fire(sim, lens, survey, cooling, exposed)
         self._air, self._weather, self._surveyed_at = Air(sim, lens, survey), survey.weather, self._seconds
         self._air.light(self._ground)
-        self.cast.gather(sim, lens, self._air, glide_seconds)
+        self.cast.gather(lens, self._air, glide_seconds)
 
     def _animate(self) -> None:
         """The ground, smoke and flames move at the pace of the flames' frames."""

@@ -1,0 +1,127 @@
+"""What is drawn, the scene picker, and the command."""
+
+import importlib.util
+import threading
+
+import pygame
+import pytest
+from PIL import Image
+
+import emberfield as ef
+from emberfield.cli import main
+from emberfield.demo import window
+from emberfield.demo.files import open_session
+from emberfield.demo.session import Session
+from emberfield.demo.view.overlays import OVERLAYS
+
+
+def colour_at(hands, cell):
+    x, y = hands.camera.pixel_of(cell)
+    return hands.picture()[x - 6 : x + 6, y - 6 : y + 6].mean(axis=(0, 1))
+
+
+@pytest.mark.parametrize("setup", [{}, {"order": "yx"}, {"grid": "hex"}])
+def test_grass_is_green_then_fire_is_red_then_ash_is_dark(open_demo, setup):
+    hands = open_demo(**setup)
+    hands.click((24, 4))
+    hands.play(5)
+    assert colour_at(hands, (24, 4)).argmax() == 0
+    assert colour_at(hands, (4, 15)).argmax() == 1
+    hands.play(90)
+    hands.wait(5)
+    assert colour_at(hands, (24, 4)).max() < 80
+
+
+def test_at_night_a_campfire_lights_its_own_side_of_a_wall(hands):
+    hands.game.command(lambda sim: (sim.set_fuel("wall", ef.Window(14, 0, 1, 20)), sim.campfire(12, 10)))
+    hands.press("night")
+    assert colour_at(hands, (8, 10)).sum() > 1.5 * colour_at(hands, (16, 10)).sum()
+
+
+@pytest.mark.parametrize("name", OVERLAYS)
+def test_an_overlay_colours_the_map_until_it_is_turned_off(hands, name):
+    hands.press("creature")
+    hands.click((20, 10))
+    hands.press("torch")
+    hands.click((10, 10))
+    hands.play(8)
+    plain = hands.picture()[100:700, 100:500]
+    hands.press(name)
+    assert (hands.picture()[100:700, 100:500] != plain).any(axis=2).mean() > 0.02
+    hands.press(name)
+    assert (hands.picture()[100:700, 100:500] == plain).all()
+
+
+def test_the_picker_offers_every_scenario_and_opens_the_one_clicked(hands):
+    hands.press("scenes")
+    for _ in range(len(ef.scenarios()) + 2):
+        hands.wait()
+    assert {f"open {name}" for name in (*ef.scenarios(), "sandbox")} <= hands.app.ui.controls.keys()
+    hands.press("open grassfire")
+    assert hands.sim.digest() == ef.load_scenario("grassfire").start().digest()
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 700), (1500, 900)])
+def test_a_map_of_any_shape_is_drawn_at_every_zoom(open_demo, size):
+    hands = open_demo(open_session("sandbox_hex", 1, size))
+    hands.game.command(lambda sim: sim.explode(size[0] // 2, size[1] // 2, "10x1//2,5 m"))
+    hands.play(1)
+    hands.key(pygame.K_PAGEDOWN)
+    while hands.camera.zoom < 24:
+        hands.camera.zoom_by(2, hands.camera.area.center)
+        hands.wait(0.1)
+    hands.camera.centre_on(size[0] / 2, size[1] / 2)
+    hands.wait(1)
+    assert colour_at(hands, (size[0] // 2, size[1] // 2)).sum() > 80
+
+
+def test_names_with_control_characters_are_drawn_as_text(open_demo):
+    sim = ef.Simulation(9, 9, rules={"fuels": {"moss": {"colour": "#2040f0"}}})
+    sim.set_fuel("moss")
+    sim.spawn(ef.Position(4, 4), ef.Name("\0\n🔥\u200b"), ef.Health(1, 1))
+    hands = open_demo(Session(sim, "../\0" + "é" * 5000, "\u200b"))
+    hands.post(pygame.MOUSEMOTION, pos=hands.camera.pixel_of((4, 4)))
+    hands.press("save")
+    assert colour_at(hands, (1, 1)).argmax() == 2
+    assert [path.name for path in hands.game.folder.iterdir()] == ["é" * 39 + "-tick0.snapshot"]
+
+
+def test_pictures_are_written_with_no_display_and_replace_nothing(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "none")
+    png, gif = tmp_path / "fire.png", tmp_path / "fire.gif"
+    command = ["demo", "island", "--ticks", "6", "--size", "640x480", "--png", str(png), "--gif", str(gif)]
+    assert main(command) == 0
+    with Image.open(png) as picture, Image.open(gif) as animation:
+        assert picture.size == animation.size == (640, 480)
+        assert animation.n_frames == 12
+    png.write_text("mine")
+    assert main(command) == 2
+    assert "--force" in capsys.readouterr().err
+    assert png.read_text() == "mine"
+
+
+def test_with_no_display_or_no_pygame_it_says_what_to_do_in_a_line(monkeypatch, capsys):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "none")
+    assert main(["demo", "island"]) == 2
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    assert main(["demo"]) == 2
+    no_display, no_pygame = capsys.readouterr().err.splitlines()
+    assert "--png" in no_display
+    assert "pip install" in no_pygame
+
+
+def test_the_window_plays_while_the_kernels_compile(monkeypatch):
+    compiled, seen, pump = threading.Event(), [], window.pump
+
+    def frame(app, seconds):
+        if len(seen) == 3:
+            pygame.event.post(pygame.event.Event(pygame.QUIT))
+        pump(app, 0.25)
+        seen.append((app.game.sim.tick, ef.numba_enabled()))
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(ef, "warm_up", lambda: compiled.wait(30))
+    monkeypatch.setattr(window, "pump", frame)
+    window.play(lambda: open_session("island"), (640, 480))
+    compiled.set()
+    assert seen == [(1, False), (2, False), (3, False), (4, False)]
