@@ -1,6 +1,6 @@
 """The story of a creature's harm, from the spark on, with every roll."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec.structs import asdict
@@ -16,11 +16,19 @@ from .log import place_of
 from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_key, say
 from .simulation import Simulation
 
-CAUSES_KEPT = 64
+CAUSES_KEPT = 256
+QUIET_ROUNDS = 2
+"""Harm that comes after so long without any begins a new story, unless it is the weather's slow work."""
 STORY_EVENTS = 60
 """A longer story keeps its beginning and its end."""
 _CAUSES = (TorchLit, Exploded, LightningStruck, CampfireEscaped, SparkFlew)
-_TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {"SmokeEntered"}
+_TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {
+    "SmokeEntered",
+    "ObjectIgnited",
+    "ObjectBurntOut",
+    "FuseLit",
+}
+_TELLING = PHRASES | ROLL_PHRASES
 
 
 class Chronicle:
@@ -31,23 +39,30 @@ class Chronicle:
         self._stories: dict[int, list[Event]] = {}
 
     def add(self, sim: Simulation, events: Iterable[Event]) -> None:
+        quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
         for event in events:
             if isinstance(event, _CAUSES):
                 if not isinstance(event, SparkFlew) or event.flame:
-                    self._causes = [*self._causes[1 - CAUSES_KEPT :], event]
+                    self._causes.append(event)
+                    del self._causes[:-CAUSES_KEPT]
             elif type(event).__name__ in _TOLD and (entity := getattr(event, "entity", None)):
                 story = self._stories.setdefault(entity, [])
-                if isinstance(event, Damaged) and event.kind not in ("gear", "panic", "cold"):
+                if story and event.tick - story[-1].tick > quiet and getattr(event, "kind", "") not in ("heat", "cold"):
+                    story.clear()
+                if self._causes and isinstance(event, Damaged) and event.kind not in ("gear", "panic", "cold"):
                     self._trace(sim, story, event)
                 story.append(event)
-                if len(story) > STORY_EVENTS:
+                while len(story) > STORY_EVENTS:
                     del story[STORY_EVENTS // 4]
+        if self._causes and not sim.cells_alight and sim.idle:
+            self._causes.clear()
 
     def _trace(self, sim: Simulation, story: list[Event], harm: Damaged) -> None:
         """Add what lay behind some harm, unless the story has it: what that culprit set off nearest the victim."""
         sudden = harm.kind not in ("contact", "engulfed", "heat", "smoke")
-        if not sudden and any(isinstance(each, _CAUSES) and getattr(each, "by", None) == harm.by for each in story):
-            return
+        for each in () if sudden else story:
+            if isinstance(each, _CAUSES) and getattr(each, "by", None) == harm.by:
+                return
         causes = [each for each in self._causes if getattr(each, "by", None) == harm.by]
         here = place_of(sim, harm) if causes else None
 
@@ -60,26 +75,20 @@ class Chronicle:
 
         chain = nearest([each for each in causes if not sudden or each.tick == harm.tick])
         if chain and isinstance(chain[0], Exploded) and chain[0].entity:  # something lit the keg
-            chain = (
-                nearest(
-                    [
-                        each
-                        for each in causes
-                        if each.tick <= chain[0].tick and not (isinstance(each, Exploded) and each.entity)
-                    ]
-                )
-                + chain
-            )
-        story += [each for each in chain if each not in story]
+            earlier = [each for each in causes if each.tick <= chain[0].tick]
+            chain = nearest([each for each in earlier if not (isinstance(each, Exploded) and each.entity)]) + chain
+        for cause in chain:
+            if cause not in story:
+                story.insert(sum(each.tick < cause.tick + sudden for each in story), cause)
 
     def story(self, sim: Simulation, entity: int, name: Namer | None = None) -> list[str]:
         """A line for each thing that befell an entity, and for what started it."""
         lines = []
         for event in self._stories.get(entity, ()):
             fields, key = asdict(event), phrase_key(event)
-            if not (PHRASES | ROLL_PHRASES)[key].text:
+            if key not in _TELLING or not _TELLING[key].text:
                 continue
-            text = say((PHRASES | ROLL_PHRASES)[key].text, name_of(sim, fields.get("entity"), name), False, fields)
+            text = say(_TELLING[key].text, name_of(sim, fields.get("entity"), name), False, fields)
             if isinstance(event, TorchLit):
                 text = say("{who} starts a fire", name_of(sim, event.by, name), False, {})
             if "x" in fields:
@@ -93,11 +102,16 @@ class Chronicle:
     def forget(self, entity: int) -> None:
         self._stories.pop(entity, None)
 
-    def adopt(self, entity: int, other: "Chronicle", was: int, renumber: Any) -> None:
-        """Take over a story from another simulation. `renumber` gives our entity for one of theirs, or None."""
+    def adopt(
+        self, entity: int, other: "Chronicle", was: int, renumber: Callable[[int | None], int | None], later: int
+    ) -> None:
+        """Take over a story from another simulation, whose clock ours is `later` than.
+
+        `renumber` gives our entity for one of theirs, or None.
+        """
         story = []
         for event in other._stories.get(was, ()):
-            fields = asdict(event)
+            fields = asdict(event) | {"tick": max(event.tick + later, 0)}
             if "entity" in fields:
                 fields["entity"] = entity if fields["entity"] == was else None
             if "by" in fields:

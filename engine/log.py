@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import asdict
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..components.base import Event
 from ..components.creature import Health
@@ -14,7 +14,8 @@ from ..components.ground import GroundChanged
 from ..components.place import Position
 from ..rules.errors import EmberfieldError
 from ..rules.grid import Point
-from ..rules.region import map_rows
+from ..rules.region import check_window, map_rows
+from ..systems.field.layout import ALIGHT
 from .phrases import PHRASES, Namer, name_of, phrase_key, say
 from .simulation import Simulation
 
@@ -23,6 +24,10 @@ Visible = ArrayLike | Callable[[int, int], object] | set[Point] | frozenset[Poin
 CROWD = 3
 """This many to whom the same thing happens share a line."""
 URGENT = 6
+LAST = 1 << 40
+"""Deaths are told after all else, since a line for a crowd stands for events at many times."""
+SAMPLE = 100
+"""Of the cells that have caught, how many are looked at to name the fuel."""
 
 
 class Line(NamedTuple):
@@ -30,17 +35,58 @@ class Line(NamedTuple):
     about_player: bool
     urgent: bool
     """A death, a blast and the like, for a game to colour."""
+    kind: str
+    """The name of the event's class, such as "Died", for a game that has words of its own for some."""
 
 
-def _seer(sim: Simulation, visible: Any) -> Callable[[int, int], object]:
-    if visible is None:
-        return lambda x, y: True
-    if callable(visible):
-        return visible  # type: ignore[no-any-return]
-    if isinstance(visible, set | frozenset):
-        return lambda x, y: (x, y) in visible
-    rows = map_rows(sim._world.grid, np.asarray(visible), "visible")
-    return lambda x, y: rows[y, x]
+class _View:
+    """What the player sees, in whichever form the game has it."""
+
+    def __init__(self, sim: Simulation, visible: Any, window: Iterable[int] | None) -> None:
+        self.ground, grid = sim._world.ground, sim._world.grid
+        self.grid, self.window = grid, check_window(grid, window)
+        self.rows: NDArray[Any] | None = None
+        self.points = visible if isinstance(visible, set | frozenset) else None
+        self.test = visible if callable(visible) else None
+        if visible is not None and self.points is None and self.test is None:
+            array, shape = np.asarray(visible, np.bool_), self.window[2:][:: 1 if grid.order == "xy" else -1]
+            if window is not None and array.shape != shape:
+                raise EmberfieldError(f"visible has shape {array.shape}, but the window's is {shape}")
+            self.rows = map_rows(grid, array, "visible") if window is None else grid.ordered(array)
+
+    def sees(self, x: int, y: int) -> bool:
+        left, top, width, height = self.window
+        if not (0 <= x - left < width and 0 <= y - top < height):
+            return False
+        if self.rows is not None:
+            return bool(self.rows[y - top, x - left])
+        return bool(self.test(x, y)) if self.test else self.points is None or (x, y) in self.points
+
+    def among(self, cells: NDArray[Any]) -> NDArray[Any]:
+        """The cells that are in view."""
+        (xs, ys), (left, top, width, height) = self.grid.point(cells), self.window
+        seen = (xs >= left) & (xs < left + width) & (ys >= top) & (ys < top + height)
+        if self.rows is not None:
+            seen[seen] = self.rows[ys[seen] - top, xs[seen] - left]
+        elif self.test or self.points is not None:
+            seen[seen] = list(map(self.sees, xs[seen].tolist(), ys[seen].tolist()))
+        kept: NDArray[Any] = cells[seen]
+        return kept
+
+    def has_flames_besides(self, cells: NDArray[Any]) -> bool:
+        """Whether more is alight in view than these cells, which are. It is nearly always so next to one of them."""
+        state, grid = self.ground.field.arrays["state"], self.grid
+        if self.ground.field.alight == len(cells):
+            return False
+        beside = (cells[:, None] + np.array(grid.steps)).ravel()
+        if len(self.among(np.setdiff1d(beside[state[beside] & ALIGHT != 0], cells))):
+            return True
+        if self.rows is not None:
+            return bool(np.count_nonzero(self.rows & (grid.rows(state, self.window) & ALIGHT != 0)) > len(cells))
+        if self.points is not None:
+            on_map = [point for point in self.points if self.sees(*point)]
+            return sum(self.ground.is_alight(grid.index(*point)) for point in on_map) > len(cells)
+        return len(self.among(self.ground.alight_cells())) > len(cells)
 
 
 def place_of(sim: Simulation, event: Any) -> Point | None:
@@ -51,23 +97,20 @@ def place_of(sim: Simulation, event: Any) -> Point | None:
     return (position.x, position.y) if position else None
 
 
-def _ground_line(sim: Simulation, changes: list[GroundChanged], sees: Callable[[int, int], object]) -> str | None:
+def _ground_line(changes: list[GroundChanged], view: _View) -> str | None:
     """Only the first flames in view are news, and the last going out."""
-    ground = sim._world.ground
-    caught = np.unique(np.concatenate([event.cells()[0] for event in changes]))
-    alight = ground.alight_cells()
-    if any(sees(x, y) for x, y in ground.grid.points(np.setdiff1d(alight, caught, assume_unique=True)).tolist()):
-        return None
-    new = [
-        cell for cell in np.intersect1d(alight, caught, assume_unique=True).tolist() if sees(*ground.grid.point(cell))
-    ]
-    went_out = any(sees(x, y) for event in changes for x, y in event.went_out.tolist())
-    if not new:
-        return "The flames die down" if went_out else None
-    fuels = Counter(
-        ground.rates.names[burn.fuel] for cell in new if cell not in ground.held and (burn := ground.burn_at(cell))
+    ground = view.ground
+    caught, went_out = (
+        view.among(np.concatenate(each)) for each in zip(*[event.cells() for event in changes], strict=True)
     )
-    return f"The {fuels.most_common(1)[0][0].replace('_', ' ')} catches fire" if fuels and not went_out else None
+    new = np.unique(caught[ground.field.arrays["state"][caught] & ALIGHT != 0])
+    if bool(len(new)) == bool(len(went_out)) or view.has_flames_besides(new):
+        return None
+    if len(went_out):
+        return "The flames die down"
+    burns = [ground.burn_at(cell) for cell in new[:SAMPLE].tolist() if cell not in ground.held]
+    fuels = Counter(ground.rates.names[burn.fuel] for burn in burns if burn)
+    return f"The {fuels.most_common(1)[0][0].replace('_', ' ')} catches fire" if fuels else None
 
 
 def log_lines(
@@ -78,44 +121,49 @@ def log_lines(
     player: int | None = None,
     name: Namer | None = None,
     limit: int = 6,
+    window: Iterable[int] | None = None,
 ) -> list[Line]:
     """At most `limit` lines for the latest events. Those about the player, who is "you", are kept first.
 
-    An entity is called what `name` returns for it, or else by its `Name`.
+    An entity is called what `name` returns for it, or else by its `Name`. With a `window`, nothing outside it is
+    seen, and an array of what is `visible` has its shape.
     """
     if not isinstance(limit, int) or limit < 0:
         raise EmberfieldError(f"limit must be a whole number of lines, not {limit!r:.60}")
-    sees, changes = _seer(sim, visible), []
+    view, changes = _View(sim, visible, window), []
     groups: dict[tuple[str, bool], dict[Any, dict[str, Any]]] = {}
-    for event in events:
+    for number, event in enumerate(events):
         if isinstance(event, GroundChanged):
             changes.append(event)
         elif (key := phrase_key(event)) in PHRASES and PHRASES[key].text:
-            fields = asdict(event)
+            fields = asdict(event) | {"number": number}
             yours = player is not None and fields.get("entity") == player
-            if yours or (PHRASES[key].weight and (place := place_of(sim, event)) and sees(*place)):
+            if yours or (PHRASES[key].weight and (place := place_of(sim, event)) and view.sees(*place)):
                 subjects = groups.setdefault((key, yours), {})
                 subject = fields.get("entity") or (fields.get("x"), fields.get("y")), fields.get("item")
                 if subject in subjects and "amount" in fields:
                     fields["amount"] += subjects[subject]["amount"]
                 subjects[subject] = fields
-    weighed: list[tuple[int, Line]] = []
-    if changes and (text := _ground_line(sim, changes, sees)):
-        weighed.append((URGENT - 1, Line(f"{text}.", False, False)))
+    weighed: list[tuple[int, int, Line]] = []
+    if changes and (text := _ground_line(changes, view)):
+        weighed.append((URGENT - 1, -1, Line(f"{text}.", False, False, "GroundChanged")))
     for (key, yours), subjects in groups.items():
         phrase, crowd, first = PHRASES[key], {subject for subject, _ in subjects}, next(iter(subjects.values()))
         if len(crowd) >= (CROWD if "{who" in phrase.text else 2):
             entity = first.get("entity")
             things = "creatures" if entity and sim.has(entity, Health) else "things"
-            texts = [say(phrase.many or phrase.text, f"{len(crowd)} {things}", True, first)]
+            texts = [(first["number"], say(phrase.many or phrase.text, f"{len(crowd)} {things}", True, first))]
         else:
             texts = [
-                say(phrase.text, "you" if yours else name_of(sim, each.get("entity"), name), yours, each)
+                (
+                    each["number"],
+                    say(phrase.text, "you" if yours else name_of(sim, each.get("entity"), name), yours, each),
+                )
                 for each in subjects.values()
             ]
-        urgent = phrase.weight >= URGENT
-        weighed += [
-            (phrase.weight + 10 * yours, Line(text + ("!" if urgent else "."), yours, urgent)) for text in texts
-        ]
-    kept = sorted(sorted(range(len(weighed)), key=lambda index: -weighed[index][0])[:limit])
-    return [weighed[index][1] for index in kept]
+        urgent, kind = phrase.weight >= URGENT, key.partition(" ")[0]
+        for number, text in texts:
+            place_in_log = number if kind != "Died" else LAST + number
+            weighed.append((phrase.weight + 10 * yours, place_in_log, Line(text + ".!"[urgent], yours, urgent, kind)))
+    kept = sorted(weighed, key=lambda each: -each[0])[:limit]
+    return [line for _, _, line in sorted(kept, key=lambda each: each[1])]

@@ -1,11 +1,12 @@
 """Events in plain English."""
 
+import functools
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..components.base import Event
-from ..components.place import Name
+from ..components.place import Door, Name
 
 Namer = Callable[[int], str | None]
 
@@ -81,14 +82,25 @@ def phrase_key(event: Event) -> str:
 
 
 def name_of(sim: Any, entity: int | None, names: Namer | None) -> str:
+    """The game's word for an entity, or its `Name`, or what sort of thing it is."""
     given = names(entity) if names and entity else None
-    known = sim.find(entity, Name) if given is None and entity and sim.has(entity) else None
-    return str(given) if given is not None else known.text if known else "something"
+    if given is not None:
+        return str(given)
+    if not (entity and sim.has(entity)):
+        return "something"
+    if known := sim.find(entity, Name):
+        return str(known.text)
+    return "the door" if sim.has(entity, Door) else "something"
+
+
+@functools.cache
+def _inflect(template: str, plural: bool) -> str:
+    return re.sub(r"\[(\w+)/(\w+)\]", r"\2" if plural else r"\1", template)
 
 
 def say(template: str, who: str, plural: bool, fields: dict[str, Any]) -> str:
     """Fill in a phrase. Names go in last, so nothing in them is taken for markup."""
-    text = re.sub(r"\[(\w+)/(\w+)\]", r"\2" if plural else r"\1", template)
+    text = _inflect(template, plural)
     whose = "your" if who == "you" else f"{who}'" if plural and who.endswith("s") else f"{who}'s"
     text = text.format_map(fields | {"who": who, "whose": whose})
     return text[:1].upper() + text[1:]

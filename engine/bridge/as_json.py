@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ...components.base import to_component
-from ...components.creature import Item
+from ...components.creature import Gear, Item
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table, convert, to_plain
 from ..chronicle import Chronicle
@@ -43,6 +43,7 @@ def dump_level(level: Level, cast: Cast, chronicle: Chronicle, key_id: Callable[
     roles = []
     for role in cast.by_entity.values():
         saved_as = key_id(role.key)
+        saved_as = int(saved_as) if isinstance(saved_as, np.integer) else saved_as
         if not isinstance(saved_as, int | str):
             raise EmberfieldError(f"to_json: give a key_id that turns {role.key!r:.60} into a string or an integer")
         roles.append(_SavedRole(saved_as, role.entity, role.present, role.culprit, role.looks, role.kinds))
@@ -68,16 +69,19 @@ def load_level(level: Level, chronicle: Chronicle, data: Mapping[str, Any]) -> C
     level._grounds = [
         to_ground(Ground(*ground[:4], tuple(ground[4])), sim.rules, saved.roofed) for ground in saved.grounds
     ]
-    on_map = all(0 <= x < sim.width and 0 <= y < sim.height for x, y in level._things)
-    if not (on_map and 0 <= level._laid.min() <= level._laid.max() < len(level._grounds)):
+    with_things = np.isin(level._laid, [number for number, ground in enumerate(level._grounds) if ground.thing])
+    in_place = level._things.keys() == {(x, y) for y, x in np.argwhere(with_things).tolist()}
+    if not (in_place and 0 <= level._laid.min() <= level._laid.max() < len(level._grounds)):
         raise EmberfieldError("from_json: the level's tiles do not fit its map")
     chronicle.restore(saved.stories)
     roles = []
     for each in saved.roles:
-        if not sim.has(each.entity):
+        if not sim.has(each.entity, Gear if each.present else None) or each.present != bool(each.looks):
             raise EmberfieldError(f"from_json: the actor {each.key!r:.60} has no entity")
         roles.append(role := Role(each.key, each.entity))
         role.present, role.culprit, role.kinds = each.present, each.culprit, each.kinds
         if each.looks:
             role.looks = *each.looks[:2], tuple(to_component(trait, sim.rules) for trait in each.looks[2])
-    return Cast(roles)
+    cast = Cast(roles)
+    cast.rekey([role.key for role in cast.by_entity.values()])
+    return cast

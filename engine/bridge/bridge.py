@@ -1,6 +1,7 @@
 """One level of a game's fire."""
 
 import functools
+import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, Self
 
@@ -8,28 +9,31 @@ from msgspec import Meta
 from msgspec.structs import astuple
 
 from ...components.base import Component, to_component
-from ...components.creature import Gear, Health, Steered
+from ...components.creature import Gear, Health, Item, Steered
 from ...components.fire import Fire
-from ...components.harm import Damaged
+from ...components.harm import Damaged, GearDestroyed, GearDropped
 from ...components.place import Name, Position
 from ...rules.errors import EmberfieldError
+from ...rules.grid import Point
 from ...rules.reading import Table, convert, to_plain
 from ..chronicle import Chronicle
-from ..commands.actors import Whereabouts
-from ..commands.entities import check_games_own, vet
+from ..commands.actors import MOST_HP, Whereabouts
+from ..commands.door import COMMANDS
 from .as_json import dump_level, load_level
-from .cast import Actor, Cast, Role, identity
+from .cast import Actor, Cast, Looks, Role, as_worn, identity
 from .level import Level
 from .report import Report
 
 Rekey = Mapping[Any, Any] | Callable[[Any], Any]
+Said = tuple[int, int, int, int]
+LOOKS_KEPT = 256
 
 
 class _Said(Table, frozen=True):
     x: int
     y: int
-    hp: int
-    max_hp: Annotated[int, Meta(ge=1, le=1_000_000_000)]
+    hp: Annotated[int, Meta(le=MOST_HP)]
+    max_hp: Annotated[int, Meta(ge=1, le=MOST_HP)]
     path: list[tuple[int, int]] | None
 
 
@@ -63,97 +67,137 @@ class Bridge(Level):
         return self._cast.key_of(entity)
 
     def ignite(self, x: int, y: int, by: Any = None, magical: bool = False) -> None:
-        self.sim.cell(x, y)
-        self.sim.ignite(x, y, self.entity(by), magical)
+        """Put a torch to a tile. The actor `by` is blamed for all that follows."""
+        self._blaming("ignite", by, {"x": x, "y": y, "magical": magical})
 
-    def explode(self, x: int, y: int, charge: str, by: Any = None, **options: Any) -> None:
-        self.sim.preview_blast(x, y, charge)
-        self.sim.explode(x, y, charge, self.entity(by), **options)
+    def explode(self, x: int, y: int, charge: str, by: Any = None, direct: Any = None, **options: Any) -> None:
+        """The simulation's `explode`, with actors for `by` and `direct`."""
+        target = None if direct is None else self._cast.need(direct).entity
+        self.sim.preview_blast(x, y, charge, direct=target)
+        self._blaming("explode", by, {"x": x, "y": y, "charge": charge, "direct": target, **options})
+
+    def _blaming(self, command: str, by: Any, arguments: dict[str, Any]) -> None:
+        """A culprit may need a new entity, so the rest is checked first."""
+        self.sim.cell(arguments["x"], arguments["y"])
+        COMMANDS[command].check(self.sim._world, arguments)
+        self.sim.run_command(command, arguments | {"by": self.entity(by)})
 
     def is_burning(self, key: Any) -> bool:
+        """Whether anything that an actor wears is alight."""
         role = self._cast.by_key.get(identity(key))
         return role is not None and self.sim.has(role.entity, Fire)
 
-    def _dress(self, actor: Actor) -> tuple[Component, ...]:
+    def _dress(self, looks: Looks) -> tuple[Component, ...]:
         """An actor's components, checked, apart from where it is and its health."""
-        given = (Gear(tuple(actor.gear)), Steered(), *([] if actor.name is None else [Name(actor.name)]), *actor.traits)
-        with self.sim._world as world:
-            components = tuple(to_component(each, world.rules) for each in given)
-            whole = (Position(0, 0), Health(1, 1), *components)
-            check_games_own(None, list(map(type, whole)))
-            vet(world, world.next_entity, {type(each): each for each in whole})
-        return components
+        wardrobe, (name, gear, traits) = self._cast.wardrobe, looks
+        if not all(isinstance(item, Item) for item in gear):
+            raise EmberfieldError(f"gear must be Items, such as Item('cloak', 'cloth'), not {gear!r:.60}")
+        if not all(isinstance(trait, Component) for trait in traits):
+            raise EmberfieldError(f"traits must be components, such as Resistance(), not {traits!r:.60}")
+        if looks not in wardrobe:
+            given = (Gear(gear), Steered(), *([] if name is None else [Name(name)]), *traits)
+            components = tuple(to_component(each, self.sim.rules) for each in given)
+            self._vet((Health(1, 1), *components))
+            if len(wardrobe) >= LOOKS_KEPT:
+                wardrobe.clear()
+            wardrobe[looks] = components
+        return wardrobe[looks]
 
-    def _check(self, actor: Actor, entity: int) -> Whereabouts:
+    def _check(self, actor: Actor) -> tuple[Said, list[Point] | None]:
+        """Hit points below 0 count as 0, and any above the maximum raise it."""
         given = to_plain({"x": actor.x, "y": actor.y, "hp": actor.hp, "max_hp": actor.max_hp, "path": actor.path})
         x, y, hp, max_hp, path = astuple(convert(given, _Said, ""))
-        hp = max(hp, 0)
+        grid = self.sim._world.grid
+        if not grid.contains(x, y) and grid.contains(y, x):
+            raise EmberfieldError(
+                f"({x}, {y}) is off the {grid.width}x{grid.height} map; is order={grid.order!r} right for its tiles?"
+            )
         for point in (*(path or ()), (x, y)):
-            self.sim._world.grid.cell(*point)
-        Health(hp, max_hp).check(self.sim.rules)
-        return entity, x, y, hp, max_hp, path
+            grid.cell(*point)
+        return (x, y, max(hp, 0), max(hp, max_hp)), path
 
     def update(self, actors: Iterable[Actor]) -> None:
         """Say where the actors are and how they are, in any order, and play no tick. Those left out have gone."""
-        sim, by_key, width, height = self.sim, self._cast.by_key, self.sim.width, self.sim.height
+        by_key, width, height = self._cast.by_key, self.sim.width, self.sim.height
         seen, moved, dressed, new = set(), [], [], []
         for actor in actors:
             if not isinstance(actor, Actor):
                 raise EmberfieldError(f"expected an Actor(key, x, y, hp, max_hp), got {actor!r:.60}")
             try:
-                key = identity(actor.key)
-                if key in seen:
-                    raise EmberfieldError("it is listed twice")
+                key, path = identity(actor.key), None
+                if key in seen or key is None:
+                    raise EmberfieldError("None cannot be a key" if key is None else "it is listed twice")
                 seen.add(key)
-                role = by_key.get(key)
                 x, y, hp, max_hp = said = actor.x, actor.y, actor.hp, actor.max_hp
+                plain = type(x) is type(y) is type(hp) is type(max_hp) is int and actor.path is None
+                if not (plain and 0 <= x < width and 0 <= y < height and 0 < hp <= max_hp <= MOST_HP):
+                    said, path = self._check(actor)
+                role, looks = by_key.get(key), (actor.name, tuple(actor.gear), tuple(actor.traits))
                 if role is None or not role.present:
-                    new.append((self._check(actor, 1)[1:5], actor, self._dress(actor)))
+                    new.append((said, actor.key, looks, self._dress(looks)))
                     continue
-                if said != role.said or actor.path:
-                    plain = type(x) is type(y) is type(hp) is type(max_hp) is int and actor.path is None
-                    fits = plain and 0 <= x < width and 0 <= y < height and 0 < hp <= max_hp <= 1_000_000_000
-                    moved.append(((role.entity, *said, None) if fits else self._check(actor, role.entity), role))
-                if (actor.name, tuple(actor.gear), tuple(actor.traits)) != role.looks:
-                    dressed.append((role.entity, role, actor, self._dress(actor)))
+                if said != role.said or path:
+                    moved.append((role.entity, role, said, path))
+                if looks != role.looks:
+                    dressed.append((role.entity, role, looks, self._dress(looks)))
             except (EmberfieldError, TypeError) as error:
                 raise EmberfieldError(f"{actor}: {error}") from None
         if len(seen) - len(new) < len(by_key):
-            for role in [role for key, role in by_key.items() if role.present and key not in seen]:
+            for role in [role for key, role in by_key.items() if key not in seen and role.present]:
                 self._dismiss(role)
-        for _, role, actor, components in sorted(dressed, key=lambda each: each[0]):
-            self._wear(role, actor, components)
+        for _, role, looks, components in sorted(dressed):
+            self._wear(role, looks, components)
         if moved:
-            sim.update_creatures(sorted([row for row, _ in moved]))
-            for row, role in moved:
-                role.said = row[1:5]
-        for said, actor, components in sorted(new, key=lambda each: (each[0], repr(each[2]), _label(each[1].key))):
-            self._admit(actor, said, components)
+            self._move(sorted(moved))
+        if len(new) > 1:
+            new.sort(key=lambda each: (each[0], _label(each[1]), repr(each[3])))
+        for said, key, looks, components in new:
+            self._admit(key, said, looks, components)
 
-    def _admit(self, actor: Actor, said: tuple[int, int, int, int], components: tuple[Component, ...]) -> Role:
-        role = self._cast.by_key.get(identity(actor.key)) or self._cast.add(actor.key, self.sim.spawn())
-        role.present, role.said = True, said
-        self._wear(role, actor, (Position(*said[:2]), Health(*said[2:]), *components))
+    def _move(self, moved: list[tuple[int, Role, Said, list[Point] | None]]) -> None:
+        rows: list[Whereabouts] = []
+        unreported = self._unreported_damage()
+        for entity, role, said, path in moved:
+            x, y, hp, max_hp = role.said = said
+            rows.append((entity, x, y, max(hp - unreported[entity], 0) if entity in unreported else hp, max_hp, path))
+        self.sim.update_creatures(rows)
+
+    def _unreported_damage(self) -> dict[int, int]:
+        """What commands such as `explode` have done since the last tick, which the game has yet to hear of."""
+        totals: dict[int, int] = {}
+        for event in self.sim._world.events:
+            if isinstance(event, Damaged):
+                totals[event.entity] = totals.get(event.entity, 0) + event.amount
+        return totals
+
+    def _admit(self, key: Any, said: Said, looks: Looks, components: tuple[Component, ...]) -> Role:
+        whole = (Position(*said[:2]), Health(*said[2:]), *components)
+        if role := self._cast.by_key.get(identity(key)):
+            self.sim.set(role.entity, *whole)
+        else:
+            role = self._cast.add(key, self.sim.spawn(*whole))
+        role.present, role.said, role.looks = True, said, looks
+        role.kinds = [type(each).__name__ for each in components]
         return role
 
-    def _wear(self, role: Role, actor: Actor, components: tuple[Component, ...]) -> None:
-        """Gear is passed on only when the game changes it, so that what has burnt stays burnt."""
-        looks = (actor.name, tuple(actor.gear), tuple(actor.traits))
-        kinds = [type(each).__name__ for each in components if not isinstance(each, Position | Health)]
-        same_gear = role.looks is not None and role.looks[1] == looks[1]
-        self.sim.set(role.entity, *[each for each in components if not (same_gear and isinstance(each, Gear))])
+    def _wear(self, role: Role, looks: Looks, components: tuple[Component, ...]) -> None:
+        """Pass on only what the game has changed, so that a scorched item stays scorched."""
+        _, said, traits = role.looks or (None, (), ())
+        worn, kinds = self.sim.get(role.entity, Gear).items, [type(each).__name__ for each in components]
+        gear = [] if looks[1] == said else [Gear(as_worn(looks[1], said, worn))]
+        self.sim.set(role.entity, *gear, *[each for each in components[1:] if each not in traits])
         if dropped := [kind for kind in role.kinds if kind not in kinds]:
             self.sim.unset_named(role.entity, *dropped)
         role.looks, role.kinds = looks, kinds
 
     def _dismiss(self, role: Role) -> None:
+        self._chronicle.forget(role.entity)
         if role.culprit:
             self.sim.unset_named(role.entity, "Position", "Health", *[kind for kind in role.kinds if kind != "Name"])
             role.present, role.said, role.looks, role.kinds = False, None, None, []
         else:
             self.sim.remove(role.entity)
             self._cast.forget(role)
-            self._chronicle.forget(role.entity)
 
     def turn(self, actors: Iterable[Actor], ticks: int = 1) -> Report:
         """`update`, then play the ticks that the turn took."""
@@ -170,25 +214,41 @@ class Bridge(Level):
     def _play(self, ticks: int) -> Report:
         events, roles = self.sim.advance(ticks), self._cast.by_entity
         self._chronicle.add(self.sim, events)
-        for event in events:
-            if isinstance(event, Damaged) and event.entity in roles:
-                roles[event.entity].said = None  # the game has the last word on its health
-        return Report(self.sim, events, {entity: role.key for entity, role in roles.items()})
+        for event in events:  # the game has the last word on health and gear
+            if type(event) is Damaged and event.entity in roles:
+                roles[event.entity].said = None
+            elif (type(event) is GearDestroyed or type(event) is GearDropped) and event.entity in roles:
+                roles[event.entity].lose(event.item)
+        return Report(self, events, {entity: role.key for entity, role in roles.items()})
 
     def transfer(self, key: Any, to: "Bridge", x: int, y: int) -> None:
         """Take an actor to another level, still burning if it is. Catch that level up first."""
-        role, sim = self._cast.need(key), self.sim
-        there = to._cast.by_key.get(identity(key))
-        if not role.present or role.looks is None or (there and there.present):
-            raise EmberfieldError("transfer: the actor must be on this level, and not on the other")
-        health, fire = sim.get(role.entity, Health), sim.find(role.entity, Fire)
-        name, gear, traits = role.looks
-        actor = Actor(key, x, y, health.hp, health.max_hp, name, sim.get(role.entity, Gear).items, traits)
-        arrived = to._admit(actor, to._check(actor, 1)[1:5], to._dress(actor))
-        arrived.looks = name, gear, traits
-        if health.hp:
-            to.sim.afflict(arrived.entity, sim.afflictions(role.entity), to.entity(self.key(fire.by if fire else None)))
-        to._chronicle.adopt(arrived.entity, self._chronicle, role.entity, lambda by: to.entity(self.key(by)))
+        if not isinstance(to, Bridge):
+            raise EmberfieldError(f"transfer: expected the other level's Bridge, got {to!r:.60}")
+        role, there, sim = self._cast.need(key), to._cast.by_key.get(identity(key)), self.sim
+        health, fire = sim.find(role.entity, Health), sim.find(role.entity, Fire)
+        hp, max_hp = astuple(health) if health else (1, 1)
+        actor = Actor(key, x, y, hp, max_hp, role.looks[0] if role.looks else None)
+        try:
+            if role.looks is None or (there and there.present):
+                raise EmberfieldError("it must be on this level, and not on the other")
+            said, components = (
+                to._check(actor)[0],
+                to._dress((actor.name, sim.get(role.entity, Gear).items, role.looks[2])),
+            )
+        except EmberfieldError as error:
+            raise EmberfieldError(f"transfer: {actor}: {error}") from None
+
+        def culprit(entity: int | None) -> int | None:
+            known = to.entity(self.key(entity))
+            if entity and known and not to.sim.has(known, Name) and (name := sim.find(entity, Name)):
+                to.sim.set(known, name)
+            return known
+
+        arrived = to._admit(key, said, role.looks, components)
+        if actor.hp:
+            to.sim.afflict(arrived.entity, sim.afflictions(role.entity), culprit(fire.by if fire else None))
+        to._chronicle.adopt(arrived.entity, self._chronicle, role.entity, culprit, to.sim.tick - sim.tick)
         self._dismiss(role)
 
     def story(self, key: Any, name: Callable[[Any], str] | None = None) -> list[str]:
@@ -200,9 +260,20 @@ class Bridge(Level):
     # Saving
 
     def rebind(self, keys: Rekey) -> None:
-        """Give the actors new keys, by a function or a dict from the old ones. One that maps to None is forgotten."""
-        roles = list(self._cast.by_entity.values())
-        new = [keys(role.key) if callable(keys) else keys.get(role.key) for role in roles]
+        """Give the actors new keys, by a function or a dict from the old ones.
+
+        One that maps to None is forgotten. So is one that has gone and was kept only for blame, if it is missing.
+        """
+        roles, new = list(self._cast.by_entity.values()), []
+        for role in roles:
+            try:
+                new.append(keys(role.key) if callable(keys) else keys[role.key])
+            except LookupError:
+                if role.present:
+                    raise EmberfieldError(
+                        f"there is no new key for the actor {reprlib.repr(role.key)}; map it to None if it has gone"
+                    ) from None
+                new.append(None)
         self._cast.rekey([object() if key is None else key for key in new])
         for role, key in zip(roles, new, strict=True):
             if key is None:
@@ -225,4 +296,6 @@ class Bridge(Level):
 
 def _label(key: Any) -> str:
     """What tells apart actors that are otherwise alike, where it is the same in every run."""
-    return repr(key) if isinstance(key, str | int | tuple) else ""
+    if isinstance(key, tuple):
+        return repr(list(map(_label, key)))
+    return repr(key) if isinstance(key, str | int) else ""

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ...components.base import Component
 from ...components.creature import Item
@@ -27,41 +28,56 @@ class Actor(msgspec.Struct):
     """The cells crossed since the last turn; by default a straight line. Give () for a teleport."""
 
     def __str__(self) -> str:
-        return f"actor {self.name or reprlib.repr(self.key)}"
+        return f"actor {reprlib.repr(self.key)}" + f" ({self.name})" * isinstance(self.name, str)
+
+
+Looks = tuple[str | None, tuple[Item, ...], tuple[Component, ...]]
+"""An actor's name, gear and traits."""
 
 
 class Role:
     """What the game last said of an actor."""
 
-    __slots__ = ("culprit", "entity", "key", "kinds", "looks", "present", "said")
-
     def __init__(self, key: Any, entity: int) -> None:
         self.key, self.entity = key, entity
         self.present = self.culprit = False
         self.said: tuple[int, int, int, int] | None = None
-        self.looks: tuple[str | None, tuple[Item, ...], tuple[Component, ...]] | None = None
-        """Its name, gear and traits."""
+        self.looks: Looks | None = None
         self.kinds: list[str] = []
-        """The names of the traits' components."""
+        """The names of the components that its looks gave it."""
+
+    def lose(self, item: str) -> None:
+        """Note that an item has gone, so that if the game lists it again it is a new one."""
+        if self.looks:
+            name, gear, traits = self.looks
+            place = next((place for place, each in enumerate(gear) if each.name == item), len(gear))
+            self.looks = name, gear[:place] + gear[place + 1 :], traits
+
+
+def as_worn(wanted: Sequence[Item], said: Sequence[Item], worn: Sequence[Item]) -> tuple[Item, ...]:
+    """The gear that a game now wants. Items that it also `said` last time keep the damage that they have as `worn`."""
+    left, items = list(worn), []
+    for item in wanted:
+        same = next((each for each in left if item in said and replace(each, quality=item.quality) == item), None)
+        items.append(left.pop(left.index(same)) if same else item)
+    return tuple(items)
 
 
 def identity(key: Any) -> Hashable:
     """Keys are told apart by equality, or by identity if they cannot be hashed."""
-    try:
-        hash(key)
-    except TypeError:
-        return (identity, id(key))
-    return key  # type: ignore[no-any-return]
+    return (identity, id(key)) if type(key).__hash__ is None else key
 
 
 class Cast:
     def __init__(self, roles: Iterable[Role] = ()) -> None:
         self.by_entity = {role.entity: role for role in roles}
         self._by_key: dict[Hashable, Role] | None = None
+        self.wardrobe: dict[Looks, tuple[Component, ...]] = {}
+        """Looks that have been checked lately, as components."""
 
     def __getstate__(self) -> dict[str, Any]:
         """The index by key is left out: after a load the ids are new, and during one the keys may be half made."""
-        return {"by_entity": self.by_entity, "_by_key": None}
+        return {"by_entity": self.by_entity, "_by_key": None, "wardrobe": {}}
 
     @property
     def by_key(self) -> dict[Hashable, Role]:
@@ -79,7 +95,7 @@ class Cast:
     def need(self, key: Any) -> Role:
         role = self.by_key.get(identity(key))
         if role is None:
-            raise EmberfieldError(f"{reprlib.repr(key)} is not an actor on this level; list it in a turn first")
+            raise EmberfieldError(f"{reprlib.repr(key)} is not an actor on this level; list it in an update first")
         return role
 
     def key_of(self, entity: int | None) -> Any:

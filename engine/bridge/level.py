@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...components.base import Component
+from ...components.place import Position
 from ...rules import load_rules
 from ...rules.errors import EmberfieldError
-from ...rules.grid import GridName, Order
+from ...rules.grid import GridName, Order, Point
+from ...rules.region import to_region
 from ...rules.rulebook import RulesSource
+from ..commands.entities import check_games_own, vet
 from ..commands.sights import Layers
 from ..simulation import Simulation
-from .tiles import Ground, TileTable, lay, read_tiles
+from .tiles import Ground, TileTable, read_tiles, to_ground
 
 
 class Level:
@@ -32,9 +36,12 @@ class Level:
         self._roofed = bool(roofed)
         self._grounds, self._laid = read_tiles(tiles, table, order, checked, self._roofed)
         self.sim = Simulation(*self._laid.shape[::-1], seed=seed, rules=checked, grid=grid, order=order)
-        self._things: dict[tuple[int, int], int] = {}
-        for number, ground in enumerate(self._grounds):
-            self._things |= lay(self.sim, ground, self._laid == number, over=False)
+        self._things: dict[Point, int] = {}
+        masks = [self._laid == number for number in range(len(self._grounds))]
+        # In reading order, so that things get the same ids whatever form the tiles came in.
+        for ground, mask in sorted(zip(self._grounds, masks, strict=True), key=lambda each: each[1].argmax()):
+            self._vet(ground.thing)
+            self._lay(ground, None, np.argwhere(mask)[:, ::-1] if ground.thing else self.sim._world.grid.ordered(mask))
 
     def set_tiles(self, tiles: Any, table: TileTable) -> None:
         """Take in the tiles that the game has changed: a door opened, a wall dug, ash for burnt grass."""
@@ -44,41 +51,75 @@ class Level:
             raise EmberfieldError(
                 f"with order={order!r} these tiles are {width}x{height}, "
                 f"but the level is {self.sim.width}x{self.sim.height}"
+                + "; transpose them"
+                * (places.shape[::-1] == self._laid.shape)
             )
-        for number, ground in enumerate(grounds):
-            self._relay(ground, places == number)
+        numbers = np.array(list(map(self._number, grounds)), np.int32)[places]
+        points = np.argwhere(numbers != self._laid)[:, ::-1]
+        changes = numbers[points[:, 1], points[:, 0]] * len(self._grounds) + self._laid[points[:, 1], points[:, 0]]
+        for change in dict.fromkeys(changes.tolist()):
+            new, old = divmod(change, len(self._grounds))
+            self._relay(new, old, points[changes == change])
 
     def set_tile(self, x: int, y: int, ground: str | Ground) -> None:
-        """Take in one changed tile, by what it now is."""
-        checked = read_tiles([[0]], {0: ground}, "xy", self.sim.rules, self._roofed)[0][0]
-        self.sim.cell(x, y)
-        rows = np.zeros(self._laid.shape, np.bool_)
-        rows[y, x] = True
-        self._relay(checked, rows)
-
-    def _relay(self, ground: Ground, rows: NDArray[np.bool_]) -> None:
-        if ground not in self._grounds:
-            self._grounds.append(ground)
-        number, kinds = self._grounds.index(ground), set(map(type, ground.thing))
-        rows = rows & (self._laid != number)
-        if not rows.any():
-            return
-        kept = np.zeros_like(rows)
-        for (x, y), entity in [(point, entity) for point, entity in self._things.items() if rows[point[::-1]]]:
-            old = self._grounds[self._laid[y, x]]
-            if not self.sim.has(entity):
-                del self._things[x, y]
-            elif set(map(type, old.thing)) == kinds and old._replace(thing=()) == ground._replace(thing=()):
-                kept[y, x] = True  # the same thing in another state, such as a door, which goes on burning
-                self.sim.set(
-                    entity,
-                    *[each for each in ground.thing if each not in old.thing and self.sim.has(entity, type(each))],
-                )
-            else:
-                self.sim.remove(self._things.pop((x, y)))
-        if (rows & ~kept).any():
-            self._things |= lay(self.sim, ground, rows & ~kept, over=True)
-        self._laid[rows] = number
+        """Take in one changed tile, by what it now is. Laying the same again renews what has burnt away."""
+        cell, checked = self.sim.cell(x, y), to_ground(ground, self.sim.rules, self._roofed)
+        new, old, points = self._number(checked), int(self._laid[y, x]), np.array([(x, y)])
+        if new != old:
+            self._relay(new, old, points)
+        elif self._consumed(x, y) if checked.thing else cell.burnt:
+            self._lay(checked, checked, points)
 
     def layers(self, window: Iterable[int] | None = None) -> Layers:
+        """Flame, light, smoke, opacity, heat and danger, as arrays in the game's order."""
         return self.sim.layers(window)
+
+    def _vet(self, components: tuple[Component, ...]) -> None:
+        """Refuse components that could not be on one entity, somewhere on the map."""
+        whole = (Position(0, 0), *components)
+        check_games_own(None, list(map(type, whole)))
+        with self.sim._world as world:
+            vet(world, world.next_entity, {type(each): each for each in whole})
+
+    def _number(self, ground: Ground) -> int:
+        if ground not in self._grounds:
+            self._vet(ground.thing)
+            self._grounds.append(ground)
+        return self._grounds.index(ground)
+
+    def _consumed(self, x: int, y: int) -> bool:
+        """Whether the thing that was laid on a tile has burnt away or blown up."""
+        entity, laid = self._things[x, y], self._grounds[self._laid[y, x]].thing
+        return not self.sim.has(entity) or not all(self.sim.has(entity, type(each)) for each in laid)
+
+    def _relay(self, number: int, was: int, points: NDArray[Any]) -> None:
+        new, old = self._grounds[number], self._grounds[was]
+        if set(map(type, new.thing)) == set(map(type, old.thing)) and old._replace(thing=new.thing) == new:
+            # The same thing in another state, such as a door, which goes on burning.
+            gone = np.array([self._consumed(x, y) for x, y in points.tolist()])
+            for x, y in points[~gone].tolist():
+                self.sim.set(self._things[x, y], *[each for each in new.thing if each not in old.thing])
+            if gone.any():
+                self._lay(new, old, points[gone])
+        else:
+            self._lay(new, old, points)
+        self._laid[points[:, 1], points[:, 0]] = number
+
+    def _lay(self, ground: Ground, old: Ground | None, points: NDArray[Any]) -> None:
+        """Lay ground over `old` ground, or on a new map. `points` are rows of (x, y); with no things, any `where`."""
+        sim, where = self.sim, to_region(self.sim._world.grid, points)
+        for x, y in points.tolist() if old and old.thing else ():
+            if sim.has(entity := self._things.pop((x, y))):
+                sim.remove(entity)
+        if old and old.liquid and old.liquid != ground.liquid:
+            sim.set_fuel("wall", where)  # a liquid stays on top of anything else
+        if old or ground.fuel != "bare":
+            sim.set_fuel(ground.fuel, where)
+        if ground.moisture != (old.moisture if old else "dry"):
+            sim.set_moisture(ground.moisture, where)  # type: ignore[arg-type]
+        if ground.roofed != (old.roofed if old else False):
+            sim.set_roof(bool(ground.roofed), where)
+        if ground.liquid:
+            sim.spill(ground.liquid, where)
+        for x, y in points.tolist() if ground.thing else ():
+            self._things[x, y] = sim.spawn(Position(x, y), *ground.thing)

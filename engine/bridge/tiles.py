@@ -3,6 +3,7 @@
 import reprlib
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,6 @@ from ...rules import Rules
 from ...rules.errors import EmberfieldError, look_up, unknown
 from ...rules.grid import Order
 from ...rules.spread import MOISTURES
-from ..simulation import Simulation
 
 
 class Ground(NamedTuple):
@@ -30,7 +30,10 @@ class Ground(NamedTuple):
 
 
 TileTable = Mapping[Any, str | Ground] | Iterable[tuple[Any, str | Ground]] | Callable[[Any], str | Ground]
-"""From tile to ground: a dict, a list of pairs (for tiles that cannot be keys), or a function."""
+"""From tile to ground: a dict, a list of pairs (for tiles that cannot be keys), or a function.
+
+The key `...` stands for every other tile.
+"""
 
 
 def to_ground(given: object, rules: Rules, roofed: bool) -> Ground:
@@ -51,10 +54,11 @@ def to_ground(given: object, rules: Rules, roofed: bool) -> Ground:
     return given._replace(roofed=roofed if given.roofed is None else bool(given.roofed), thing=thing)
 
 
-def _lines(tiles: Any, order: Order) -> tuple[list[Any], bool]:
+def _lines(tiles: Any, order: Order, indented: bool) -> tuple[list[Any], bool]:
     """The tiles as a list of lines, and whether each line is a row. Text is always in rows."""
     if isinstance(tiles, str):
-        tiles = textwrap.dedent(tiles.removeprefix("\ufeff").replace("\r\n", "\n")).strip("\n").split("\n")
+        text = tiles.removeprefix("\ufeff").replace("\r\n", "\n")
+        tiles = (textwrap.dedent(text) if indented else text).strip("\n").split("\n")
     try:
         lines = [line if isinstance(line, str) else list(line) for line in tiles]
     except TypeError:
@@ -65,16 +69,19 @@ def _lines(tiles: Any, order: Order) -> tuple[list[Any], bool]:
     return lines, order == "yx" or all(isinstance(line, str) for line in lines)
 
 
-def _distinct(tiles: Any, order: Order) -> tuple[list[Any], NDArray[Any]]:
+def _distinct(tiles: Any, order: Order, indented: bool) -> tuple[list[Any], NDArray[Any]]:
     """The different tiles, and an array indexed [y, x] of places in that list."""
     if isinstance(tiles, np.ndarray) and tiles.ndim != 2:
         raise EmberfieldError(f"tiles must have two dimensions, not shape {tiles.shape}")
     if isinstance(tiles, np.ndarray) and not tiles.dtype.hasobject:
         flat = np.ascontiguousarray(tiles.T if order == "xy" else tiles).ravel()
-        _, firsts, places = np.unique(flat.view(f"V{flat.itemsize}") if flat.dtype.names else flat, True, True)
-        kinds = list(flat[firsts]) if flat.dtype.names else flat[firsts].tolist()
+        values = flat.view(f"V{flat.itemsize}") if flat.dtype.names else flat
+        runs = np.flatnonzero(np.append(True, values[1:] != values[:-1])[: flat.size])  # sorting records is slow
+        _, firsts, places = np.unique(values[runs], True, True)
+        kinds = list(flat[runs[firsts]]) if flat.dtype.names else flat[runs[firsts]].tolist()
+        places = np.repeat(places, np.diff(runs, append=flat.size))
         return kinds, places.reshape(tiles.shape[::-1] if order == "xy" else tiles.shape)
-    lines, in_rows = _lines(tiles, order)
+    lines, in_rows = _lines(tiles, order, indented)
     kinds, known = [], dict[Any, int]()
     places = np.empty((len(lines), len(lines[0]) if lines else 0), np.int32)
     for number, line in enumerate(lines):
@@ -87,21 +94,46 @@ def _distinct(tiles: Any, order: Order) -> tuple[list[Any], NDArray[Any]]:
     return kinds, places if in_rows else places.T
 
 
+def _matches(key: Any, tile: Any) -> bool:
+    """An array holds an enum's values, and a record compares only with its own kind."""
+    if isinstance(tile, np.void | np.ndarray) or isinstance(key, np.void | np.ndarray):
+        return np.asarray(key).dtype.names == np.asarray(tile).dtype.names and np.array_equal(key, tile)
+    return bool(key is tile or key == tile or (isinstance(key, Enum) and key.value == tile))
+
+
+def _finder(table: TileTable) -> Callable[[Any], Any]:
+    """A function from a tile to its ground, or to None."""
+    try:
+        pairs = [] if callable(table) else [(a, b) for a, b in (table.items() if isinstance(table, Mapping) else table)]
+    except (TypeError, ValueError):
+        raise EmberfieldError("the table must be a dict, a list of (tile, ground) pairs, or a function") from None
+
+    others = next((ground for key, ground in pairs if key is ...), None)
+
+    def find(tile: Any) -> Any:
+        try:
+            if callable(table):
+                return table(tile)
+            if isinstance(table, Mapping) and isinstance(tile, str | int):
+                return table[tile]
+        except LookupError:
+            pass
+        return next((ground for key, ground in pairs if key is not ... and _matches(key, tile)), others)
+
+    return find
+
+
 def read_tiles(
     tiles: Any, table: TileTable, order: Order, rules: Rules, roofed: bool
 ) -> tuple[list[Ground], NDArray[Any]]:
     """The different grounds, and an array indexed [y, x] of places in that list."""
-    kinds, places = _distinct(tiles, order)
-    pairs = [] if callable(table) else list(table.items() if isinstance(table, Mapping) else table)
+    find = _finder(table)
+    kinds, places = _distinct(tiles, order, indented=not (isinstance(table, Mapping) and " " in table))
     given: dict[Any, int] = {}
     grounds, numbers = [], []
     for place, tile in enumerate(kinds):
         try:
-            found = (
-                table(tile)
-                if callable(table)
-                else next((ground for key, ground in pairs if key is tile or key == tile), None)
-            )
+            found = find(tile)
             if found is None:
                 raise EmberfieldError("it is not in the table")
             key = found if isinstance(found, str) else repr(found)
@@ -113,17 +145,3 @@ def read_tiles(
             raise EmberfieldError(f"the tile {tile!r:.80} at ({x}, {y}): {error}") from None
         numbers.append(given[key])
     return grounds, np.array(numbers, np.int32)[places]
-
-
-def lay(sim: Simulation, ground: Ground, rows: NDArray[np.bool_], over: bool) -> dict[tuple[int, int], int]:
-    """Lay ground where an array indexed [y, x] is true, perhaps `over` other ground. Returns its things, by point."""
-    where = rows.T if sim.order == "xy" else rows
-    sim.set_fuel(ground.fuel, where)
-    if over or ground.moisture != "dry":
-        sim.set_moisture(ground.moisture, where)  # type: ignore[arg-type]
-    if over or ground.roofed:
-        sim.set_roof(bool(ground.roofed), where)
-    if ground.liquid:
-        sim.spill(ground.liquid, where)
-    points = np.argwhere(rows).tolist() if ground.thing else []
-    return {(x, y): sim.spawn(Position(x, y), *ground.thing) for y, x in points}

@@ -1,5 +1,6 @@
 """Commands for creatures that a game owns: many updates at once, and travel between simulations."""
 
+from itertools import groupby
 from typing import Annotated
 
 from msgspec import Meta
@@ -19,9 +20,8 @@ from ...systems.movement import trace
 from ...systems.vitals import Vitals
 from .door import Subject, command, query
 
-Whereabouts = tuple[
-    EntityId, int, int, Count, Annotated[int, Meta(ge=1, le=1_000_000_000)], list[tuple[int, int]] | None
-]
+MOST_HP = 1_000_000_000
+Whereabouts = tuple[EntityId, int, int, Count, Annotated[int, Meta(ge=1, le=MOST_HP)], list[tuple[int, int]] | None]
 """A creature, its x and y, its hp and max_hp, and the cells that it has crossed; None for a straight line."""
 
 
@@ -48,35 +48,34 @@ class ActorCommands(Subject):
         A straight line that is blocked is not traced: only the cell where it ends counts.
         """
         world = self._world
-        grid, field, cells = world.grid, world.ground.field, world.roster.cells
+        grid, field, cells, get, put = world.grid, world.ground.field, world.roster.cells, world.get, world.put
+        vitals, width, height = world.system(Vitals), grid.width, grid.height
         for entity, x, y, hp, max_hp, path in rows:
-            world.need(entity, Health)
-            for point in (*(path or ()), (x, y)):
-                grid.cell(*point)
+            if entity not in vitals.living:
+                world.need(entity, Health)
+            if path or not (0 <= x < width and 0 <= y < height):
+                for point in (*(path or ()), (x, y)):
+                    grid.cell(*point)
             if hp > max_hp:
                 raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
-        vitals, in_flames, alight = (
-            world.system(Vitals),
-            world.system(HeatDamage).in_flames,
-            world.system(GearSaves).alight,
-        )
-        neighbours, state = set(grid.steps), field.state
+        in_flames, alight = world.system(HeatDamage).in_flames, world.system(GearSaves).alight
+        neighbours, state, index = {0, *grid.steps}, field.state, grid.index
         for entity, x, y, hp, max_hp, path in rows:
-            health = world.need(entity, Health)
-            if health.hp != hp or health.max_hp != max_hp:
+            health = get(entity, Health)
+            if health and (health.hp != hp or health.max_hp != max_hp):
                 before: dict[type[Component], Component] = world.components(entity)
-                world.put(entity, Health(hp, max_hp))
+                put(entity, Health(hp, max_hp))
                 vitals.changed(entity, before)
-            start, end = cells[entity], grid.index(x, y)
-            if path is None and end - start in neighbours:
-                path = []
-            elif path is None and end != start:
+            start, end = cells[entity], index(x, y)
+            if path is None and end - start not in neighbours:
                 path = grid.line(grid.point(start), (x, y))[:-1]
-                path = [] if any(field.solid[grid.index(*point)] for point in path) else path
+                path = [] if any(field.solid[index(*point)] for point in path) else path
+            elif path:  # a game's path may have either end in it, or neither
+                path = [point for point, _ in groupby([grid.point(start), *path, (x, y)])][1:-1]
             if path or (end != start and (state[end] & ALIGHT or entity in in_flames or entity in alight)):
                 trace(world, entity, [*(path or ()), (x, y)])
             if cells[entity] != end:
-                world.put(entity, Position(x, y))
+                put(entity, Position(x, y))
 
     @query
     def afflictions(self, entity: EntityId) -> Afflictions:

@@ -2,7 +2,7 @@
 
 from .engine.bridge.bridge import Bridge
 from .engine.bridge.cast import Actor
-from .engine.bridge.report import GearChange, Hit, Move, Report, TileChange
+from .engine.bridge.report import GearChange, Hit, Move, Report, StateChange, TileChange
 from .engine.bridge.tiles import Ground
 from .engine.chronicle import Chronicle
 from .engine.commands.actors import Afflictions
@@ -26,6 +26,7 @@ __all__ = [
     "Move",
     "Picture",
     "Report",
+    "StateChange",
     "TileChange",
     "log_lines",
 ]
