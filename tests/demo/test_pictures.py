@@ -45,11 +45,16 @@ def test_an_overlay_colours_the_map_until_it_is_turned_off(hands, name):
     hands.press("torch")
     hands.click((10, 10))
     hands.play(8)
-    plain = hands.picture()[100:700, 100:500]
+
+    def the_map():
+        hands.post(pygame.WINDOWLEAVE)
+        return hands.picture()[100:700, 100:500]
+
+    plain = the_map()
     hands.press(name)
-    assert (hands.picture()[100:700, 100:500] != plain).any(axis=2).mean() > 0.02
+    assert (the_map() != plain).any(axis=2).mean() > 0.02
     hands.press(name)
-    assert (hands.picture()[100:700, 100:500] == plain).all()
+    assert (the_map() == plain).all()
 
 
 def test_the_picker_offers_every_scenario_and_opens_the_one_clicked(hands):
