@@ -100,6 +100,8 @@ class Core(Subject):
     @property
     def idle(self) -> bool:
         """Whether nothing more will happen without a command."""
+        if self._world.ground.field.alight:
+            return False
         with self._world:
             return self._schedule.idle
 
@@ -115,7 +117,10 @@ class Core(Subject):
 
     def step(self) -> list[Event]:
         """Play one tick, and return its events in order."""
-        return self.advance(1)
+        if self._observers or self._game_systems or self._world.tick >= LAST_TICK:
+            return self.advance(1)
+        with self._world as world:
+            return self._schedule.play(world.tick + 1)
 
     def advance(self, ticks: int) -> list[Event]:
         """Play many ticks, with the same events and state as single steps, skipping what has nothing due."""

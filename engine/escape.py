@@ -32,7 +32,7 @@ class EscapeRoute(NamedTuple):
 
 def _future(shadow: Shadow, patch: Patch, ticks: int) -> list[int]:
     """The board of flames now and after each tick."""
-    boards, start = [patch.alight], shadow.world.tick
+    boards, start = [patch.alight], shadow.real.tick
     for event in shadow.play(ticks):
         boards += [boards[-1]] * (event.tick - start - len(boards))
         caught, went_out = (patch.board(cells.tolist()) for cells in event.cells())

@@ -75,14 +75,24 @@ class Schedule:
         for kind in systems or SYSTEMS:
             world.install(kind)
         self._spread = world.system(Spread)
-        self._dues = [system.due for kind, system in world.systems.items() if kind.due is not System.due]
+        self._dues = [world.first_timer] + [
+            system.due for kind, system in world.systems.items() if kind.due is not System.due
+        ]
+        self._due = 0
+        """The next tick that must be played in full, as of the last one that was; 0 if that is not known yet."""
 
     def next_due(self) -> int:
         """The next tick that must be played in full."""
         world = self.world
-        if world.events or world.dice_used or self._spread.has_news:
-            return world.tick + 1
-        return max(min(world.first_timer(), *[due() for due in self._dues]), world.tick + 1)
+        if world.disturbed or not self._due:
+            soonest = world.tick + 1
+            due = soonest if world.events or world.dice_used or self._spread.has_news else NOT_DUE
+            for number, ask in enumerate(self._dues if due > soonest else ()):
+                if (due := min(due, ask())) <= soonest:
+                    self._dues.insert(0, self._dues.pop(number))  # what is busy now is likely to be next time
+                    break
+            self._due = max(due, soonest)
+        return self._due
 
     @property
     def idle(self) -> bool:
@@ -93,14 +103,22 @@ class Schedule:
 
         Within a tick, those that commands caused come first, then the ground's, then each system's.
         """
-        world = self.world
-        single = until == world.tick + 1 or world.disturbed
-        world.horizon, world.disturbed = world.tick + 1 if single else min(until, self.next_due()), False
-        from_commands = len(world.events)
+        world, spread = self.world, self._spread
+        due = world.tick + 1 if world.disturbed else self._due or self.next_due()
+        world.disturbed, from_commands = False, len(world.events)
+        if due > world.tick + 1:  # the fire is left to itself until then, unless it does something of note
+            world.horizon = min(until, due - 1)
+            spread.process()
+            if not spread.noteworthy:
+                world.now = world.tick + 1
+                return spread.news()
+            world.horizon = world.tick
+        else:
+            world.horizon = due
         esper.process()
         events = world.events.copy()
-        events[from_commands:from_commands] = self._spread.news()
+        events[from_commands:from_commands] = spread.news()
         world.events.clear()
         world.dice_used.clear()
-        world.now = world.tick + 1
+        world.now, self._due = world.tick + 1, 0
         return events

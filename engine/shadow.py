@@ -3,7 +3,7 @@
 It copies only the tiles that the fire comes near, so a forecast costs what the fire costs and not what the map does.
 """
 
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from ..components.base import Component
 from ..components.fire import Catching, Consumed, Fire, Flammable, Fuel
 from ..components.ground import GroundChanged
 from ..components.place import Position
-from ..rules.grid import BORDER_ROWS
+from ..rules.grid import BORDER_ROWS, Window
 from ..systems.field.layout import TICK
 from ..systems.first_flames import FirstFlames
 from ..systems.ignition import Ignition
@@ -21,8 +21,11 @@ from ..systems.spread import Spread
 from ..systems.world import World
 from .schedule import Schedule
 
-TILE_BITS = 6
-TILE = 1 << TILE_BITS
+TILE_BITS = 4
+SMALL_MAP = 128 * 128
+"""Up to this many cells it is quickest to copy them all."""
+STRIDE_CELLS = 80
+"""How far the fire may go before the tiles are looked at again."""
 MARGIN = 8
 """For the neighbours of the farthest cell, and the first flames of a torch."""
 _LAYERS = ("cells", "ground", "marks", "solid")
@@ -37,73 +40,78 @@ class Shadow:
         self.world = World(real.rules, grid, real.seed, blank=True)
         with self.world:
             self.schedule = Schedule(self.world, (ObjectHeating, Spread, Ignition, ObjectBurning, FirstFlames))
-        self._across, self._down = (grid.width - 1 >> TILE_BITS) + 1, (grid.height - 1 >> TILE_BITS) + 1
-        self._copied: set[tuple[int, int]] = set()
+        self.world.ground.field.arrays["halls"][:] = True  # so that no roof stops the fire for the sake of its smoke
+        self._copied = np.zeros(((grid.height - 1 >> TILE_BITS) + 1, (grid.width - 1 >> TILE_BITS) + 1), np.bool_)
+        self._whole = False
         self._objects: list[int] = []
 
-    def start(self, torch: int | None = None) -> None:
-        """Go back to the real world's present, with one more torch if a cell is given."""
+    def _start(self) -> None:
+        """Go back to the real world's present, with no cells yet."""
         world, real = self.world, self.real
         mine, theirs = world.ground.field, real.ground.field
-        with world:
-            while self._objects:
-                entity = self._objects.pop()
-                world.take(entity, *_OF_OBJECTS)
-                world.discard(entity)
+        if self._objects:
+            with world:
+                while self._objects:
+                    entity = self._objects.pop()
+                    world.take(entity, *_OF_OBJECTS)
+                    world.discard(entity)
         for name in _SCALARS:
             setattr(mine, name, getattr(theirs, name))
-        for table, rows in (
-            *((name, None) for name in _TABLES),
-            ("pool", theirs.pool_used),
-            ("pins", theirs.pins_used),
-        ):
-            mine.copy_table(theirs, table, rows)
+        for table in _TABLES:
+            mine.copy_table(theirs, table)
+        mine.copy_table(theirs, "pool", theirs.pool_used)
+        mine.copy_table(theirs, "pins", theirs.pins_used)
         mine.watching = mine.usual_state = mine.caught_count = mine.went_out_count = mine.log_count = 0
         world.tick, world.now, world.disturbed = real.tick, real.now, True
         world.ground.held = dict(real.ground.held)
         world.ground.rates.wind, world.ground.rates.rain = real.ground.rates.wind, real.ground.rates.rain
-        world.ground.surveys.clear()
         world.system(Ignition).copy(real.system(Ignition))
-        self._copied.clear()
+        self._copied[:] = self._whole = False
+
+    def _sources(self, torch: int | None) -> NDArray[Any]:
+        """The cells that are alight, or about to be."""
+        real = self.real
         waiting = [real.roster.cells[entity] for entity in real.system(ObjectHeating).catching]
-        self.cover(np.concatenate([self._fire(real), np.array([*waiting, *[torch] * (torch is not None)], np.int64)]))
-        if torch is not None:
-            with world:
-                world.system(Ignition).torch([torch], 0)
+        others = [*real.system(Ignition).flames, *waiting, *([] if torch is None else [torch])]
+        return np.concatenate([real.ground.alight_cells(), np.array(others, np.int32)])
 
-    @property
-    def _speed(self) -> int:
-        """The most cells that fire can cross in a tick."""
-        return TICK >> self.world.ground.field.slot_bits
+    def _copy_all(self) -> None:
+        for table in _LAYERS:
+            self.world.ground.field.copy_table(self.real.ground.field, table)
+        self._whole = True
+        self._bring(sorted(self.real.system(ObjectHeating).flammable))
 
-    def _fire(self, world: World) -> NDArray[np.int64]:
-        """The cells that fire can spread from; for a map small enough to copy whole, any one cell."""
-        if self._across * self._down <= 4:
-            return np.array([world.grid.cell(0, 0)])
-        return np.concatenate([world.ground.alight_cells(), np.fromiter(world.system(Ignition).flames, np.int64)])
+    def _copy_round(self, cells: NDArray[Any], reach: int) -> None:
+        """Make sure of having every tile within some columns and rows of these cells."""
+        xs, ys = self.world.grid.point(cells)
+        wanted, tiles = np.zeros_like(self._copied), (reach + MARGIN - 1 >> TILE_BITS) + 1
+        wanted[ys >> TILE_BITS, xs >> TILE_BITS] = True
+        for row, first, stop in _runs(wanted):
+            wanted[max(row - tiles, 0) : row + tiles + 1, max(first - tiles, 0) : stop + tiles] = True
+        boxes: dict[tuple[int, int, int], int] = {}
+        for row, first, stop in _runs(wanted & ~self._copied):  # runs that line up make one box
+            boxes[row + 1, first, stop] = boxes.pop((row, first, stop), row)
+        self._copied |= wanted
+        self._bring(
+            [each for (bottom, first, stop), top in boxes.items() for each in self._copy(first, top, stop, bottom)]
+        )
 
-    def cover(self, cells: NDArray[np.int64]) -> None:
-        """Make sure of having the tiles of some cells, and those around them."""
-        grid = self.world.grid
-        reach = max((self._speed + MARGIN) // TILE + 1, 4 * (self._across * self._down <= 4))
-        xs, ys = grid.point(cells)
-        centres = [
-            divmod(tile, self._across) for tile in set(((ys >> TILE_BITS) * self._across + (xs >> TILE_BITS)).tolist())
-        ]
-        wanted = {
-            (row, column)
-            for top, left in centres
-            for row in range(max(top - reach, 0), min(top + reach + 1, self._down))
-            for column in range(max(left - reach, 0), min(left + reach + 1, self._across))
-        }
-        objects = []
-        for row, column in sorted(wanted - self._copied):
-            if (row, column) not in self._copied:
-                last = column
-                while (row, last + 1) in wanted and (row, last + 1) not in self._copied:
-                    last += 1
-                objects += self._copy(row, column, last)
-        if objects:  # last, for placing the first of them looks at every alight cell
+    def _copy(self, *tiles: int) -> list[int]:
+        """Copy a box of tiles, with the border of wall where it meets that. Returns the objects in it."""
+        real, grid = self.real, self.world.grid
+        left, top, right, bottom = (edge << TILE_BITS for edge in tiles)
+        inner = grid.clip(left, top, right - left, bottom - top)
+        left, right = left or -1, right if right < grid.width else grid.width + 1
+        top, bottom = top or -BORDER_ROWS, bottom if bottom < grid.height else grid.height + BORDER_ROWS
+        for table in _LAYERS:
+            source, target = real.ground.field.whole_rows(table), self.world.ground.field.whole_rows(table)
+            grid.copy(source, target, Window(left, top, right - left, bottom - top))
+        flammable = real.system(ObjectHeating).flammable
+        return [entity for entity in real.roster.within(inner) if entity in flammable] if flammable else []
+
+    def _bring(self, objects: list[int]) -> None:
+        """Copy objects. Their cells and the whole fire's must be there, for placing one looks at the fire."""
+        if objects:
             with self.real as real:
                 found = [(entity, [real.get(entity, kind) for kind in _OF_OBJECTS]) for entity in objects]
             with self.world as world:
@@ -113,36 +121,42 @@ class Shadow:
                     for component in filter(None, components):
                         world.put(entity, component)
 
-    def _copy(self, row: int, first: int, last: int) -> list[int]:
-        """Copy a run of tiles, with the border of wall where they meet it. Returns the objects in them."""
-        world, real, grid = self.world, self.real, self.world.grid
-        self._copied.update((row, column) for column in range(first, last + 1))
-        window = grid.clip(first * TILE, row * TILE, (last - first + 1) * TILE, TILE)
-        top = window.y - BORDER_ROWS * (row == 0)
-        bottom = window.y + window.height + BORDER_ROWS * (row == self._down - 1)
-        left, right = window.x - (first == 0), window.x + window.width + (last == self._across - 1)
-        for table in _LAYERS:
-            source, target = real.ground.field.whole_rows(table), world.ground.field.whole_rows(table)
-            grid.copy(source, target, window._replace(x=left, y=top, width=right - left, height=bottom - top))
-        flammable = real.system(ObjectHeating).flammable
-        return [entity for entity in real.roster.within(window) if entity in flammable] if flammable else []
-
-    def play(self, ticks: int) -> Iterator[GroundChanged]:
-        """Run the fire on, in stretches too short for it to leave the tiles that have been copied."""
-        world, end = self.world, self.world.tick + ticks
-        stretch = max((TILE - MARGIN) // self._speed, 1)
-        whole = len(self._copied) == self._across * self._down
-        while world.tick < end:
+    def play(self, ticks: int, torch: int | None = None) -> list[GroundChanged]:
+        """What the ground would do in the next ticks, with one more torch if a cell is given."""
+        self._start()
+        world, end = self.world, self.real.tick + ticks
+        speed = TICK >> world.ground.field.slot_bits  # the most cells that fire can cross in a tick
+        stride = max(STRIDE_CELLS // speed, 1)
+        if world.grid.size <= SMALL_MAP:
+            self._copy_all()
+        else:
+            self._copy_round(self._sources(torch), speed * min(stride, ticks))
+        if torch is not None:
             with world:
-                stop = end if whole else min(end, world.tick + stretch)
-                events = []
+                world.system(Ignition).torch([torch], 0)
+        news: list[GroundChanged] = []
+        while True:
+            stop, known = end if self._whole else min(end, world.tick + stride), len(news)
+            with world:
                 while world.tick < stop:
-                    events += self.schedule.play(stop)
-                idle = self.schedule.idle
-            news = [event for event in events if isinstance(event, GroundChanged)]
-            yield from news
-            if idle:
-                return
-            if news and not whole:
-                self.cover(np.concatenate([event.cells()[0] for event in news]))
-                whole = len(self._copied) == self._across * self._down
+                    news += [event for event in self.schedule.play(stop) if isinstance(event, GroundChanged)]
+                if stop == end or self.schedule.idle:
+                    return news
+            if len(news) > known:
+                self._copy_round(caught_in(news[known:])[0], speed * stride)
+
+
+def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int, int]]:
+    """The row, first column and end of each run of true values."""
+    width = flags.shape[1] + 1
+    padded = np.zeros((len(flags), width), np.bool_)
+    padded[:, 1:] = flags
+    flat = np.append(padded, False)
+    edges = np.flatnonzero(flat[1:] != flat[:-1]).reshape(-1, 2).tolist()
+    return [(first // width, first % width, first % width + stop - first) for first, stop in edges]
+
+
+def caught_in(news: list[GroundChanged]) -> tuple[NDArray[np.int32], list[int]]:
+    """The cells that some events say caught, and how many each has."""
+    cells = [event.cells()[0] for event in news]
+    return np.concatenate(cells), list(map(len, cells))

@@ -82,8 +82,9 @@ class SpreadRules(Table, frozen=True):
 def check_fuels(fuels: dict[str, FuelRules], spread: SpreadRules) -> None:
     if len(fuels) > MAX_FUELS:
         raise ValueError(f"there are {len(fuels)} fuels; the limit is {MAX_FUELS}")
-    if "bare" not in fuels or fuels["bare"].burns or "wall" not in fuels or not fuels["wall"].solid:
-        raise ValueError("fuels.bare must not burn, and fuels.wall must be solid")
+    bare, wall = fuels.get("bare"), fuels.get("wall")
+    if not bare or bare.burns or bare.water or bare.solid or not wall or not wall.solid:
+        raise ValueError("fuels.bare must be open ground that does not burn, and fuels.wall must be solid")
     for name, fuel in fuels.items():
         for key, figures in (("spreading_ticks", fuel.spreading_ticks), ("burning_ticks", fuel.burning_ticks)):
             if isinstance(figures, tuple) and len(figures) != len(spread.sizes):

@@ -19,6 +19,7 @@ from .field.layout import (
     FUEL,
     FUEL_SHIFT,
     GROUND_FUEL,
+    HALL_BITS,
     LAYERED,
     MOISTURE,
     READY,
@@ -61,6 +62,8 @@ class Ground:
         """What has been worked out from the walls, doors and roofs. Whoever changes those clears this."""
         for table in ("cells", "ground", "marks", "solid"):
             field.allocate(table, grid.size)
+        field.halls_across, field.halls_down = max(grid.width >> HALL_BITS, 1), max(grid.height >> HALL_BITS, 1)
+        field.allocate("halls", field.halls_across * field.halls_down)
         field.allocate("usual", WAYS)
         field.allocate("heads", 3 * WHEEL)
         field.pool_used, field.pins_used = CHUNK, WAYS  # 0 means none

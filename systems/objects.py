@@ -106,7 +106,7 @@ class ObjectHeating(System):
         )
 
     def process(self) -> None:
-        if self.flammable:
+        if self.flammable and self.world.horizon > self.world.tick:  # not if the fire has moved already
             for entity in sorted(self._exposed()):
                 self._heat(entity)
 

@@ -27,14 +27,11 @@ class Smoke(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.field, self.rules, grid = world.ground.field, world.rules.smoke, world.grid
+        self.field, self.rules = world.ground.field, world.rules.smoke
         self.active = False
         """Whether there is any smoke indoors, or any fire to make it."""
         self._unseen = True
-        across, down = max(grid.width >> HALL_BITS, 1), max(grid.height >> HALL_BITS, 1)
-        self.field.halls_across, self.field.halls_down = across, down
-        self.field.allocate("halls", across * down)
-        self._halls = self.field.arrays["halls"].reshape(down, across)
+        self._halls = self.field.arrays["halls"].reshape(self.field.halls_down, self.field.halls_across)
         world.ground_listeners.append(self._ground_changed)
         world.system(Doors).listeners.append(self._door_swung)
 

@@ -1,5 +1,6 @@
 """Fire crosses from cell to cell, and burns out."""
 
+from ..components.base import Event
 from ..components.fire import Wind
 from ..components.ground import CellLog, GroundChanged
 from .field.burn import burn
@@ -12,6 +13,8 @@ class Spread(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.field = world.ground.field
+        self.noteworthy: object = False
+        """Whether the last tick that it played must be seen by the other systems."""
         world.watch(Wind, self._blow)
 
     def _blow(self, entity: int, old: Wind | None, new: Wind | None) -> None:
@@ -21,16 +24,17 @@ class Spread(System):
         world, field = self.world, self.field
         if field.alight:
             world.roster.hear_alarms()
-            burn(field, world.horizon)
+            world.tick = world.now = burn(field, world.horizon)
+            self.noteworthy = field.alarms_count or field.lit_liquids_count or field.smoking or not field.alight
         else:
-            field.tick = world.horizon
-        world.tick = world.now = field.tick
+            world.tick = world.now = field.tick = world.horizon
+            self.noteworthy = False
 
     @property
     def has_news(self) -> bool:
         return bool(self.field.caught_count or self.field.went_out_count)
 
-    def news(self) -> list[GroundChanged]:
+    def news(self) -> list[Event]:
         """An event for each tick since the last call in which cells caught or went out."""
         field = self.field
         all_caught, all_out = field.caught_count, field.went_out_count
@@ -39,7 +43,8 @@ class Spread(System):
         log = CellLog(
             self.world.grid, field.arrays["caught"][:all_caught].copy(), field.arrays["went_out"][:all_out].copy()
         )
-        events, caught, out = [], 0, 0
+        events: list[Event] = []
+        caught = out = 0
         if field.log_count:
             rows = iter(field.log[: field.log_count].tolist())
             for tick, caught_to, out_to in zip(rows, rows, rows, strict=True):

@@ -12,7 +12,7 @@ from ...rules.harm import Speed
 from ...rules.region import check_window
 from ...systems.field.layout import ALIGHT
 from ..escape import EscapeRoute, find_escape
-from ..shadow import Shadow
+from ..shadow import Shadow, caught_in
 from .door import Subject, query
 
 Horizon = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -22,25 +22,26 @@ _SHADOWS: "weakref.WeakKeyDictionary[Subject, Shadow]" = weakref.WeakKeyDictiona
 class Foresight(Subject):
     """None of these rolls a die or changes anything. They see spread, torches and objects, not what dice decide."""
 
-    def _shadow(self, torch: int | None = None) -> Shadow:
+    def _shadow(self) -> Shadow:
         if self not in _SHADOWS:
             _SHADOWS[self] = Shadow(self._world)
             weakref.finalize(self, _SHADOWS[self].world.close).atexit = False
-        _SHADOWS[self].start(torch)
         return _SHADOWS[self]
 
     def _arrivals(self, ticks: int, window: Iterable[int] | None, torch: int | None) -> NDArray[np.int32]:
         grid, checked = self._world.grid, check_window(self._world.grid, window)
         alight = grid.rows(self._world.ground.field.arrays["state"], checked) & ALIGHT
         rows = (alight >> 1).astype(np.int32) - 1
-        news = list(self._shadow(torch).play(ticks))[::-1]  # of several catchings the first is written last
+        news = self._shadow().play(ticks, torch)[::-1]  # of several catchings the first is written last
         if news:
-            caught = [event.cells()[0] for event in news]
-            times = np.repeat([event.tick - self._world.tick for event in news], list(map(len, caught)))
-            xs, ys = grid.point(np.concatenate(caught))
-            xs, ys = xs - checked.x, ys - checked.y
-            inside = (xs >= 0) & (xs < checked.width) & (ys >= 0) & (ys < checked.height)
-            rows[ys[inside], xs[inside]] = times[inside]
+            cells, counts = caught_in(news)
+            times = np.repeat(np.array([event.tick for event in news], np.int32) - self._world.tick, counts)
+            if checked != grid.whole:
+                top, bottom = grid.index(0, checked.y), grid.index(0, checked.y + checked.height)
+                cells, times = cells[in_rows := (cells >= top) & (cells < bottom)], times[in_rows]
+            xs, ys = grid.point(cells)
+            inside = (xs >= checked.x) & (xs < checked.x + checked.width)
+            rows.put(((ys - checked.y) * checked.width + xs - checked.x)[inside], times[inside])
             rows[alight != 0] = 0
         rows.flags.writeable = False
         return grid.ordered(rows)

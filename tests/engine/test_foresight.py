@@ -18,6 +18,7 @@ def patchwork(seed, width, height, grid, **options):
     for kind, fuel in enumerate(["grass", "light_brush", "heavy_brush", "wall", "bare"]):
         sim.set_fuel(fuel, kinds == kind)
     sim.spill("oil", ef.Window(0, height // 2, width * 3 // 4, 1))
+    sim.set_roof(True, ef.Window(0, 0, width // 4, height // 2))
     sim.set_wind(12, int(rng.integers(360)))
     for x, y in rng.integers(0, (width, height), (30, 2)).tolist():
         sim.spawn(ef.Position(x, y), ef.Flammable("light_brush"))

@@ -12,7 +12,7 @@ def of(events, kind, /, **fields):
     return [e for e in events if isinstance(e, kind) and all(getattr(e, k) == v for k, v in fields.items())]
 
 
-def assert_share(count, trials, chance):
+def assert_odds(count, trials, chance):
     """Within four standard deviations."""
     assert abs(count - trials * chance) <= 4 * math.sqrt(trials * chance * (1 - chance)), (count, trials, chance)
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 from sync import assert_in_sync
-from trials import CLOAK, assert_share, crowd, hearth, of, run_through
+from trials import CLOAK, assert_odds, crowd, hearth, of, run_through
 
 import emberfield as ef
 
@@ -54,8 +54,8 @@ def test_a_cloth_cloak_catches_60_times_in_100_and_wisdom_10_panics_half_the_tim
     run_through(sim, 2000, ef.Gear((ef.Item("cloak", "cloth", bonus),)))
     events = sim.step()
     caught, panicked = len(of(events, ef.GearIgnited)), len(of(events, ef.Panicked))
-    assert_share(caught, 2000, chance)
-    assert_share(panicked, caught, 0.5)
+    assert_odds(caught, 2000, chance)
+    assert_odds(panicked, caught, 0.5)
     assert len(of(events, ef.Extinguished, how="rolled")) == caught - panicked
 
 

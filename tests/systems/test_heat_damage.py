@@ -1,7 +1,7 @@
 """Sections 4 and 5 of the rules: contact, engulfing, close heat and physical damage."""
 
 import pytest
-from trials import CLOAK, assert_share, crowd, hearth, of, run_through
+from trials import CLOAK, assert_odds, crowd, hearth, of, run_through
 
 import emberfield as ef
 
@@ -16,7 +16,7 @@ def test_brief_contact_does_1d8_even_in_mid_run():
     hits = of(sim.step(), ef.Damaged, kind="contact")
     assert len(hits) == 800
     for face in range(1, 9):
-        assert_share(sum(hit.amount == face for hit in hits), 800, 1 / 8)
+        assert_odds(sum(hit.amount == face for hit in hits), 800, 1 / 8)
     assert all(hit.rolls[0].dice == "1d8" and hit.rolls[0].total == hit.amount for hit in hits)
 
 
@@ -55,7 +55,7 @@ def test_lying_in_any_flame_does_1d6_plus_9_halved_upwards_by_a_constitution_che
     hits = of(sim.step(), ef.Damaged)
     assert {hit.kind for hit in hits} == {"engulfed"}
     halved = [hit.amount for hit in hits if hit.rolls[1].passed]
-    assert_share(len(halved), 1000, 8 / 20)
+    assert_odds(len(halved), 1000, 8 / 20)
     assert set(halved) == {5, 6, 7, 8}
     assert {hit.amount for hit in hits if not hit.rolls[1].passed} == set(range(10, 16))
 
@@ -125,7 +125,7 @@ def test_close_heat_is_checked_as_120_degrees(dress, modifier, most):
     sim = blaze(8)
     crowd(sim, 600, dress, at=(4, 3))
     hits = of(sim.advance(16), ef.Damaged)
-    assert_share(len(hits), 600, (10 + modifier) / 20)
+    assert_odds(len(hits), 600, (10 + modifier) / 20)
     assert {hit.amount for hit in hits} == set(range(1, most + 1))
 
 
