@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pygame
 
 import emberfield as ef
@@ -14,6 +15,8 @@ from .view.fire import COOLING_TICKS
 from .view.scene import View
 
 GIF_FRAME_SECONDS = 0.09
+GIF_TOLERANCE = 36
+"""A pixel whose channels have changed by less, all told, is left as it was: still pixels cost a GIF nothing."""
 MOST_GIF_FRAMES = 150
 MOST_GIF_PIXELS = 200_000_000
 
@@ -44,18 +47,20 @@ def animation(session: Session, ticks: int, size: tuple[int, int], overlay: str 
     view = View(session.sim, screen.get_rect())
     view.overlay = overlay
     count = max(min(2 * ticks, MOST_GIF_FRAMES, MOST_GIF_PIXELS // (size[0] * size[1])), 1)
-    frames = []
+    frames, shown = [], np.full((1, 3), -255, np.int16)
     for frame in range(1, count + 1):
         if due := start + ticks * frame // count - session.sim.tick:
             view.notice(session.advance(due))
         view.update(session.sim, session.version, GIF_FRAME_SECONDS, GIF_FRAME_SECONDS * count / max(ticks, 1))
         view.draw(screen)
-        frames.append(Image.frombytes("RGB", size, pygame.image.tobytes(screen, "RGB")))
+        fresh = np.frombuffer(pygame.image.tobytes(screen, "RGB"), np.uint8).reshape(-1, 3).astype(np.int16)
+        shown = np.where(abs(fresh - shown).sum(axis=1, keepdims=True) > GIF_TOLERANCE, fresh, shown)
+        frames.append(Image.frombytes("RGB", size, shown.astype(np.uint8).tobytes()))
     samples = frames[:: max(count // 6, 1)]
     sheet = Image.new("RGB", (size[0], size[1] * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, size[1] * index))
-    palette = sheet.quantize(96, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    palette = sheet.quantize(128, Image.Quantize.FASTOCTREE)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
     file = io.BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=round(GIF_FRAME_SECONDS * 1000), loop=0)

@@ -52,7 +52,7 @@ def generate(size: tuple[int, int] = SIZE, seed: int = 0, hexes: bool = False, c
     sim.set_moisture("damp", relief < 0.335)
     sim.set_fuel("bare", (abs((ys + 26 * route[:1]) % 90 - 48) < 0.9) & (xs % 130 < 112))
     sim.set_fuel("water", relief < 0.3)
-    sim.set_heights((relief - 0.3).clip(0) * 40)
+    sim.set_heights((relief - 0.3).clip(0) * 36)
     meadow = (growth < 0.5) & (relief > 0.45)
     sites = meadow & (xs % 12 == 6) & (ys % 11 == 5) & (xs < width - 6) & (ys < height - 5) & (from_river > 9)
     for x, y in _some(sites, min(width * height // 2000, 40), dice):

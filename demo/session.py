@@ -3,6 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter
 
 import emberfield as ef
 
@@ -89,8 +91,8 @@ class Session:
 
     def _remember(self, events: list[ef.Event]) -> None:
         news = [event for event in events if not isinstance(event, ef.GroundChanged)]
-        if news:
-            self.log.extend((self.sim.tick, line) for line in ef.log_lines(self.sim, news, name=self._call))
+        for tick, together in [(tick, list(group)) for tick, group in groupby(news, attrgetter("tick"))][-LOG_LINES:]:
+            self.log.extend((tick, line) for line in ef.log_lines(self.sim, together, name=self._call))
         for event in news:
             if (entity := getattr(event, "entity", None)) and (rolls := getattr(event, "rolls", ())):
                 self.rolls.setdefault(entity, deque(maxlen=4)).extend((event.tick, roll) for roll in rolls)

@@ -89,7 +89,7 @@ TOOLS = {
         lambda sim: [*_fuels(sim, False), "bare"], brush=True,
     ),
     "wall": Tool(
-        "Wall", "3", "wall", "Walls stop heat, light and blasts. A roof keeps rain out and smoke in.", _build,
+        "Wall", "3", "wall", "Walls stop heat and blasts. Roofs keep smoke in.", _build,
         lambda sim: ["wall", "roof", "no roof"], brush=True,
     ),
     "water": Tool(
@@ -109,7 +109,7 @@ TOOLS = {
         lambda sim, cells, size: sim.campfire(*cells[0], size), lambda sim: ["medium", "small", "large"],
     ),
     "creature": Tool(
-        "Creature", "8", "person", "Villagers and deer flee. Knights stand fast. Daydreamers panic too late.", _spawn,
+        "Creature", "8", "person", "Villagers and deer flee; the other two stay put.", _spawn,
         lambda sim: list(CREATURES),
     ),
     "crew": Tool(

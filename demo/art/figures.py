@@ -35,6 +35,7 @@ _PICTURES = {
     "bones": ".ttt...../tktkt..../ttttt.t.t/.t.t.ttt./.....t.t.",
     "crate": "llllllll/lwwwwwwW/WWWWWWWW/WlwwwwlW/WwlwwlwW/WwwllwwW/WwlwwlwW/WWWWWWWW",
     "keg": "..llll../.lWWWWl./.GGGGGG./wwwrrwwW/wwrttrwW/wwwrrwwW/.GGGGGG./..WWWW..",
+    "staves": "W.....w.../.W..w.W..W/.kWkkWkGG./kGGkWkkkWk",
     "door": "WWWWWWWW/WwlwwlwW/WwlwwlwW/WGGGGGGW/WwlwwlwW/WwlwwyyW/WwlwwlwW/WGGGGGGW/WwlwwlwW",
     "door_open": "WW/Wl/Wl/WG/Wl/Wl/Wl/WG/Wl",
     "hearth": "..g.gG.g../.gW.kk.Wg./G.kWwWWk.G/g.WwkkwW.g/.GgG.gGgG.",

@@ -17,6 +17,8 @@ _COLOURS = {
     "oil": "#5c1712 #c22f14 #f2601a #ff9c2a #ffe27a",
     "spirit": "#2b3fb8 #3672e8 #4fa8ff #9bdcff #eafaff",
 }
+_TONGUES = ((0, 1, 0), (-0.8, 0.62, 2.1), (0.8, 0.7, 4.4))
+"""How far aside each tongue of a flame is, its share of the height, and how far it lags."""
 
 
 def flame_size(size: int, zoom: int) -> tuple[int, int]:
@@ -29,13 +31,16 @@ def flame(size: int, hue: str, frame: int, lean: int, zoom: int) -> pygame.Surfa
     """`lean` is from -2 to 2, with the wind."""
     width, height = flame_size(size, zoom)
     rows, columns = np.mgrid[:height, :width]
-    rise = 1 - (rows + 0.5) / height
-    phase = 2 * np.pi * frame / FRAMES
-    girth = 0.26 + 0.15 * HEIGHTS[size]
-    sway = np.sin(rise * 5.5 - phase) * 0.42 * girth * rise + lean * 0.15 * HEIGHTS[size] * rise**1.6
-    across = ((columns + 0.5 - width / 2) / zoom - sway) / girth
-    eddies = noise(width, FRAMES * 4, max(zoom / 3, 1.5), 6, size)
+    tall, phase = HEIGHTS[size], 2 * np.pi * frame / FRAMES
+    girth = 0.26 + 0.15 * tall
+    eddies = noise(width, FRAMES * 4, max(zoom / 4, 1.5), 6, size)
     licks = eddies[(rows * 20 // height + 4 * frame) % (FRAMES * 4), columns] - 0.5
-    outline = np.sqrt(np.minimum(rise * 5, 1)) * (1.02 - rise) ** 0.75 * 1.2
-    heat = (1 - abs(across) / outline) * (1.15 - 0.7 * rise) + licks * rise * 0.9
+    lift, heat = 1 - (rows + 0.5) / height, np.zeros(rows.shape)
+    for aside, share, lag in _TONGUES:
+        rise = lift / (share * (0.88 + 0.12 * np.sin(phase + lag)))
+        sway = np.sin(rise * 5.5 - phase + lag) * 0.36 * girth * rise + lean * 0.15 * tall * lift**1.6
+        across = ((columns + 0.5 - width / 2) / zoom - sway) / girth - aside * (0.55 + 0.7 * rise)
+        outline = np.sqrt(np.minimum(rise * 4 + 0.15, 1)) * np.maximum(1.02 - rise, 1e-6) ** 0.75 * (0.35 + 0.7 * share)
+        tongue = (1 - abs(across) / outline) * (0.55 + 0.6 * share - 0.7 * rise).clip(0.2)
+        heat = np.maximum(heat, tongue + licks * rise.clip(0, 1) * 0.9)
     return to_sprite(shaded(heat * 1.05, ramp(_COLOURS[hue]), heat > 0.04))

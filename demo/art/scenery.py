@@ -72,5 +72,5 @@ def scenery(kind: str, state: str, variant: int, zoom: int) -> pygame.Surface:
     inside, light = _crown(kind, xs, ys, rough, variant)
     colours = _SCORCHED if state == "alight" else _LEAVES[kind][variant == 3]
     if state == "snowy":
-        colours = " ".join([*colours.split()[:3], "#b9cbe0", "#f0f5fb"])
+        colours = " ".join([*colours.split()[1:3], "#8fa6bd", "#dbe6f2", "#f7faff"])
     return to_sprite(np.where(inside, shaded(light, ramp(colours)), picture))

@@ -74,7 +74,8 @@ def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator
     if overlay == "forecast" and (ticks := int(sim.forecast(FORECAST_TICKS, window)[0, 0])):
         yield f"Catches in {ticks} ticks" if ticks > 0 else f"Safe for {FORECAST_TICKS} ticks", INK
     if overlay == "exposure":
-        yield f"Exposure to lightning: {sim.exposure_map(window)[0, 0]:g}", INK
+        standing, lying = (sim.exposure_map(window, prone=prone)[0, 0] for prone in (False, True))
+        yield f"Exposure to lightning: {standing:g} standing, {lying:g} lying", INK
 
 
 def explain(session: Session, cell: tuple[int, int], overlay: str | None) -> list[tuple[str, Colour]]:

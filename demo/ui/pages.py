@@ -20,7 +20,7 @@ from .widgets import EDGE, EMBER, FAINT, HOVERED, INK, PANEL, Control, Ui
 
 HEADING, GAP = 76, 14
 CARD_WIDTH, PICTURE_HEIGHT, CARD_HEIGHT = 300, 120, 196
-PREVIEW_TICKS = {"forest": 70, "powder_store": 20}
+PREVIEW_TICKS = {"forest": 62, "powder_store": 20, "crews": 36, "firebreak": 34, "grassfire": 20}
 _KEYS = {
     "Left button": "Use the tool",
     "Right button, WASD, arrows": "Move the map",
@@ -53,7 +53,9 @@ def _card(name: str) -> Card:
     sim, picture = session.sim, blank((2 * CARD_WIDTH, 2 * PICTURE_HEIGHT))
     view = View(sim, picture.get_rect())
     blazes, places = sim.blazes(), list(sim.each(ef.Position).values())
-    x, y = blazes[0].cells.mean(axis=0) if blazes else (places[0].x, places[0].y) if places else (0, 0)
+    x, y = (places[0].x, places[0].y) if places else (0, 0)
+    if blazes:
+        x, y = blazes[0].cells[:, 0].max() - 5, blazes[0].cells[:, 1].mean()
     camera = view.camera
     camera.zoom = 8
     across, down = camera.size[0] / 2 / camera.zoom, camera.size[1] / 2 / camera.pitch
@@ -66,7 +68,11 @@ def _card(name: str) -> Card:
 class Pages:
     def __init__(self, choose: Callable[[str], None], close: Callable[[], None]) -> None:
         self._choose, self._close = choose, close
-        self._names = ["sandbox", *sorted(ef.scenarios(), key=lambda name: name != "grassfire"), *list(SANDBOXES)[1:]]
+        self._names = [
+            "sandbox",
+            *sorted(ef.scenarios(), key=lambda name: name not in ("grassfire", "village")),
+            *list(SANDBOXES)[1:],
+        ]
         self._cards: dict[str, Card] = {}
         self.scroll = 0
 

@@ -13,8 +13,8 @@ from .lens import Lens, Survey, blurred
 
 EXACT_CELLS = 20_000
 """With more cells than this in view, shadows are too small to see, and light and smoke are a blur of the flames."""
-_NIGHT, _TWILIGHT, _DAY = (72, 84, 150), (214, 150, 140), (255, 253, 245)
-_FIRELIGHT = (255, 190, 150)
+_NIGHT, _TWILIGHT, _DAY = (72, 84, 150), (228, 168, 172), (255, 253, 245)
+_FIRELIGHT = (255, 198, 140)
 _GLOW_STEPS = 16
 
 
@@ -72,7 +72,7 @@ class Air:
         self._veil, self._drift = blank(lens.size, alpha=True), (0, -1 << 30)
 
     def light(self, land: pygame.Surface) -> None:
-        """Shade the land by the sky, the fires, its wetness, its roofs and the depth of its water."""
+        """Shade the land by the sky, the fires, its wetness, its roofs, its slopes and the depth of its water."""
         survey = self._survey
         wet = survey.moisture * ~(survey.water | survey.freezing) + survey.roofed
         deep = blurred(survey.water * np.uint8(255), 2) >> 6 if self._lens.detailed else 0
@@ -82,7 +82,7 @@ class Air:
         channels = []
         for day, fire, soak, sink in zip(self.sky, _FIRELIGHT, (0.13, 0.08, 0.03), (0.13, 0.1, 0.05), strict=True):
             table = (day + max(fire - day, 0) * shine) * (1 - soak * wetness) * (1 - sink * depth)
-            channels.append(table.astype(np.uint8).take(kinds))
+            channels.append(table.astype(np.uint8).take(kinds) * survey.relief >> 8)
         land.blit(self._lens.blend(*channels), (0, 0), special_flags=pygame.BLEND_RGB_MULT)
 
     def draw_smoke(self, canvas: pygame.Surface, drift: tuple[float, float]) -> None:
@@ -93,7 +93,7 @@ class Air:
         if (moved := (left - round(drift[0]), top - round(drift[1]))) != self._drift:
             self._drift = moved
             thickness = tiled(_billows(), *moved, *self._lens.size) * self._smoke >> 13
-            grey = int.from_bytes(bytes(mix((0, 0, 0), self.sky, 0.36)))
+            grey = int.from_bytes(bytes(mix((0, 0, 0), self.sky, 0.3)))
             pixels(self._veil)[:] = thickness.astype(np.uint32) * (31 << 24) | grey
         canvas.blit(self._veil, (0, 0))
 

@@ -9,11 +9,12 @@ import emberfield as ef
 
 from ..art.figures import figure
 from ..art.flames import FRAMES, flame
+from ..art.paint import mix
 from ..ui.widgets import lettering
 from .air import Air
 from .camera import DETAILED, DOT, Camera
 from .fire import FRAMES_A_SECOND
-from .lens import Lens
+from .lens import Lens, Survey
 
 _THINGS: dict[type[ef.Component], str] = {
     ef.Campfire: "hearth",
@@ -46,6 +47,7 @@ class Actor:
     health: float = 1
     darkness: float = 0
     people: int = 1
+    wading: bool = False
 
 
 def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component]) -> None:
@@ -82,6 +84,7 @@ class Cast:
         self.actors: dict[int, Actor] = {}
         self._places: list[tuple[int, ef.Position]] = []
         self._has: dict[int, dict[type[ef.Component], ef.Component]] = {}
+        self._blown: set[int | None] = set()
         self._hurts: dict[int, tuple[float, int]] = {}
         """For how long each has shown its damage, and how much."""
 
@@ -95,7 +98,7 @@ class Cast:
                     self._has[entity][kind] = component
         self._places = sorted(places.items(), key=lambda each: (each[1].y, ef.Health in self._has[each[0]]))
 
-    def gather(self, lens: Lens, air: Air, glide_seconds: float) -> None:
+    def gather(self, lens: Lens, survey: Survey, air: Air, glide_seconds: float) -> None:
         """Choose those in view, back to front."""
         left, top, width, height = lens.window
         before, self.actors = self.actors, {}
@@ -107,13 +110,18 @@ class Cast:
             if goal != actor.goal:
                 actor.flipped = goal[0] < actor.x if goal[0] != actor.x else actor.flipped
                 actor.goal, actor.speed = goal, math.dist(goal, (actor.x, actor.y)) / glide_seconds
-            lit = air.firelight.item((at.y - top) // lens.stride, (at.x - left) // lens.stride) / 255
-            actor.darkness = round(air.darkness * (1 - lit) * 4) / 5
+            cell = (at.y - top) // lens.stride, (at.x - left) // lens.stride
+            actor.darkness = round(air.darkness * (1 - air.firelight.item(cell) / 255) * 4) / 5
+            actor.wading = survey.water.item(cell)
             _dress(actor, self._has[entity])
+            if actor.picture == "crate" and entity in self._blown:
+                actor.picture = "staves"
 
     def notice(self, events: list[ef.Event]) -> None:
         for event in events:
-            if isinstance(event, ef.Damaged) and event.amount and event.entity in self.actors:
+            if isinstance(event, ef.Exploded):
+                self._blown.add(event.entity)
+            elif isinstance(event, ef.Damaged) and event.amount and event.entity in self.actors:
                 age, amount = self._hurts.get(event.entity, (0, 0))
                 self._hurts[event.entity] = (0, event.amount + amount * (age < 0.3))
 
@@ -142,11 +150,15 @@ class Cast:
                 actor.picture + "_step" * bool(striding), scale, entity * 7 // 2 % 6, actor.flipped, actor.darkness
             )
             width, height = sprite.get_size()
+            if actor.wading and not actor.speed and actor.picture in _WALKERS:
+                height -= 4 * scale
+                ripple = pygame.Rect(x, y, 0, 0).inflate(width + scale * (1 + frame // 5 % 2 * 2), 4 * scale)
+                pygame.draw.ellipse(screen, mix((190, 225, 240), (40, 50, 90), actor.darkness), ripple, scale)
             for aside in (-5, 5)[: actor.people - 1]:
                 screen.blit(sprite, (x - width // 2 + aside * scale, y - height - 2 * scale))
             if actor.flame is not None and actor.picture in _WALKERS:
                 self._flame(screen, (x, y - 3 * scale), 3, frame + entity, lean, scale)
-            screen.blit(sprite, (x - width // 2, y - height))
+            screen.blit(sprite, (x - width // 2, y - height), (0, 0, width, height))
             if actor.flame is not None:
                 size = 0 if actor.picture in _WALKERS else actor.flame
                 self._flame(screen, (x, y - 2 * scale), size, frame + entity, lean, scale)

@@ -12,16 +12,16 @@ import emberfield as ef
 
 from ..art.paint import Array, Colour, blank, mix, noise, pixels, ramp, shaded, to_sprite
 from .air import heading
-from .camera import Camera
+from .camera import DOT, Camera
 
-MOST_MOTES, MOST_PUFFS, MOST_BURSTS = 900, 70, 24
+MOST_MOTES, MOST_PUFFS, MOST_BURSTS = 900, 110, 24
 _MOTES = ramp(
     "#fff3b0 #ffc23d #f5741c #a82c12  #e6f6ff #9bd4f5 #5aa9e0 #3a7fc0  #c9b088 #a88f66 #85704d #66553a"
 ).reshape(3, 4)
 """For each kind, its colours as it ages."""
 SPARKS, SPLASH, DIRT = range(3)
 _DROPS = {"none": 0, "light": 90, "heavy": 240, "downpour": 480}
-_BOLT_SECONDS, _BLAST_SECONDS = 0.45, 0.7
+_BOLT_SECONDS, _BLAST_SECONDS = 0.45, 0.9
 _FIREBALL = "#2b2425 #4a3530 #a82c12 #f5741c #ffc23d #fff3b0 #ffffff"
 _ACID = "#1d3318 #2f5a1c #4f8f1f #86c92b #c3f04f #efffb8 #ffffff"
 
@@ -37,11 +37,18 @@ def _puff(radius: int, fade: int, colour: Colour) -> pygame.Surface:
 @functools.lru_cache(maxsize=64)
 def _fireball(radius: int, stage: int, colours: str) -> pygame.Surface:
     """One of 12 stages: it swells, cools, and breaks up."""
-    age, (ys, xs) = stage / 12, np.mgrid[-radius:radius, -radius:radius] / radius
-    lumps = noise(2 * radius, 2 * radius, radius / 3.5, radius / 3.5, 2)
-    reach = np.hypot(xs, ys) / min(0.4 + age * 2.4, 1) + lumps * 0.35
-    inside = (reach < 1.05) & (lumps + 0.3 * reach > age * 1.7 - 0.6)
-    return to_sprite(shaded(1.45 - reach * 0.7 - age * 1.25, ramp(colours), inside))
+    age, (ys, xs) = stage / 12, np.mgrid[-radius:radius, -radius:radius].astype(np.float32) / radius
+    spread, dome, shine = min(0.45 + age * 2, 1), np.zeros_like(xs), np.zeros_like(xs)
+    for turn, far, girth in np.random.default_rng(3).random((22, 3)).tolist():
+        across = xs - math.cos(turn * math.tau) * far**0.5 * 0.66 * spread
+        down = ys - math.sin(turn * math.tau) * far**0.5 * 0.62 * spread
+        size = (0.2 + 0.14 * girth) * spread * min((1.12 - age) * (2 + girth), 1)
+        height = np.sqrt(np.maximum(1 - (across**2 + down**2) / size**2, 0))
+        shine = np.where(height > dome, height * 0.42 - far * 0.36 + down / size * 0.1, shine)
+        dome = np.maximum(dome, height)
+    grain = noise(2 * radius, 2 * radius, 2, 2, stage) * 0.12
+    dots = shaded(0.72 + shine + grain - age**1.3 * 0.95, ramp(colours), dome > 0)
+    return to_sprite(dots.repeat(DOT, 0).repeat(DOT, 1))
 
 
 class Effects:
@@ -90,7 +97,7 @@ class Effects:
             return rows[rows[:, 4] < rows[:, 5]]
 
         self._motes = moved(self._motes, 1.5, MOST_MOTES // 4, 0.9, 1.1, 3)
-        self._puffs = moved(self._puffs, 0.9, MOST_PUFFS, 0.25, 3, 1.3)
+        self._puffs = moved(self._puffs, 0.9, MOST_PUFFS, 0.25, 3.5, 1.5)
 
     @property
     def shake(self) -> tuple[int, int]:
@@ -101,22 +108,34 @@ class Effects:
 
     def draw(self, canvas: pygame.Surface, sky: Colour, weather: ef.WeatherReport) -> None:
         camera = self._camera
-        grey = mix((26, 20, 18), (sky[0] & 0xF0, sky[1] & 0xF0, sky[2] & 0xF0), 0.45)
+        grey = mix((26, 20, 18), (sky[0] & 0xF0, sky[1] & 0xF0, sky[2] & 0xF0), 0.6)
         for x, y, _, _, age, life, _ in self._puffs.tolist():
             share = age / life
             radius = int(max(camera.zoom, 2) * (0.35 + 1.3 * share)) + 1
             across, down = camera.dot(x, y)
-            puff = _puff(radius, round(min(share * 30, 7 * (1 - share))), grey)
+            puff = _puff(radius, round(min(share * 30, 8 * (1 - share))), grey)
             canvas.blit(puff, (across - 1.5 * radius, down - 1.5 * radius))
         xs, ys = camera.dot(self._motes[:, 0], self._motes[:, 1])
         stages = (self._motes[:, 4] / self._motes[:, 5] * 4).astype(int)
         self._plot(canvas, xs, ys, _MOTES[self._motes[:, 6].astype(int), stages])
         self._draw_rain(canvas, sky, weather)
         for began, event in self._bursts:
-            if isinstance(event, ef.Exploded):
-                self._draw_blast(canvas, event, (self._seconds - began) / _BLAST_SECONDS)
-            elif self._seconds - began < _BOLT_SECONDS:
+            if isinstance(event, ef.LightningStruck) and self._seconds - began < _BOLT_SECONDS:
                 self._draw_bolt(canvas, event, (self._seconds - began) / _BOLT_SECONDS)
+
+    def draw_blasts(self, screen: pygame.Surface) -> None:
+        """These go over creatures and things, and so straight on the screen."""
+        camera, ringed = self._camera, set()
+        for began, blast in self._bursts:
+            if isinstance(blast, ef.Exploded):
+                age, (x, y) = (self._seconds - began) / _BLAST_SECONDS, camera.pixel_of((blast.x, blast.y))
+                metres = float(re.findall(r"[0-9]*\.?[0-9]+", blast.charge.rpartition("/")[2])[0])
+                radius = int(min(max((metres * 0.7 + 1.6) * camera.zoom, 8), 110))
+                if age < 0.35 and blast.tick not in ringed:
+                    ringed.add(blast.tick)
+                    pygame.draw.circle(screen, (255, 240, 210), (x, y), radius * DOT * (0.5 + age * 6), DOT)
+                ball = _fireball(radius, int(age * 12), _ACID if blast.kind == "acid" else _FIREBALL)
+                screen.blit(ball, ball.get_rect(center=(x, y - int(radius * 0.4 * age) * DOT)))
 
     @staticmethod
     def _plot(canvas: pygame.Surface, xs: Array, ys: Array, colours: Array | int) -> None:
@@ -131,16 +150,6 @@ class Effects:
         ys = (drops[:, 1] + self._seconds * (0.8 + 0.5 * drops[:, 2])) % 1 * height + tail
         colour = int.from_bytes(bytes(mix(sky, (170, 200, 235), 0.6)))
         self._plot(canvas, (drops[:, 0] * width + ys * slant) % width, ys, colour)
-
-    def _draw_blast(self, canvas: pygame.Surface, blast: ef.Exploded, age: float) -> None:
-        camera = self._camera
-        x, y = camera.dot(*camera.place(blast.x, blast.y))
-        metres = float(re.findall(r"[0-9]*\.?[0-9]+", blast.charge.rpartition("/")[2])[0])
-        radius = int(min(max((metres * 0.6 + 1.2) * camera.zoom, 8), 140))
-        if age < 0.4:
-            pygame.draw.circle(canvas, (255, 240, 210), (x, y), radius * (0.5 + age * 4), 1)
-        ball = _fireball(radius, int(age * 12), _ACID if blast.kind == "acid" else _FIREBALL)
-        canvas.blit(ball, (x - radius, y - radius * (1 + 0.4 * age)))
 
     def _draw_bolt(self, canvas: pygame.Surface, strike: ef.LightningStruck, age: float) -> None:
         x, y = self._camera.dot(*self._camera.place(strike.x, strike.y))

@@ -82,6 +82,7 @@ class Land:
 
     def _plant(self, picture: pygame.Surface, lens: Lens, survey: Survey) -> None:
         kinds, zoom = self._kinds.take(survey.ground), int(lens.zoom)
+        kinds[survey.lone_trees] = KINDS.index("oak")
         walls = kinds == KINDS.index("wall")
         kinds[:-1] += walls[:-1] & ~walls[1:]
         alight = survey.alight & ~survey.liquid
@@ -89,6 +90,7 @@ class Land:
         states = np.where(burnt, 2, np.where(alight, 1, 3 * survey.freezing)) * ~walls
         chosen = lens.luck < self._crowding.take(survey.ground)
         chosen &= ~(burnt & ~walls & ((kinds == KINDS.index("tuft")) | (lens.luck & 16 > 0)))
+        chosen |= survey.lone_trees
         luck = lens.luck[chosen].astype(np.int32)
         codes = ((kinds * len(STATES) + states)[chosen] * VARIANTS + luck % VARIANTS).tolist()
         xs, ys = lens.camera.dot(*lens.places(chosen))

@@ -49,9 +49,9 @@ OVERLAYS = {
     ),
     "exposure": Overlay(
         "Lightning",
-        "Exposure to lightning",
-        {"under 5": "#2fbf71", "5+": "#7fd6c2", "15+": "#ffe14d", "30+": "#ff9500", "50+": "#c65bd9"},
-        lambda sim, window: np.digitize(sim.exposure_map(window), (5, 15, 30, 50)) + 1,
+        "Exposure to lightning, lying down",
+        {"under 5": "#2fbf71", "5+": "#7fd6c2", "15+": "#ffe14d", "30+": "#ff9500", "50+": "#b3261e"},
+        lambda sim, window: np.digitize(sim.exposure_map(window, prone=True), (5, 15, 30, 50)) + 1,
     ),
     "escape": Overlay(
         "Escape",

@@ -81,7 +81,7 @@ class View:
         self._fire = Fire(sim, lens, survey, cooling, exposed)
         self._air, self._weather, self._surveyed_at = Air(sim, lens, survey), survey.weather, self._seconds
         self._air.light(self._ground)
-        self.cast.gather(lens, self._air, glide_seconds)
+        self.cast.gather(lens, survey, self._air, glide_seconds)
 
     def _animate(self) -> None:
         """The ground, smoke and flames move at the pace of the flames' frames."""
@@ -115,4 +115,5 @@ class View:
                 pygame.draw.lines(screen, colour, False, points, width)
                 pygame.draw.circle(screen, colour, points[-1], width + 2)
         self.cast.draw(screen, self._seconds, lean(self._weather.wind))
+        self.effects.draw_blasts(screen)
         screen.set_clip(None)
