@@ -21,6 +21,8 @@ _NO_DISPLAY = "there is no display for a window; to get a picture instead, add -
 
 
 def open_window(size: tuple[int, int]) -> pygame.Surface:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
+        raise ef.EmberfieldError(_NO_DISPLAY)  # before SDL's drivers add complaints of their own
     try:
         pygame.display.init()
         if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):

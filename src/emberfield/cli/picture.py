@@ -14,7 +14,11 @@ Look = tuple[str, str, str]
 
 MAX_ROWS = 60
 _BURNT: Look = ("burnt", ",", "#57504b")
-_FLAMES: list[Look] = [("embers", "^", "#c2410c"), ("alight", "^", "bold #ff8c1a"), ("alight", "^", "bold #ffd84d")]
+_FLAMES: list[Look] = [
+    ("embers", "^", "#e0531a on #2b0d05"),
+    ("alight", "^", "bold #ff9c2a on #571706"),
+    ("alight", "^", "bold #ffe27a on #9c2f08"),
+]
 _THINGS: dict[str, Look] = {
     "Dead": ("dead", "x", "bold #b0b0b0"),
     "Health": ("creature", "@", "bold #ffffff"),

@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 import emberfield as ef
 
 from ..rules.units import LAST_TICK
@@ -19,6 +21,8 @@ from .text import plain
 PATIENCE_SECONDS = 0.5
 """A run that takes longer gets a progress bar."""
 STRETCH_SECONDS = 0.05
+SMALL_CELLS, SMALL_TICKS = 10_000, 20_000
+"""A run within both is over before numba would have started, so it is played uncompiled, with the same results."""
 
 
 def add_commands(subparsers: Any) -> None:
@@ -92,6 +96,13 @@ def _stretches(sim: ef.Simulation, ticks: int) -> Iterator[list[ef.Event]]:
         length = length * 2 if time.perf_counter() - started < STRETCH_SECONDS else max(length // 2, 1)
 
 
+def _json_line(event: ef.Event) -> str:
+    """ASCII, whatever is in a name. The ground's events have the bulk and no text, so they go a faster way."""
+    if isinstance(event, ef.GroundChanged):
+        return f"{msgspec.json.encode(event.to_dict()).decode()}\n"
+    return f"{json.dumps(event.to_dict(), separators=(',', ':'))}\n"
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -135,12 +146,14 @@ def run(args: argparse.Namespace) -> int:
         scenario = ef.load_scenario(args.scenario)
         ticks = scenario.ticks if args.ticks is None else args.ticks
         show_progress = stack.enter_context(_progress(ticks, quiet=args.json and sys.stdout.isatty()))
+        if scenario.width * scenario.height <= SMALL_CELLS and ticks <= SMALL_TICKS:
+            stack.enter_context(ef.use_numba(False))
         sim = scenario.start(args.seed)
         if args.record:
             stack.enter_context(sim.record(args.record))
         for events in _stretches(sim, ticks):
             if args.json:
-                sys.stdout.writelines(f"{json.dumps(event.to_dict())}\n" for event in events)
+                sys.stdout.writelines(map(_json_line, events))
             counts.update(type(event).__name__ for event in events)
             show_progress(sim.tick)
     if args.save:
