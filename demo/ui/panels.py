@@ -75,7 +75,7 @@ def _side(ui: Ui, game: Game, area: pygame.Rect) -> None:
     ui.button("fit", pygame.Rect(left + 124, top + 43, 59, 25), game.view.camera.fit, "Fit map", "See it all (F)")
     y = top + 82
     ui.text("LOG", 10, FAINT, topleft=(left, y))
-    ui.text(f"{game.sim.cells_alight:,} cells alight", 11, EMBER, topright=(left + RIGHT - 18, y))
+    ui.text(f"Cells alight: {game.sim.cells_alight:,}", 11, EMBER, topright=(left + RIGHT - 18, y))
     y += 18
     for tick, line in reversed(game.session.log):
         if y + 14 * len(wrapped(line.text, 11, RIGHT - 52, 3)) > area.bottom:

@@ -27,7 +27,7 @@ _THINGS: dict[type[ef.Component], str] = {
 }
 _TELLING: tuple[type[ef.Component], ...] = (
     *_THINGS, ef.Health, ef.Flight, ef.Armour, ef.Fire, ef.Primed, ef.Activity, ef.Posture, ef.Dead, ef.Unconscious,
-    ef.Panic, ef.Cornered,
+    ef.Panic, ef.Cornered, ef.Name,
 )  # fmt: skip
 """The components that change how an entity looks."""
 _WALKERS = ("person", "panic", "knight", "deer", "crew")
@@ -56,6 +56,8 @@ def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component]) -> None:
     actor.picture = next((name for kind, name in _THINGS.items() if kind in has), "cinders")
     actor.flame = 2 if ef.Fire in has or ef.Primed in has else 0 if ef.TinyFlame in has else None
     actor.badge, actor.health = None, 1
+    if actor.picture == "crate" and "keg" in getattr(has.get(ef.Name), "text", ""):
+        actor.picture = "staves"  # it has gone off, and only its wood is left
     if isinstance(door := has.get(ef.Door), ef.Door) and door.open:
         actor.picture = "door_open"
     if isinstance(crew := has.get(ef.Crew), ef.Crew):
@@ -84,7 +86,6 @@ class Cast:
         self.actors: dict[int, Actor] = {}
         self._places: list[tuple[int, ef.Position]] = []
         self._has: dict[int, dict[type[ef.Component], ef.Component]] = {}
-        self._blown: set[int | None] = set()
         self._hurts: dict[int, tuple[float, int]] = {}
         """For how long each has shown its damage, and how much."""
 
@@ -114,14 +115,10 @@ class Cast:
             actor.darkness = round(air.darkness * (1 - air.firelight.item(cell) / 255) * 4) / 5
             actor.wading = survey.water.item(cell)
             _dress(actor, self._has[entity])
-            if actor.picture == "crate" and entity in self._blown:
-                actor.picture = "staves"
 
     def notice(self, events: list[ef.Event]) -> None:
         for event in events:
-            if isinstance(event, ef.Exploded):
-                self._blown.add(event.entity)
-            elif isinstance(event, ef.Damaged) and event.amount and event.entity in self.actors:
+            if isinstance(event, ef.Damaged) and event.amount and event.entity in self.actors:
                 age, amount = self._hurts.get(event.entity, (0, 0))
                 self._hurts[event.entity] = (0, event.amount + amount * (age < 0.3))
 
