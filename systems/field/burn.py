@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...rules.grid import BORDER_ROWS
-from ..native import entry, kernel, prefetch, reserve
+from ..native import compiled, entry, kernel, prefetch, reserve
 from .crossing import crossing, doubt, expect, expose, plain_crossing, touch_around, unpin
 from .layout import (
     ALIGHT,
@@ -35,7 +35,7 @@ from .layout import (
     WHEEL,
     Field,
 )
-from .queue import CHUNK, first_entry, push, release, take
+from .queue import AHEAD, CHUNK, fetch_around, first_entry, push, release, take
 from .sizes import guard, out_tick, proved_until, recount, recount_small_neighbours, settle
 
 LOG_LIMIT = 1 << 15
@@ -151,6 +151,8 @@ def arrive(f: Field, slot: int) -> None:
         reserve(f, f.caught, count + CHUNK)
         for index in range(first_entry(end), end):
             cell = f.pool[index]
+            if compiled():
+                fetch_around(f, f.pool[min(index + AHEAD, end - 1)])
             if f.state[cell] & READY:
                 arrival = f.when[cell]
                 due = (arrival >> DETAIL_BITS) - 1 >> f.slot_bits
@@ -189,11 +191,10 @@ def burn_out(f: Field) -> None:
     end, count = take(f, place), f.went_out_count
     while end:
         reserve(f, f.went_out, count + CHUNK)
-        link = f.pool[first_entry(end) - 1]
-        for index in range(first_entry(link) if link else 0, link):
-            prefetch(states, f.pool[index])
         for index in range(first_entry(end), end):
             cell = f.pool[index]
+            if compiled():
+                prefetch(states, f.pool[min(index + 4 * AHEAD, end - 1)])
             state = states[cell]
             if state & ALIGHT:
                 due = out_tick(f, cell)

@@ -4,11 +4,20 @@ An entry is only a reminder to look at a cell. Nothing is ever cancelled: whoeve
 puts it back if it is due on a later turn of the wheel.
 """
 
-from ..native import kernel, reserve
+from ..native import kernel, prefetch, reserve
 from .layout import Field
 
-CHUNK = 32
+CHUNK = 128
 """A chunk's first word links to the chunk before; 0 ends the chain. A link or head points past the last entry."""
+AHEAD = 4
+"""How far down a list cells are fetched. On a large map each row is a page of its own, and slow to come by."""
+
+
+@kernel(inline=True)
+def fetch_around(f: Field, cell: int) -> None:
+    prefetch(f.state, cell - (f.pitch >> 1))
+    prefetch(f.state, cell)
+    prefetch(f.state, cell + (f.pitch >> 1))
 
 
 @kernel()

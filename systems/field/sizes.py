@@ -8,7 +8,7 @@ Putting a cell out early can break proofs anywhere in its blaze. Each such proof
 neighbour of that cell, so those neighbours become sentinels, which keep proving their size without trusting others.
 """
 
-from ..native import kernel
+from ..native import compiled, kernel, prefetch
 from .crossing import doubt, retime, touch_around
 from .layout import (
     ALIGHT,
@@ -24,10 +24,11 @@ from .layout import (
     TICK,
     TICK_BITS,
     TOUCHED,
+    UNREACHED,
     WHEEL,
     Field,
 )
-from .queue import push
+from .queue import AHEAD, fetch_around, push
 
 
 @kernel(inline=True)
@@ -136,11 +137,16 @@ def guard(f: Field, cell: int, until: int) -> None:
 
 
 @kernel(inline=True)
-def has_fuel_beside(f: Field, cell: int) -> bool:
-    around = 0
+def fuel_beside_until(f: Field, cell: int) -> int:
+    """The latest moment at which a cell may have unlit fuel beside it; 0 if it has none."""
+    last = 0
     for way in range(f.ways):
-        around |= f.state[cell + f.step[way]]
-    return around & READY != 0
+        other = cell + f.step[way]
+        if f.state[other] & READY:
+            last = max(last, f.when[other])
+            if f.touched_count and f.marks[other] & TOUCHED:  # it is about to be re-timed
+                return UNREACHED
+    return last >> DETAIL_BITS
 
 
 @kernel(inline=True)
@@ -154,15 +160,23 @@ def settle(f: Field) -> None:
     done = 0
     while done < f.doubted_count:
         cell = f.doubted[done]
+        if compiled():
+            later = f.doubted[min(done + AHEAD, f.doubted_count - 1)]
+            fetch_around(f, later)
+            prefetch(f.marks, later)
         done += 1
         if not f.state[cell] & ALIGHT:
             f.marks[cell] &= ~(RESIZED | SENTINEL)
             continue
         if f.marks[cell] & RESIZED:
             measure(f, cell)
-        if not f.state[cell] & GUARDED and (f.marks[cell] & SENTINEL or has_fuel_beside(f, cell)):
-            if f.marks[cell] & SENTINEL or unproved(f, cell):
-                measure(f, cell)
+        if f.state[cell] & GUARDED:
+            continue
+        sentinel = f.marks[cell] & SENTINEL
+        needed = UNREACHED if sentinel else fuel_beside_until(f, cell)
+        if needed and (sentinel or unproved(f, cell)):
+            measure(f, cell)
+        if needed > proved_until(f, cell) << TICK_BITS:
             guard(f, cell, proved_until(f, cell))
     for index in range(f.touched_count):
         cell = f.touched[index]

@@ -1,11 +1,12 @@
 """Kernels: plain Python loops over shared memory, which numba compiles when it is installed."""
 
 from .compiler import entry, kernel, numba_enabled, use_numba, warm_up
-from .memory import Memory, column, layout, prefetch, reserve, scalar
+from .memory import Memory, column, compiled, layout, prefetch, reserve, scalar
 
 __all__ = [
     "Memory",
     "column",
+    "compiled",
     "entry",
     "kernel",
     "layout",

@@ -10,7 +10,7 @@ from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_seta
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
 from numba.extending import NativeValue, models, register_model, unbox
 
-from .memory import Memory, prefetch, reserve
+from .memory import Memory, compiled, prefetch, reserve
 
 WORD = ir.IntType(64)
 BYTES = ir.IntType(8).as_pointer()
@@ -154,3 +154,5 @@ lower_builtin(operator.getitem, ColumnType, types.int64)(_get_item)
 lower_builtin(operator.setitem, ColumnType, types.int64, types.int64)(_set_item)
 lower_builtin(reserve, MemoryType, ColumnType, types.int64)(_reserve)
 lower_builtin(prefetch, ColumnType, types.int64)(_prefetch)
+infer_global(compiled)(type("Template", (AbstractTemplate,), {"generic": lambda *_: signature(types.boolean)}))
+lower_builtin(compiled)(lambda *_: cgutils.true_bit)

@@ -39,33 +39,32 @@ class Memory(ctypes.Structure):
 
     columns: ClassVar[dict[str, Column]]
     row_bytes: ClassVar[dict[str, int]]
+    _members: ClassVar[dict[str, list[tuple[str, Column]]]]
+    _empty: ClassVar[dict[str, NDArray[Any]]]
 
     def __init__(self) -> None:
         super().__init__()
         self._owner = id(self)
         self._tables: dict[str, NDArray[np.uint8]] = {}
-        self.arrays: dict[str, NDArray[Any]] = {}
+        self.arrays = self._empty.copy()
         """Each column as a NumPy view."""
-        for table in self.row_bytes:
-            self.allocate(table, 0)
 
     def allocate(self, table: str, rows: int) -> None:
         """Give a table this many rows, keeping those it has and zeroing the rest."""
         width = self.row_bytes[table]
-        block = np.zeros(max(rows, 1) * width, np.uint8)
+        block = np.zeros(rows * width or width, np.uint8)
         if (old := self._tables.get(table)) is not None:
             block[: len(old)] = old[: len(block)]
         self._tables[table] = block
         setattr(self, f"_{table}_address", ctypes.addressof(ctypes.c_char.from_buffer(block.data)))
         setattr(self, f"_{table}_rows", rows)
-        for name, spec in self.columns.items():
-            if spec.table == table:
-                view = self.arrays[name] = np.ndarray(rows, spec.dtype, block, spec.offset, (width,))
-                setattr(self, name, view.data)
+        for name, spec in self._members[table]:
+            view = self.arrays[name] = np.ndarray(rows, spec.dtype, block, spec.offset, (width,))
+            setattr(self, name, view.data)
 
     def make_room(self, table: str, rows: int) -> None:
         """Make sure that a table has at least this many rows."""
-        if rows > getattr(self, f"_{table}_rows"):
+        if rows > len(self.arrays[self._members[table][0][0]]):
             self.allocate(table, rows + rows // 2 + 64)
 
     def whole_rows(self, table: str) -> NDArray[Any]:
@@ -74,14 +73,16 @@ class Memory(ctypes.Structure):
 
     def copy_table(self, other: "Memory", table: str, rows: int | None = None) -> None:
         """Copy the first rows of a table, or all of them, from memory of the same layout."""
-        source = other._tables[table][: rows and rows * self.row_bytes[table]]
-        self.make_room(table, len(source) // self.row_bytes[table])
-        self._tables[table][: len(source)] = source
+        if table in other._tables:
+            source = other._tables[table][: rows and rows * self.row_bytes[table]]
+            self.make_room(table, len(source) // self.row_bytes[table])
+            self._tables[table][: len(source)] = source
 
     def fill(self, name: str, values: Any) -> None:
         """Write values to the start of a column, which grows to hold them."""
-        self.make_room(self.columns[name].table, len(values))
-        self.arrays[name][: len(values)] = values
+        if (count := len(values)) > len(self.arrays[name]):
+            self.make_room(self.columns[name].table, count)
+        self.arrays[name][:count] = values
 
 
 M = TypeVar("M", bound=Memory)
@@ -90,13 +91,16 @@ M = TypeVar("M", bound=Memory)
 def layout(cls: type[M]) -> type[M]:
     """Turn the `scalar` and `column` declarations of a class into a C structure."""
     declared = {name: value for name, value in vars(cls).items() if value is _SCALAR or isinstance(value, Column)}
-    cls.columns, cls.row_bytes = {}, {}
+    cls.columns, cls.row_bytes, cls._members, cls._empty = {}, {}, {}, {}
     words = ["_owner"]
     for name, value in declared.items():
         delattr(cls, name)
         if isinstance(value, Column):
             spec = cls.columns[name] = value._replace(table=value.table or name)
             cls.row_bytes[spec.table] = max(cls.row_bytes.get(spec.table, 0), spec.offset + spec.dtype.itemsize)
+            cls._members.setdefault(spec.table, []).append((name, spec))
+            cls._empty[name] = np.zeros(0, spec.dtype)
+            setattr(cls, name, cls._empty[name].data)
         else:
             words.append(name)
     words += [f"_{table}_{part}" for table in cls.row_bytes for part in ("address", "rows")]
@@ -113,3 +117,8 @@ def reserve(memory: Memory, growing: memoryview, rows: int) -> None:
 
 def prefetch(soon_needed: memoryview, row: int) -> None:
     """Inside a kernel: start fetching a row from memory. Any row will do, and only compiled code gains by it."""
+
+
+def compiled() -> bool:
+    """Inside a kernel: whether it is compiled. Only for skipping work that changes nothing, such as `prefetch`."""
+    return False
