@@ -14,11 +14,15 @@ GEAR = ef.Gear((ef.Item("cloak", "cloth"), ef.Item("jerkin", "leather"), ef.Item
 def scatter(sim: ef.Simulation, count: int, window: ef.Window, extra: Callable[[int], tuple] = lambda n: ()) -> None:
     points = np.random.default_rng(3).integers(0, (window.width, window.height), (count, 2)) + window[:2]
     for number, (x, y) in enumerate(points.tolist()):
-        sim.spawn(ef.Position(x, y), ef.Health(30, 30), GEAR, *extra(number))
+        sim.spawn(ef.Position(x, y), ef.Health(30, 30), *extra(number))
 
 
 def either_mind(number: int) -> tuple:
-    return (ef.Flight("clever" if number % 2 else "animal"),)
+    return GEAR, ef.Flight("clever" if number % 2 else "animal")
+
+
+def clothed(number: int) -> tuple:
+    return (GEAR,)
 
 
 def mean_tick(make: Callable[[], ef.Simulation], ticks: int, repeats: int = 5) -> float:
@@ -35,7 +39,7 @@ def party(extra: Callable[[int], tuple], indoors: bool = False, **options: objec
 def far_crowd(count: int) -> ef.Simulation:
     sim = ef.Simulation(512, 256)
     sim.set_fuel("grass", ef.Window(0, 0, 128, 128))
-    scatter(sim, count, ef.Window(200, 0, 300, 256), lambda n: either_mind(n) if n % 3 else ())
+    scatter(sim, count, ef.Window(200, 0, 300, 256), lambda n: either_mind(n) if n % 3 else (GEAR,))
     sim.ignite(64, 64)
     sim.step()
     return sim
@@ -55,11 +59,12 @@ def stampede() -> ef.Simulation:
 def results() -> Iterator[Result]:
     ef.warm_up()
     for name, make, targets in (
-        ("50 creatures", lambda: party(lambda n: ()), (0.25, 2)),
-        ("50 creatures, roguelike", lambda: party(lambda n: (), rules="roguelike"), (0.25, 2)),
-        ("50 creatures, tactical", lambda: party(lambda n: (), rules="tactical"), (0.25, 2)),
+        ("50 creatures with no gear", lambda: party(lambda n: ()), (0.25, 2)),
+        ("50 creatures in cloth, who panic", lambda: party(clothed), (0.25, 2)),
+        ("50 creatures, roguelike", lambda: party(clothed, rules="roguelike"), (0.25, 2)),
+        ("50 creatures, tactical", lambda: party(clothed, rules="tactical"), (0.25, 2)),
         ("50 creatures that flee", lambda: party(either_mind), (0.25, 2)),
-        ("50 creatures, all roofed and smoky", lambda: party(lambda n: (), True), (0.25, 2)),
+        ("50 creatures, all roofed and smoky", lambda: party(clothed, True), (0.25, 2)),
     ):
         yield against(f"a tick of burning 80x50, {name} / solve", mean_tick(make, 80), solve(80, 50), targets[0])
         with ef.use_numba(False):

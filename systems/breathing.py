@@ -27,7 +27,7 @@ class Breathing(System):
             self.world, self.world.roster.near_fire() & self.vitals.living, PLUME_MARGIN
         ):
             board = plumes_of(patch, self.rules, self.rules.noticed)
-            found.update(compress(entities, patch.holds(board, cells.tolist())))
+            found.update(compress(entities, patch.holds(board, cells).tolist()))
         return found
 
     def _choke(self, entity: int, blame: int) -> None:

@@ -10,11 +10,13 @@ class CloseHeat(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.exposed = world.holders(TooClose)
+        self.by_blaze: set[int] = set()
+        world.watch(TooClose, self._note)
         self._timers = world.timers(TooClose)
         world.system(Vitals).death_listeners.append(lambda entity: world.take(entity, TooClose))
 
-    def is_near(self, entity: int, source: str) -> bool:
-        return entity in self.exposed and source in dict(self.world.need(entity, TooClose).sources)
+    def _note(self, entity: int, old: TooClose | None, new: TooClose | None) -> None:
+        (self.by_blaze.add if new and "blaze" in dict(new.sources) else self.by_blaze.discard)(entity)
 
     def report(self, entity: int, source: str, blame: int | None) -> None:
         """Say that a living creature is in the close heat of a "blaze" or a "campfire"; with None, that it is not."""

@@ -17,13 +17,16 @@ class Doors(System):
         self._shut: Counter[int] = Counter()
         self._doors = world.holders(Door)
         world.watch(Door, self._update)
-        world.watch(Position, self._moved)
+        self._following = False
 
     def _moved(self, entity: int, old: object, new: object) -> None:
         if entity in self._doors:
             self._update(entity, old, new)
 
     def _update(self, entity: int, old: object, new: object) -> None:
+        if not self._following:  # a world without doors pays nothing for each move
+            self._following = True
+            self.world.watch(Position, self._moved)
         door = self.world.get(entity, Door)
         if entity in self._cells:
             self._count(self._cells.pop(entity), -1)

@@ -15,7 +15,7 @@ from ..components.place import Position
 from ..rules.compass import ONE
 from ..rules.errors import EmberfieldError
 from .agenda import NOT_DUE
-from .field.layout import READY
+from .field.layout import ALIGHT, READY
 from .flight_paths import CALM, FLAME_DEPTH, FREE, SHELTERED, Chart, flee
 from .gear_saves import GearSaves
 from .movement import walk
@@ -100,11 +100,10 @@ class Fleeing(System):
     def _plan(self, patch: Patch, entities: list[int], cells: NDArray[Any]) -> list[tuple[int, Any, int]]:
         """The path and outlook of each creature in a patch that is alarmed."""
         around = patch.rings(patch.alight, patch.open, self.rules.alarm_cells + self.rules.run - 2)
-        places = cells.tolist()
-        if not any(patch.holds(_union(around[: self.rules.alarm_cells]), places)):
+        if not patch.holds(_union(around[: self.rules.alarm_cells]), cells).any():
             return []
         chart, speeds = self.chart, list(map(self.speeds.__getitem__, entities))
-        self._draw(patch, around, min(speeds) < 0, any(patch.holds(patch.alight, places)))
+        self._draw(patch, around, min(speeds) < 0, bool(patch.holds(patch.alight, cells).any()))
         chart.fill("start", cells)
         chart.fill("speed", speeds)
         total = flee(chart, len(entities))
@@ -119,8 +118,9 @@ class Fleeing(System):
         world, trapped = self.world, set()
         plans = [plan for group in patches(world, self._able(), SEARCH_CELLS) for plan in self._plan(*group)]
         traced, put, emit, now = set().union(*self._traced), world.put, world.emit, world.now
+        state, cells = world.ground.field.state, world.roster.cells
         for entity, path, outlook in plans:
-            if entity in traced or (path and world.ground.is_alight(world.roster.cells[entity])):
+            if entity in traced or (path and state[cells[entity]] & ALIGHT):
                 walk(world, entity, path, "flight")
             elif path:  # it starts out of the flames and so stays out of them: there is nothing to trace
                 put(entity, Position(*path[-1]))

@@ -114,7 +114,7 @@ class HeatDamage(System):
                 continue
             if not self.physical:
                 hot = reading >> BESIDE_SHIFT & BLAZE >= self.rules.close_heat.blaze_cells
-                if hot != close_heat.is_near(entity, "blaze"):
+                if hot != (entity in close_heat.by_blaze):
                     close_heat.report(entity, "blaze", self._nearest_blame(cell) if hot else None)
             elif reading >> NEAR_SHIFT >= self.rules.physical.near_blaze_cells and entity not in self.in_flames:
                 self._scorch(entity, self.rules.physical.near, "heat", self._nearest_blame(cell))

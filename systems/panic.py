@@ -55,14 +55,15 @@ class PanicRunning(System):
 
     def _run(self, entity: int, panic: Panic) -> None:
         world, cell, way, path = self.world, self.world.roster.cells[entity], panic.way, []
+        grid, fuel_at = world.grid, world.ground.fuel_at
         for _ in range(world.rules.movement.run):
             if not can_step(world, cell, way):
                 if (turned := self._choose_way(entity, cell)) is None:
                     break
                 way = turned
-            cell += world.grid.steps[way]
-            path.append(world.grid.point(cell))
-            if world.ground.fuel_at(cell).water:
+            cell += grid.steps[way]
+            path.append(grid.point(cell))
+            if fuel_at(cell).water:
                 break
         if way != panic.way:
             world.put(entity, Panic(panic.since, way))

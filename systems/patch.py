@@ -6,7 +6,6 @@ speed with or without numba.
 
 import functools
 import operator
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -41,9 +40,12 @@ class Patch:
 
     def __init__(self, ground: Ground, window: Window, margin: int = 0) -> None:
         self.ground, self.asked = ground, window
-        top = window.y - margin & -1 - ground.grid.hex  # hex rows must keep their parity
-        bottom = window.y + window.height + margin
-        self.window = ground.grid.clip(window.x - margin, top, window.width + 2 * margin, bottom - top)
+        if window is ground.grid.whole:
+            self.window = window
+        else:
+            top = window.y - margin & -1 - ground.grid.hex  # hex rows must keep their parity
+            bottom = window.y + window.height + margin
+            self.window = ground.grid.clip(window.x - margin, top, window.width + 2 * margin, bottom - top)
         self.grid, self.inside = _shape(ground.grid.name, self.window.width or 1, self.window.height or 1)
         self._bytes = self.grid.size + 7 >> 3
         self._down = self.grid.pitch // 2
@@ -144,10 +146,11 @@ class Patch:
         flags[cells] = True
         return to_board(flags)
 
-    def holds(self, board: int, cells: list[int]) -> list[int]:
+    def holds(self, board: int, cells: NDArray[Any]) -> NDArray[np.uint8]:
         """For each cell, 1 if it is on the board."""
-        flags = board.to_bytes(self._bytes, "little")
-        return [flags[cell >> 3] >> (cell & 7) & 1 for cell in cells]
+        packed = np.frombuffer(board.to_bytes(self._bytes, "little"), np.uint8)
+        flags: NDArray[np.uint8] = np.unpackbits(packed, bitorder="little").take(cells)
+        return flags
 
     def rows(self, flat: NDArray[Any]) -> NDArray[Any]:
         """The window that was asked for, from one of the patch's flat arrays, indexed [y, x]."""
@@ -161,16 +164,16 @@ def patches(world: World, entities: Iterable[int], margin: int) -> Iterator[tupl
     An entity's patch depends on nothing but where it stands.
     """
     grid, ordered = world.grid, sorted(entities)
-    cells = np.fromiter(map(world.roster.cells.__getitem__, ordered), np.int64, len(ordered))
-    if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
-        if ordered:
-            yield Patch(world.ground, grid.whole), ordered, cells
+    if not ordered:
         return
-    xs, ys = grid.point(cells)
-    tiles = defaultdict(list)
-    for index, tile in enumerate((ys // TILE * grid.width + xs // TILE).tolist()):
-        tiles[tile].append(index)
-    for tile, members in sorted(tiles.items()):
-        row, column = divmod(tile, grid.width)
+    cells = np.array(list(map(world.roster.cells.__getitem__, ordered)))
+    if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
+        yield Patch(world.ground, grid.whole), ordered, cells
+        return
+    (xs, ys), numbers = grid.point(cells), np.array(ordered)
+    tiles = ys // TILE * grid.width + xs // TILE
+    order = np.argsort(tiles, kind="stable")
+    for members in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
+        row, column = divmod(int(tiles[members[0]]), grid.width)
         patch = Patch(world.ground, grid.clip(column * TILE, row * TILE, TILE, TILE), margin)
-        yield patch, [ordered[index] for index in members], patch.cell(xs[members], ys[members])
+        yield patch, numbers[members].tolist(), patch.cell(xs[members], ys[members])

@@ -24,6 +24,7 @@ class Vitals(System):
         self.unconscious = world.holders(Unconscious)
         self.death_listeners: list[Callable[[int], None]] = []
         """Told of each creature that dies or stops being one, so as to end what it was doing."""
+        self._postured, self._active = world.holders(Posture), world.holders(Activity)
         self._waking = world.timers(Unconscious)
         world.watch(Health, self._count)
 
@@ -44,6 +45,8 @@ class Vitals(System):
         )
 
     def is_prone(self, entity: int) -> bool:
+        if entity not in self._postured and entity not in self._active:
+            return entity in self.unconscious or entity not in self.living
         posture = self.world.get(entity, Posture)
         return bool(posture and posture.stance == "prone") or not self.is_awake(entity)
 

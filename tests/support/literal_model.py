@@ -118,7 +118,8 @@ class LiteralModel:
     def light(self, spot, name, now, by):
         fuel = self.rules.fuels[name]
         out = now + fuel.burning() * TICK
-        if not spot.burning or (out, fuel.burning()) > (spot.out, self.rules.fuels[spot.burning].burning()):
+        shown = spot.burning and (spot.out, self.rules.fuels[spot.burning].burning(), spot.burning)
+        if not shown or (out, fuel.burning(), name) > shown:
             spot.burning, spot.out, spot.by = name, out, by
         spot.covered |= fuel.liquid
         spot.spent |= not fuel.liquid or not self.rules.fuels[spot.fuel].burns
