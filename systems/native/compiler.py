@@ -109,7 +109,9 @@ def _compile(function: Any) -> Any:
         _register(*part)
     kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
     signature = numba.int64(*[numba.int64 if kind is int else MemoryType(kind) for kind in kinds])
-    stamped = FunctionType(function.__code__, function.__globals__)
+    # A frozen game's paths are relative, and numba would keep a cache for each folder that it was started from.
+    source = os.path.join(os.path.dirname(sys.executable), function.__code__.co_filename)
+    stamped = FunctionType(function.__code__.replace(co_filename=source), function.__globals__)
     stamped.__qualname__ = f"{function.__name__}_{_source_stamp(function.__module__):08x}"
     try:
         dispatcher = numba.njit(cache=True, **_OPTIONS)(stamped)
