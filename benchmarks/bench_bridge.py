@@ -26,8 +26,8 @@ def dungeon(width: int, height: int, rng: np.random.Generator) -> np.ndarray:
     return tiles
 
 
-def play(roofed: bool, seed: int, dressed: bool = False, log: bool = False) -> float:
-    """Mean seconds a turn. Every monster wanders, heedless of the fire; one that dies is replaced."""
+def play(roofed: bool, seed: int, dressed: bool = False, log: bool = False, wary: bool = False) -> float:
+    """Mean seconds a turn. Every monster wanders, into flames too unless `wary`; one that dies is replaced."""
     rng = np.random.default_rng(seed)
     tiles = dungeon(80, 50, rng)
     cost, floor = (tiles != 2).astype(np.int8), np.argwhere(tiles != 2)
@@ -38,18 +38,21 @@ def play(roofed: bool, seed: int, dressed: bool = False, log: bool = False) -> f
     gear, visible, spent = CLOAK * dressed, np.zeros(tiles.shape, np.bool_), 0.0
     visible[30:50, 15:35] = True
     fire.update([ef.Actor(each, each.x, each.y, each.hp, 30, "the orc", gear) for each in monsters])
+    costs = cost
     for _ in range(TURNS):
         monsters = [each if each.hp > 0 else Monster(*rng.choice(floor).tolist()) for each in monsters]
         for each in monsters:
             ways = [(each.x + dx, each.y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
             ways = [(x, y) for x, y in ways if 0 <= x < 80 and 0 <= y < 50 and cost[x, y]]
+            least = min(costs[way] for way in ways)
+            ways = [way for way in ways if costs[way] == least or not wary]
             each.x, each.y = ways[rng.integers(len(ways))]
         start = time.process_time()
         report = fire.turn([ef.Actor(each, each.x, each.y, each.hp, 30, "the orc", gear) for each in monsters])
         for hit in report.damage:
             hit.actor.hp -= hit.amount
         layers = fire.layers()
-        _ = layers.opaque, layers.light, layers.path_cost(cost)
+        _, _, costs = layers.opaque, layers.light, layers.path_cost(cost)
         if log:
             _ = report.lines(visible, monsters[0]), report.burnt
         spent += time.process_time() - start
@@ -69,9 +72,10 @@ def results() -> Iterator[Result]:
     for compiled in [True, False] if ef.numba_enabled() else [False]:
         with ef.use_numba(compiled):
             for name, options, target in (
-                ("outdoors", {"roofed": False}, 1 if compiled else 5),
-                ("in a dungeon", {"roofed": True}, 1 if compiled else 5),
-                ("in a dungeon, with cloaks, log and tiles", {"roofed": True, "dressed": True, "log": True}, None),
+                ("outdoors, wary monsters", {"roofed": False, "wary": True}, 1 if compiled else 5),
+                ("in a dungeon, wary monsters", {"roofed": True, "wary": True}, 1 if compiled else 5),
+                ("in a dungeon, heedless monsters", {"roofed": True}, 1 if compiled else 5),
+                ("with cloaks, log and tiles as well", {"roofed": True, "dressed": True, "log": True}, None),
             ):
                 seconds = np.mean([min(play(seed=seed, **options) for _ in range(3)) for seed in (1, 2)])
                 label = f"a turn {name}, {'numba' if compiled else 'no numba'} / static solve"

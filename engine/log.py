@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 from ..components.base import Event
 from ..components.creature import Health
 from ..components.ground import GroundChanged
-from ..components.place import Position
 from ..rules.errors import EmberfieldError
 from ..rules.grid import Point
 from ..rules.region import check_window, map_rows
@@ -79,7 +78,7 @@ class _View:
         if self.ground.field.alight == len(cells):
             return False
         beside = (cells[:, None] + np.array(grid.steps)).ravel()
-        if len(self.among(np.setdiff1d(beside[state[beside] & ALIGHT != 0], cells))):
+        if set(self.among(beside[state[beside] & ALIGHT != 0]).tolist()).difference(cells.tolist()):
             return True
         if self.rows is not None:
             return bool(np.count_nonzero(self.rows & (grid.rows(state, self.window) & ALIGHT != 0)) > len(cells))
@@ -92,9 +91,8 @@ class _View:
 def place_of(sim: Simulation, event: Any) -> Point | None:
     if hasattr(event, "x"):
         return event.x, event.y
-    entity = getattr(event, "entity", None)
-    position = sim.find(entity, Position) if entity and sim.has(entity) else None
-    return (position.x, position.y) if position else None
+    cell = sim._world.roster.cells.get(getattr(event, "entity", 0))
+    return None if cell is None else sim._world.grid.point(cell)
 
 
 def _ground_line(changes: list[GroundChanged], view: _View) -> str | None:
@@ -131,14 +129,16 @@ def log_lines(
     if not isinstance(limit, int) or limit < 0:
         raise EmberfieldError(f"limit must be a whole number of lines, not {limit!r:.60}")
     view, changes = _View(sim, visible, window), []
+    ground_number = 0
     groups: dict[tuple[str, bool], dict[Any, dict[str, Any]]] = {}
     for number, event in enumerate(events):
         if isinstance(event, GroundChanged):
             changes.append(event)
+            ground_number = number
         elif (key := phrase_key(event)) in PHRASES and PHRASES[key].text:
-            fields = asdict(event) | {"number": number}
-            yours = player is not None and fields.get("entity") == player
+            yours = player is not None and getattr(event, "entity", None) == player
             if yours or (PHRASES[key].weight and (place := place_of(sim, event)) and view.sees(*place)):
+                fields = asdict(event) | {"number": number}
                 subjects = groups.setdefault((key, yours), {})
                 subject = fields.get("entity") or (fields.get("x"), fields.get("y")), fields.get("item")
                 if subject in subjects and "amount" in fields:
@@ -146,7 +146,8 @@ def log_lines(
                 subjects[subject] = fields
     weighed: list[tuple[int, int, Line]] = []
     if changes and (text := _ground_line(changes, view)):
-        weighed.append((URGENT - 1, -1, Line(f"{text}.", False, False, "GroundChanged")))
+        weighed.append((URGENT - 1, ground_number, Line(f"{text}.", False, False, "GroundChanged")))
+        groups.pop(("TorchLit", False), None)
     for (key, yours), subjects in groups.items():
         phrase, crowd, first = PHRASES[key], {subject for subject, _ in subjects}, next(iter(subjects.values()))
         if len(crowd) >= (CROWD if "{who" in phrase.text else 2):
