@@ -5,6 +5,7 @@ from game import Game
 
 import emberfield as ef
 
+RULES = {"base": "roguelike", "smoke": {"output": 40}, "fuels": {"oil": {"glyph": "~", "colour": "#c9a0f5"}}}
 GROUND = [
     (tiles.wall, "wall"),
     (tiles.grass, "grass"),
@@ -19,7 +20,7 @@ GROUND = [
 class FieryGame(Game):
     def begin(self):
         self.fires = [
-            ef.Bridge(level.tiles, GROUND, roofed=True, seed=self.seed + depth)
+            ef.Bridge(level.tiles, GROUND, roofed=True, rules=RULES, seed=self.seed + depth)
             for depth, level in enumerate(self.levels)
         ]
         self.fire.update(self.actors())
@@ -75,7 +76,8 @@ class FieryGame(Game):
         super().drop_and_roll()
 
     def transparent(self):
-        return super().transparent() & ~self.fire.layers().opaque
+        layers = self.fire.layers()
+        return super().transparent() & (layers.burning | ~layers.opaque)  # flames shine through their own smoke
 
     def light(self):
         return self.fire.layers().light

@@ -11,7 +11,7 @@ import tcod.path
 import tile_types
 from dungeon import Creature, generate
 
-LEVELS, LANTERN_CELLS, THROW_CELLS, HEALING_TURNS = 2, 7, 9, 6
+LEVELS, LANTERN_CELLS, THROW_CELLS, HEALING_TURNS = 2, 7, 9, 4
 
 
 class Game:

@@ -10,18 +10,18 @@ from PIL import Image, ImageDraw, ImageFont
 LOG_LINES = 6
 COLUMNS, ROWS = WIDTH, HEIGHT + LOG_LINES + 3
 ITEMS = {"torch": ("/", (255, 190, 90)), "oil flask": ("!", (205, 150, 255)), "crown": ("*", (255, 235, 80))}
-FIRELIGHT, GREY = np.array((110, 52, 8)), (140, 135, 130)
+FIRELIGHT = np.array((110, 52, 8))
 KEYS = "arrows move  . wait  t torch  o oil  c shut  r roll  > stairs  s save  F9 load"
 AIMING_KEYS = "arrows aim  enter throw  escape cancel"
 
 
 def make_tileset():
     """Pillow's built-in bitmap font at twice its size, so that the game needs no font file."""
-    font, tileset = ImageFont.load_default_imagefont(), tcod.tileset.Tileset(14, 24)
+    font, tileset = ImageFont.load_default_imagefont(), tcod.tileset.Tileset(16, 24)
     for code in range(32, 127):
-        image = Image.new("L", (7, 12))
-        ImageDraw.Draw(image).text((1, 0), chr(code), 255, font)
-        tileset.set_tile(code, np.asarray(image).repeat(2, 0).repeat(2, 1))
+        image = Image.new("RGBA", (8, 12), (255, 255, 255, 0))
+        ImageDraw.Draw(image).text((-5, 0), f" {chr(code)}", "white", font)  # some glyphs hang to the left
+        tileset[code] = np.asarray(image).repeat(2, 0).repeat(2, 1)
     return tileset
 
 
@@ -66,7 +66,7 @@ def draw_panel(console, game, keys):
     lines = game.log[-LOG_LINES:]
     for row, line in enumerate(lines):
         console.print(1, HEIGHT + 2 + row, line, fg=(255 - 22 * (len(lines) - 1 - row),) * 3)
-    console.print(1, ROWS - 1, keys, fg=GREY)
+    console.print(0, ROWS - 1, f" {keys}".ljust(COLUMNS), fg=(190, 180, 165), bg=(40, 36, 34))
 
 
 def draw_ending(console, game):
