@@ -33,7 +33,7 @@ class Picture(NamedTuple):
 def picture(layers: "Layers", fuels: list[FuelRules], window: Window, world: World) -> Picture:
     surface, flame, smoke = layers.surface, layers.flame, layers.smoke
     colours = np.array([tuple(bytes.fromhex(fuel.colour[1:])) for fuel in fuels], np.uint8)
-    glyphs = np.array([ord(fuel.glyph) for fuel in fuels], np.int32)[surface]
+    glyphs = np.array([ord("~" if fuel.liquid else fuel.glyph) for fuel in fuels], np.int32)[surface]  # o is an orc
     foreground, background = colours[surface], (colours // 5)[surface]
     ash = layers.burnt & ~np.array([fuel.water for fuel in fuels])[surface]
     glyphs[ash], foreground[ash], background[ash] = ASH_GLYPH, ASH, SOOT

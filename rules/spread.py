@@ -1,9 +1,11 @@
 """The tables of fuels and of how fire spreads through them."""
 
+import unicodedata
 from itertools import pairwise
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from .reading import Table
 from .wind import WindRules
@@ -31,10 +33,13 @@ class FuelRules(Table, frozen=True):
     """Stops heat, light, sparks, smoke, blasts and walking."""
     water: bool = False
     """Puts out whoever gets into it."""
-    glyph: Annotated[str, Meta(min_length=1, max_length=1)] = "?"
+    glyph: str = "?"
     colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] = "#8a8a50"
 
     def __post_init__(self) -> None:
+        force_setattr(self, "glyph", unicodedata.normalize("NFC", self.glyph))
+        if len(self.glyph) != 1:
+            raise ValueError(f"glyph must be one character, not {self.glyph!r:.20}")
         needed = ("spreading_ticks", "burning_ticks") + (() if self.liquid else ("torch_ticks",))
         missing = [name for name in needed if getattr(self, name) is None]
         if missing and (self.liquid or len(missing) < len(needed)):

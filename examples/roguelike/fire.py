@@ -5,7 +5,6 @@ from game import Game
 
 import emberfield as ef
 
-RULES = {"base": "roguelike", "smoke": {"output": 40}, "fuels": {"oil": {"glyph": "~", "colour": "#c9a0f5"}}}
 GROUND = [
     (tiles.wall, "wall"),
     (tiles.grass, "grass"),
@@ -20,7 +19,7 @@ GROUND = [
 class FieryGame(Game):
     def begin(self):
         self.fires = [
-            ef.Bridge(level.tiles, GROUND, roofed=True, rules=RULES, seed=self.seed + depth)
+            ef.Bridge(level.tiles, GROUND, roofed=True, seed=self.seed + depth)
             for depth, level in enumerate(self.levels)
         ]
         self.fire.update(self.actors())

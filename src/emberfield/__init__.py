@@ -1,28 +1,283 @@
 """Emberfield: a headless, tick-based fire engine for games."""
 
-from ._blasts import *  # noqa: F403
-from ._bridge import *  # noqa: F403
-from ._camp import *  # noqa: F403
-from ._saves import *  # noqa: F403
-from ._scenarios import *  # noqa: F403
-from .components.base import Component as Component
-from .components.base import Event as Event
-from .components.condition import *  # noqa: F403
-from .components.creature import *  # noqa: F403
-from .components.fire import *  # noqa: F403
-from .components.ground import *  # noqa: F403
-from .components.harm import *  # noqa: F403
-from .components.place import *  # noqa: F403
-from .engine.commands.layers import Blaze as Blaze
-from .engine.commands.layers import Cell as Cell
-from .engine.core import GameSystem as GameSystem
-from .engine.simulation import Simulation as Simulation
-from .rules import Rules as Rules
-from .rules import load_rules as load_rules
-from .rules import presets as presets
-from .rules.dice import Roll as Roll
-from .rules.errors import EmberfieldError as EmberfieldError
-from .rules.grid import Window as Window
-from .systems.native import numba_enabled as numba_enabled
-from .systems.native import use_numba as use_numba
-from .systems.native import warm_up as warm_up
+from . import rules
+from .components.base import Component, Event
+from .components.blasts import BlastDefence, Dodged, Exploded, Explosive, Facing, FuseLit, Primed, Size
+from .components.camp import (
+    Abandoned,
+    Campfire,
+    CampfireEscaped,
+    CampfireFed,
+    CampfireFlared,
+    CampfireLit,
+    CampfireOut,
+    CampfireSank,
+    Chore,
+    Errand,
+    Fireside,
+    Keeper,
+    Sentry,
+    SparkFlew,
+    Sparking,
+    TinyFlame,
+    TinyFlameOut,
+    Untended,
+    WorkDone,
+    WorkFailed,
+    WorkStarted,
+)
+from .components.condition import (
+    Burns,
+    Choking,
+    Cornered,
+    Dead,
+    GearAlight,
+    InFlames,
+    Panic,
+    Scorched,
+    SmokeBlind,
+    TooClose,
+    Unconscious,
+)
+from .components.creature import (
+    Abilities,
+    Activity,
+    Armour,
+    Clothing,
+    Flight,
+    Flying,
+    Gear,
+    Health,
+    Item,
+    Posture,
+    Resistance,
+    Steered,
+)
+from .components.crews import Blocked, CellsCleared, CellsPutOut, Crew, Digging, Fighting, Firebreak, Route
+from .components.fire import (
+    Catching,
+    Consumed,
+    Extinguished,
+    Fire,
+    Flammable,
+    Fuel,
+    ObjectBurntOut,
+    ObjectIgnited,
+    TorchFailed,
+    TorchLit,
+    Wind,
+)
+from .components.ground import GroundChanged, Map
+from .components.harm import (
+    Calmed,
+    CameRound,
+    Damaged,
+    Died,
+    GearDamaged,
+    GearDestroyed,
+    GearDropped,
+    GearIgnited,
+    GearSaved,
+    KeptBurning,
+    KnockedOut,
+    Moved,
+    MoveSuggested,
+    Panicked,
+    SmokeEntered,
+    SpottingRegained,
+    Trapped,
+    Unharmed,
+)
+from .components.lightning import CourtingLightning, LightningStruck, LightningWarned, Metal, Storm, StormEnded
+from .components.place import Door, Name, Position
+from .components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
+from .engine.bridge.bridge import Bridge
+from .engine.bridge.cast import Actor
+from .engine.bridge.report import GearChange, Hit, Move, Report, StateChange, TileChange
+from .engine.bridge.tiles import Ground
+from .engine.chronicle import Chronicle
+from .engine.commands.actors import Afflictions
+from .engine.commands.layers import Blaze, Cell
+from .engine.commands.odds import StripVerdict
+from .engine.commands.sights import Layers, Look
+from .engine.commands.weather import WeatherReport
+from .engine.console import Picture
+from .engine.core import GameSystem
+from .engine.escape import EscapeRoute
+from .engine.game_components import register
+from .engine.log import Line, log_lines
+from .engine.saves.comparing import diff, open_saved
+from .engine.saves.differences import Difference
+from .engine.saves.divergence import Divergence
+from .engine.saves.recording import Player, Recording, RecordingWarning, replay
+from .engine.scenario import Scenario, load_scenario, scenarios
+from .engine.simulation import Simulation
+from .rules.dice import Roll
+from .rules.errors import EmberfieldError
+from .rules.grid import Window
+from .rules.rulebook import Rules, load_rules, presets
+from .systems.blast_harm import Prospect
+from .systems.blasts import BlastPreview
+from .systems.chores import Outcome
+from .systems.native import numba_enabled, use_numba, warm_up
+
+__all__ = [
+    "Abandoned",
+    "Abilities",
+    "Activity",
+    "Actor",
+    "Afflictions",
+    "Air",
+    "Armour",
+    "BlastDefence",
+    "BlastPreview",
+    "Blaze",
+    "Blocked",
+    "Bridge",
+    "Burns",
+    "Calmed",
+    "CameRound",
+    "Campfire",
+    "CampfireEscaped",
+    "CampfireFed",
+    "CampfireFlared",
+    "CampfireLit",
+    "CampfireOut",
+    "CampfireSank",
+    "Catching",
+    "Cell",
+    "CellsCleared",
+    "CellsPutOut",
+    "Choking",
+    "Chore",
+    "Chronicle",
+    "Clock",
+    "Clothing",
+    "Component",
+    "Consumed",
+    "Cornered",
+    "CourtingLightning",
+    "Crew",
+    "Damaged",
+    "Dead",
+    "Died",
+    "Difference",
+    "Digging",
+    "Divergence",
+    "Dodged",
+    "Door",
+    "EmberfieldError",
+    "Errand",
+    "EscapeRoute",
+    "Event",
+    "Exploded",
+    "Explosive",
+    "Extinguished",
+    "Facing",
+    "Fighting",
+    "Fire",
+    "Firebreak",
+    "Fireside",
+    "Flammable",
+    "Flight",
+    "Flying",
+    "Fuel",
+    "FuseLit",
+    "GameSystem",
+    "Gear",
+    "GearAlight",
+    "GearChange",
+    "GearDamaged",
+    "GearDestroyed",
+    "GearDropped",
+    "GearIgnited",
+    "GearSaved",
+    "Ground",
+    "GroundChanged",
+    "Gusts",
+    "Health",
+    "Hit",
+    "InFlames",
+    "Item",
+    "Keeper",
+    "KeptBurning",
+    "KnockedOut",
+    "Layers",
+    "LightningStruck",
+    "LightningWarned",
+    "Line",
+    "Look",
+    "Map",
+    "Metal",
+    "MoistureChanged",
+    "Move",
+    "MoveSuggested",
+    "Moved",
+    "Name",
+    "ObjectBurntOut",
+    "ObjectIgnited",
+    "Outcome",
+    "Panic",
+    "Panicked",
+    "Picture",
+    "Player",
+    "Position",
+    "Posture",
+    "Primed",
+    "Prospect",
+    "Rain",
+    "RainStopped",
+    "Recording",
+    "RecordingWarning",
+    "Report",
+    "Resistance",
+    "Roll",
+    "Route",
+    "Rules",
+    "Scenario",
+    "Scorched",
+    "Sentry",
+    "Simulation",
+    "Size",
+    "SmokeBlind",
+    "SmokeEntered",
+    "Soaking",
+    "SparkFlew",
+    "Sparking",
+    "SpottingRegained",
+    "StateChange",
+    "Steered",
+    "Storm",
+    "StormEnded",
+    "StripVerdict",
+    "TileChange",
+    "TinyFlame",
+    "TinyFlameOut",
+    "TooClose",
+    "TorchFailed",
+    "TorchLit",
+    "Trapped",
+    "Unconscious",
+    "Unharmed",
+    "Untended",
+    "WeatherReport",
+    "Wind",
+    "WindShifted",
+    "Window",
+    "WorkDone",
+    "WorkFailed",
+    "WorkStarted",
+    "diff",
+    "load_rules",
+    "load_scenario",
+    "log_lines",
+    "numba_enabled",
+    "open_saved",
+    "presets",
+    "register",
+    "replay",
+    "rules",
+    "scenarios",
+    "use_numba",
+    "warm_up",
+]

@@ -40,3 +40,7 @@ def test_a_mistake_names_the_file_the_place_and_the_cause(tmp_path, text, messag
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(ef.EmberfieldError, match=f"mine.toml: {message}"):
         ef.load_rules(tmp_path / "mine.toml")
+
+
+def test_an_accented_glyph_is_one_character_however_it_was_typed():
+    assert ef.load_rules({"fuels": {"grass": {"glyph": "e\u0301"}}}).fuels["grass"].glyph == "\u00e9"

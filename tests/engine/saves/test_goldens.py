@@ -79,6 +79,7 @@ def cellar(sim):
     door = sim.spawn(ef.Position(9, 2), ef.Door())
     sim.set_fuel("bare", ef.Window(9, 2, 4, 1))
     person(sim, 8, 1)
+    sim.afflict(person(sim, 12, 2), ef.Afflictions(knocked_out=True, wakes_in=4))
     sim.ignite_area(ef.Window(1, 1, 3, 3))
     sim.advance(25)
     sim.set(door, ef.Door(open=True))
