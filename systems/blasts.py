@@ -21,6 +21,7 @@ from .blast_harm import Blast, BlastHarm, Prospect
 from .cell_index import CellIndex
 from .field.layout import ALIGHT, WALL
 from .ignition import Ignition
+from .paces import living_in
 from .vitals import Vitals
 from .world import System, World
 
@@ -69,8 +70,8 @@ class Blasts(System):
             disc, in_range, radius = footprint(world.grid, solid, blast.cell, range_mm, world.rules.scale.cell_feet)
             kept = solid[disc] & WALL == 0
             cells = dict(zip(disc[kept].tolist(), in_range[kept].tolist(), strict=True))
-        near = world.roster.within(world.grid.around(*world.grid.point(blast.cell), radius)) if self.living else ()
-        return Reach(cells, [each for each in near if each in self.living and world.roster.cells[each] in cells])
+        near = living_in(world, world.grid.around(*world.grid.point(blast.cell), radius)) if self.living else ()
+        return Reach(cells, [each for each in near if world.roster.cells[each] in cells])
 
     def blast_of(self, entity: int, blame: int) -> Blast:
         made, cell = self.world.need(entity, Explosive), self.explosives.cells[entity]

@@ -17,6 +17,7 @@ from .agenda import NOT_DUE
 from .exposure import Exposure
 from .gear_saves import GearSaves
 from .ignition import Ignition
+from .paces import living_in
 from .terrain import Terrain
 from .vitals import Vitals
 from .world import System, World
@@ -61,7 +62,7 @@ class Bolts(System):
         x, y = point = world.grid.point(cell)
         tree = self.terrain.cover_at(cell) in (LONE_TREE, GROVE)
         radius = max(self.rules.current.open_cells, self.rules.debris.cells)
-        near = self._living_in(world.grid.around(x, y, radius))
+        near = living_in(world, world.grid.around(x, y, radius))
         victims = tuple([each for each in near if cells[each] == cell and (bolt.called or each == bolt.target)])
         channel, stroke = self._channel(cell)
         world.emit(LightningStruck(world.now, x, y, victims, from_blame(bolt.blame)[0], rolls + stroke))
@@ -69,7 +70,7 @@ class Bolts(System):
             self._hit(entity, bolt)
         if channel:
             xs, ys = zip(*map(world.grid.point, channel), strict=True)
-            along = self._living_in(Window(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1))
+            along = living_in(world, Window(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1))
             near = sorted({*near, *(each for each in along if cells[each] in channel)})
         for entity in sorted(set(near).difference(victims)):
             cover, steps = self.terrain.cover_at(cells[entity]), world.grid.walk(point, world.grid.point(cells[entity]))
@@ -81,9 +82,6 @@ class Bolts(System):
             if share > 0 and not self.vitals.is_flying(entity):
                 self._graze(entity, "current", self.rules.current.dice, share, bolt.blame)
         world.system(Ignition).torch([cell], bolt.blame)
-
-    def _living_in(self, window: Window) -> list[int]:
-        return [entity for entity in self.world.roster.within(window) if entity in self.vitals.living]
 
     @staticmethod
     def _fade(steps: int, farthest: int) -> int:

@@ -1,6 +1,5 @@
 """A campfire burns, is fed, sinks to embers and goes out."""
 
-from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -22,13 +21,11 @@ from ..components.creature import Health
 from ..components.fire import Fire, Flammable, Fuel, Wind, from_blame, to_blame
 from ..components.place import Door, Position
 from ..rules.campfire import CampfireSize
-from ..rules.compass import heading
 from ..rules.errors import EmberfieldError
-from ..rules.grid import Point
 from ..rules.region import Region
 from .field.layout import ROOFED, WALL
+from .hearths import Hearths
 from .ignition import Ignition
-from .paces import cells_across, feet_between, point_of, vector, window_round
 from .vitals import Vitals
 from .weather import Weather
 from .world import WEATHER, System, World
@@ -50,88 +47,24 @@ class Glow(NamedTuple):
 class Campfires(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.vitals = world.rules.campfire, world.system(Vitals)
+        self.rules, self.vitals, self.hearths = world.rules.campfire, world.system(Vitals), Hearths(world)
         self.fires, self.keepers = world.holders(Campfire), world.holders(Keeper)
         self.burning: set[int] = set()
-        self.listeners: list[Callable[[int], None]] = []
-        """Told of each campfire that comes, goes, moves, or changes its size or state: for indexes only."""
-        self._timers, self._firesides = world.timers(Campfire), world.holders(Fireside)
-        self._cells: dict[int, int] = {}
-        self._in_cell: dict[int, set[int]] = {}
-        self._near: dict[Point, set[int]] = {}
-        feet = max(self.rules.site.left_feet, self.rules.site.tended_feet, self.rules.distances_feet[-1])
-        self._block = cells_across(world, feet) + 1
+        self._timers, self._cells = world.timers(Campfire), self.hearths.cells
         world.watch(Campfire, self._changed)
-        world.watch(Position, self._moved)
         world.ground_listeners.append(self._ground_changed)
         world.system(Ignition).torch_listeners.append(self._torch)
         world.system(Weather).rain_listeners.append(self._rained)
 
-    # Where they are
-
-    def _blocks(self, cell: int) -> Iterator[Point]:
-        x, y = self.world.grid.point(cell)
-        return ((x // self._block + dx, y // self._block + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
-
-    def _index(self, fire: int) -> None:
-        cell = self.world.roster.cells.get(fire) if fire in self.fires else None
-        if (before := self._cells.pop(fire, None)) is not None:
-            self._in_cell[before].discard(fire)
-            for block in self._blocks(before):
-                self._near[block].discard(fire)
-        if cell is not None:
-            self._cells[fire] = cell
-            self._in_cell.setdefault(cell, set()).add(fire)
-            for block in self._blocks(cell):
-                self._near.setdefault(block, set()).add(fire)
-        for listener in self.listeners:
-            listener(fire)
-
     def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
         (self.burning.add if new and new.state == "burning" else self.burning.discard)(fire)
-        if not (old and new) or (old.state, old.size, old.flared) != (new.state, new.size, new.flared):
-            self._index(fire)
 
-    def _moved(self, entity: int, old: object, new: object) -> None:
-        if entity in self.fires:
-            self._index(entity)
-
-    def near(self, x: int, y: int) -> set[int]:
-        """Every campfire that can warm a point or be tended or left from it, and some others."""
-        return self._near.get((x // self._block, y // self._block)) or set()
-
-    def at(self, cell: int) -> list[int]:
-        return sorted(self._in_cell.get(cell, ()))
+    # How they are
 
     def glows(self) -> list[Glow]:
         """The burning campfires, in order, for maps of light and heat. The daylight is `Weather.daylight`."""
         sizes = [(fire, self.world.need(fire, Campfire).size) for fire in sorted(self.burning)]
         return [Glow(f, self._cells[f], size, self.rules.sizes[size].light_feet, self.wind_at(f)) for f, size in sizes]
-
-    def _fireside(self, entity: int, fire: int, cells: tuple[Point, Point]) -> Fireside | None:
-        exact = self.world.need(entity, Fireside) if entity in self._firesides else None
-        return exact if exact and exact.fire == fire and exact.cells == cells else None
-
-    def _feet(self, entity: int, fire: int, hearth: Point) -> int:
-        cells = hearth, point_of(self.world, entity)
-        return exact.feet if (exact := self._fireside(entity, fire, cells)) else feet_between(self.world, *cells)
-
-    def seat(self, entity: int, fire: int) -> tuple[int, tuple[int, int]]:
-        """How many feet a creature is from a campfire, and a vector that points from the fire to it."""
-        world = self.world
-        cells = point_of(world, fire), point_of(world, entity)
-        if exact := self._fireside(entity, fire, cells):
-            return exact.feet, heading(exact.bearing)
-        return feet_between(world, *cells), vector(world, *cells)
-
-    def company(self, fire: int, feet: int) -> dict[int, int]:
-        """The living creatures within some feet of a campfire, in order, each with its distance."""
-        world, living, hearth = self.world, self.vitals.living, point_of(self.world, fire)
-        window = window_round(world, hearth, feet + world.rules.scale.cell_feet)
-        distances = {each: self._feet(each, fire, hearth) for each in world.roster.within(window) if each in living}
-        return {each: distance for each, distance in distances.items() if distance <= feet}
-
-    # How they are
 
     def row(self, fire: int) -> CampfireSize:
         return self.rules.sizes[self.world.need(fire, Campfire).size]
@@ -192,7 +125,7 @@ class Campfires(System):
     def keep(self, fire: int) -> bool:
         """Have a keeper feed a fire, if there is wood and one is awake beside it."""
         if self.keepers and self.world.need(fire, Fuel).ticks:
-            for entity in self.company(fire, self.rules.site.tended_feet):
+            for entity in self.hearths.company(fire, self.rules.site.tended_feet):
                 if entity in self.keepers and self.vitals.is_awake(entity):
                     self.feed(fire, entity)
                     return True
@@ -230,7 +163,7 @@ class Campfires(System):
         world.emit(CampfireSank(world.now, fire, smaller or "embers"))
 
     def _torch(self, cell: int, blame: int) -> bool:
-        laid = [fire for fire in self.at(cell) if self.world.need(fire, Campfire).state == "unlit"]
+        laid = [fire for fire in self.hearths.at(cell) if self.world.need(fire, Campfire).state == "unlit"]
         for fire in laid:
             self.light(fire, blame)
         return bool(laid)
@@ -246,10 +179,10 @@ class Campfires(System):
     def _ground_changed(self, region: Region, what: str) -> None:
         if not self.fires or what not in ("douse", "fuel"):
             return
-        for cell in region.among(self._in_cell):
+        for cell in self.hearths.among(region):
             ground = self.world.ground.fuel_at(cell)
             if what == "douse" or ground.water or ground.solid:
-                for fire in self.at(cell):
+                for fire in self.hearths.at(cell):
                     self.put_out(fire, "smothered" if ground.solid else "doused")
 
     def process(self) -> None:

@@ -1,5 +1,7 @@
 """The entities that have one kind of component, by cell."""
 
+from collections.abc import Callable
+
 from ..components.base import Component
 from ..components.place import Position
 from .world import World
@@ -14,6 +16,8 @@ class CellIndex:
         self.cells: dict[int, int] = {}
         self.changes = 0
         """Rises whenever one of the entities is changed or moved."""
+        self.listeners: list[Callable[[int, int | None, int | None], None]] = []
+        """Told each entity that comes, goes or moves, with its cell before and after."""
         self._holders = world.holders(kind)
         self._following = False
         world.watch(kind, self._update)
@@ -27,10 +31,17 @@ class CellIndex:
             self._following = True
             self.world.watch(Position, self._moved)
         self.changes += 1
-        if (cell := self.cells.pop(entity, None)) is not None:
-            self.at[cell].remove(entity)
-            if not self.at[cell]:
-                del self.at[cell]
-        if entity in self._holders and (cell := self.world.roster.cells.get(entity)) is not None:
+        before = self.cells.get(entity)
+        cell = self.world.roster.cells.get(entity) if entity in self._holders else None
+        if cell == before:
+            return
+        if before is not None:
+            del self.cells[entity]
+            self.at[before].remove(entity)
+            if not self.at[before]:
+                del self.at[before]
+        if cell is not None:
             self.cells[entity] = cell
             self.at.setdefault(cell, set()).add(entity)
+        for listener in self.listeners:
+            listener(entity, before, cell)

@@ -69,7 +69,9 @@ class Chores(System):
         """Why somebody cannot do a job. Those who look for wood or gather it may roam."""
         if reason := unfit(self.world, worker):
             return reason
-        near = not fire or job == "gather" or self.campfires.seat(worker, fire)[0] <= self.rules.site.tended_feet
+        near = (
+            not fire or job == "gather" or self.campfires.hearths.seat(worker, fire)[0] <= self.rules.site.tended_feet
+        )
         return None if near else "too far"
 
     def _pointless(self, job: Job, fire: int | None) -> str | None:

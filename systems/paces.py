@@ -1,10 +1,11 @@
-"""Distances in feet, bearings and clear lines, on any grid."""
+"""Distances in feet, bearings, clear lines and who is where, on any grid."""
 
 import math
 
 from ..rules.campfire import Side
 from ..rules.compass import ONE, cosine, heading
 from ..rules.grid import Point, Window
+from .vitals import Vitals
 from .world import World
 
 HEX_ROW = cosine(30)
@@ -73,3 +74,9 @@ def clear_line(world: World, a: Point, b: Point) -> bool:
 
 def point_of(world: World, entity: int) -> Point:
     return world.grid.point(world.roster.cells[entity])
+
+
+def living_in(world: World, window: Window) -> list[int]:
+    """The living creatures in a rectangle of the map, in order."""
+    living = world.system(Vitals).living
+    return [entity for entity in world.roster.within(window) if entity in living] if living else []

@@ -31,7 +31,7 @@ def _can_go(world: World, a: Point, b: Point) -> bool:
 
 def _is_hearth(world: World, cell: int) -> bool:
     campfires = world.system(Campfires)
-    return bool(campfires.burning) and not campfires.burning.isdisjoint(campfires.at(cell))
+    return bool(campfires.burning) and not campfires.burning.isdisjoint(campfires.hearths.at(cell))
 
 
 def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:

@@ -36,7 +36,8 @@ class Tending(System):
         self.fires = self.campfires.fires
         self._stirred: set[int] = set()
         self._untended, self._abandoned = world.timers(Untended), world.timers(Abandoned)
-        self.campfires.listeners.append(self._stir_fire)
+        self.campfires.hearths.index.listeners.append(self._stir_fire)
+        world.watch(Campfire, self._changed)
         world.watch(Position, self._moved)
         world.watch(Health, self._hurt)
         world.watch(Fuel, self._stocked)
@@ -47,13 +48,17 @@ class Tending(System):
         world.system(Doors).listeners.append(self._stir)
         world.system(Weather).rain_listeners.append(self._stir_all)
 
-    def _stir_fire(self, fire: int) -> None:
+    def _stir_fire(self, fire: int, *move: object) -> None:
         if self.world.get(fire, Fire):
             self._stirred.add(fire)
 
+    def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
+        if old and new and (old.state, old.size, old.flared) != (new.state, new.size, new.flared):
+            self._stir_fire(fire)
+
     def _stir(self, cell: int) -> None:
         if self.fires:
-            self._stirred.update(self.campfires.near(*self.world.grid.point(cell)))
+            self._stirred.update(self.campfires.hearths.near(*self.world.grid.point(cell)))
 
     def _stir_all(self, *change: object) -> None:
         self._stirred.update(self.fires)
@@ -62,7 +67,7 @@ class Tending(System):
         if not self.fires:
             return
         points = [(place.x, place.y) for place in (old, new) if place]
-        near = self.campfires.near(*points[0]) | self.campfires.near(*points[-1])
+        near = self.campfires.hearths.near(*points[0]) | self.campfires.hearths.near(*points[-1])
         if near and old and new and entity in self.vitals.living and not self.world.get(entity, Fireside):
             near = {fire for fire in near - self._stirred if self._matters(fire, points)}
         self._stirred.update(near)
@@ -121,12 +126,12 @@ class Tending(System):
 
     def _review_all(self) -> None:
         world, close_heat = self.world, self.world.system(CloseHeat)
-        stirred, widest = sorted(self._stirred & self.fires), world.rules.campfire.distances_feet[-1]
+        stirred, hearths = sorted(self._stirred & self.fires), self.campfires.hearths
         self._stirred.clear()
         close = {each for each in close_heat.exposed if "campfire" in dict(world.need(each, TooClose).sources)}
         for fire in stirred:
             if world.get(fire, Fire):
-                company = self.campfires.company(fire, max(self.site.left_feet, self.site.tended_feet, widest))
+                company = hearths.company(fire, hearths.reach_feet)
                 self._review(fire, company)
                 safe = self._scorches_within(fire)
                 close.update(each for each, feet in company.items() if feet < safe)

@@ -44,7 +44,9 @@ def round_campfire(world: World, fire: int) -> dict[int, Warmth]:
     campfires, vitals, distances = world.system(Campfires), world.system(Vitals), world.rules.campfire.distances_feet
     size, taken, given = world.need(fire, Campfire).size, [0] * len(distances), {}
     hearth, room = point_of(world, fire), functools.cache(lambda feet: sleepers(size, feet, rules=world.rules))
-    for feet, entity in sorted((feet, entity) for entity, feet in campfires.company(fire, distances[-1]).items()):
+    for feet, entity in sorted(
+        (feet, entity) for entity, feet in campfires.hearths.company(fire, distances[-1]).items()
+    ):
         if not clear_line(world, hearth, point_of(world, entity)):
             continue
         if not vitals.is_awake(entity):
@@ -55,7 +57,7 @@ def round_campfire(world: World, fire: int) -> dict[int, Warmth]:
                 continue
             taken[column] += 1
             feet = distances[column]
-        given[entity] = _from_campfire(world, fire, feet, campfires.seat(entity, fire)[1])
+        given[entity] = _from_campfire(world, fire, feet, campfires.hearths.seat(entity, fire)[1])
     return given
 
 
@@ -80,7 +82,7 @@ def from_blaze(world: World, point: Point) -> Warmth:
 
 def _burning_near(world: World, point: Point) -> list[int]:
     campfires = world.system(Campfires)
-    return sorted(campfires.near(*point) & campfires.burning)
+    return sorted(campfires.hearths.near(*point) & campfires.burning)
 
 
 def warmth_at(world: World, point: Point) -> int:
@@ -104,7 +106,11 @@ def scorching_fire(world: World, entity: int) -> int | None:
     """The first campfire that a creature is inside the safe distance of."""
     campfires, point = world.system(Campfires), point_of(world, entity)
     for fire in _burning_near(world, point):
-        (feet, way), wind, size = campfires.seat(entity, fire), campfires.wind_at(fire), world.need(fire, Campfire).size
+        (feet, way), wind, size = (
+            campfires.hearths.seat(entity, fire),
+            campfires.wind_at(fire),
+            world.need(fire, Campfire).size,
+        )
         safe = safe_distance_feet(size, wind_mph=wind.mph, side=side_of(way, wind.towards), rules=world.rules)
         if feet < safe and clear_line(world, point_of(world, fire), point):
             return fire

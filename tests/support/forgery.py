@@ -70,6 +70,15 @@ def forged(sim, change):
     return sealed(tree)
 
 
+def load_edited(sim, edit):
+    return ef.Simulation.from_bytes(forged(sim, edit))
+
+
+def saved(state, entity, name):
+    """One component of a state, as a dict."""
+    return next(each for each in dict(state["entities"])[entity] if each["type"] == name)
+
+
 def items(recording):
     return list(msgpack.Unpacker(io.BytesIO(recording)))
 

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from forging import load_edited
+from forgery import load_edited
 from sync import assert_in_sync
 from trials import assert_odds, of
 

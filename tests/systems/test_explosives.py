@@ -1,5 +1,5 @@
 import pytest
-from forging import load_edited, saved
+from forgery import load_edited, saved
 from sync import assert_in_sync
 from trials import of
 

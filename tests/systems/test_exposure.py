@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from forging import load_edited
+from forgery import load_edited
 
 import emberfield as ef
 
