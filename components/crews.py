@@ -59,10 +59,10 @@ class Route(Component, frozen=True):
 
 
 class Blocked(Component, frozen=True):
-    """A crew that has found no way to where it is going, and when it will look again."""
+    """A crew that has found no way to where it is going, and when it will look again; None until the map changes."""
 
     engine_owned: ClassVar[bool] = True
-    until: Tick
+    until: Tick | None
 
 
 class CellsPutOut(Event, frozen=True):

@@ -30,7 +30,7 @@ class WeatherRules(Table, frozen=True):
     dusk: Hour
     rains: dict[str, RainRules]
     drying_ticks: Interval
-    """After rain, for open fuel to go from wet to damp, and as long again to dry."""
+    """After rain or dousing, for fuel to go from wet to damp, and as long again to dry."""
     gust_ticks: Interval
 
     def __post_init__(self) -> None:

@@ -9,12 +9,12 @@ from ..components.camp import Campfire, Sentry, TinyFlame, WorkDone, WorkStarted
 from ..components.creature import Health
 from ..components.crews import Blocked, CellsCleared, CellsPutOut, Crew, Digging, Fighting, Firebreak, Route
 from ..components.fire import Flammable
-from ..components.place import Position
+from ..components.place import Door, Position
 from ..rules.errors import EmberfieldError
 from ..rules.grid import Point
 from ..rules.region import Region
-from . import groundwork
 from .agenda import NOT_DUE
+from .campfires import Campfires
 from .chores import refuse, unfit
 from .field.layout import GROUND_FUEL, TICK
 from .field.sense import class_at
@@ -22,6 +22,7 @@ from .firebreaks import clear_ground, shovel_out
 from .paces import clear_line, point_of
 from .routes import carry_on, head_for
 from .warmth import flames_near
+from .weather import Weather
 from .world import System, World
 
 
@@ -39,6 +40,8 @@ class Crews(System):
         self.rules, self.field = world.rules.crews, world.ground.field
         self.crews = world.holders(Crew)
         self._fighting, self._digging = world.holders(Fighting), world.holders(Digging)
+        self._blocked = world.holders(Blocked)
+        world.ground_listeners.append(self._ground_changed)
 
     def _in_reach(self, here: Point, crew: Crew, point: Point) -> bool:
         return bool(self.world.grid.quadrance(here, point) <= (2 * self.rules.reach(crew.people)) ** 2)
@@ -75,7 +78,7 @@ class Crews(System):
             if tool.digs:
                 shovel_out(world, cells)
             else:
-                groundwork.douse(world, Region.of(cells))
+                world.system(Weather).drying.douse(Region.of(cells))
         return True
 
     def _nearest_flame(self, here: Point) -> Point:
@@ -85,7 +88,7 @@ class Crews(System):
     def _walk(self, entity: int, job: str, goal: Point | None) -> bool:
         """Go towards a goal; with None, the nearest flames. Returns False if there is no way."""
         world, blocked = self.world, self.world.get(entity, Blocked)
-        if blocked and world.tick < blocked.until:
+        if blocked and world.tick < self._next_look(blocked):
             return False
         if carry_on(world, entity) or head_for(
             world, entity, goal or self._nearest_flame(point_of(world, entity)), any_flame=not goal
@@ -94,8 +97,23 @@ class Crews(System):
             return True
         if not blocked:
             refuse(world, entity, job, "no way there")
-        world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks))
+        may_open = self.field.alight or world.system(Campfires).burning
+        world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks if may_open else None))
         return False
+
+    def _next_look(self, blocked: Blocked) -> int:
+        return blocked.until or (0 if self.field.alight else NOT_DUE)
+
+    def _look_again(self) -> None:
+        """A way may have opened for the crews that were waiting for one."""
+        world = self.world
+        for entity in sorted(self._blocked):
+            if world.need(entity, Blocked).until is None:
+                world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks))
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if what == "fuel":
+            self._look_again()
 
     def _dig(self, entity: int, crew: Crew, digging: Digging) -> None:
         world, ground, here = self.world, self.world.ground, point_of(self.world, entity)
@@ -177,7 +195,7 @@ class Crews(System):
         for entity in self.crews:
             if self._off_post(entity, world.need(entity, Crew)) and not self.hindrance(entity):
                 blocked = world.get(entity, Blocked)
-                due = min(due, blocked.until if blocked else world.tick + 1)
+                due = min(due, self._next_look(blocked) if blocked else world.tick + 1)
         return due
 
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
@@ -202,6 +220,8 @@ class Crews(System):
                 self.world.grid.cell(*point)
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        if self._blocked and (Door in before or Crew in before):
+            self._look_again()
         if Crew in before and (crew := self.world.get(entity, Crew)) != before[Crew]:
             if not crew or not self.rules.tools[crew.tool].digs:
                 self.stop_digging(entity, "no shovels" if crew else "gone")

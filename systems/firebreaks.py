@@ -4,10 +4,12 @@ import numpy as np
 
 from ..rules.region import Region
 from . import groundwork
+from .blasts import Blasts
 from .field.layout import ALIGHT, BURNS, GROUND_FUEL, LAYERED
 from .ignition import Ignition
 from .movement import can_step
 from .sparks import Sparks
+from .weather import Weather
 from .world import World
 
 
@@ -25,7 +27,7 @@ def clear_ground(world: World, region: Region, *, alight_too: bool = True) -> No
 def shovel_out(world: World, cells: list[int]) -> None:
     """Put out alight cells and leave them bare. Earth smothers a burning liquid or object too."""
     if layered := [cell for cell in cells if world.ground.field.state[cell] & LAYERED]:
-        groundwork.douse(world, Region.of(layered))
+        world.system(Weather).drying.douse(Region.of(layered))
     clear_ground(world, Region.of(cells))
 
 
@@ -41,12 +43,13 @@ def pour(world: World, start: int, gallons: int) -> int:
                 seen.add(cell + step)
                 cells.append(cell + step)
     if whole:
-        groundwork.douse(world, Region.of(cells[:whole]))
+        world.system(Weather).drying.douse(Region.of(cells[:whole]))
     if rest and len(cells) > whole:
         last = cells[whole]
         world.system(Ignition).snuff(last)
         for entity in world.roster.at(last):
             world.system(Sparks).put_out(entity, "doused")
+            world.system(Blasts).put_out(entity)
         if not world.ground.rates.moisture(world.ground.field.state[last]):
-            groundwork.set_moisture(world, Region.of([last]), "damp")
+            world.system(Weather).drying.damp(Region.of([last]))
     return min(whole, len(cells))

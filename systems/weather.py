@@ -1,6 +1,7 @@
 """The air and the clock; rain that soaks open fuel, which then dries; and gusts."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ..components.base import Component
 from ..components.fire import Wind
@@ -8,6 +9,7 @@ from ..components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainS
 from ..rules.errors import EmberfieldError
 from ..rules.spread import MOISTURES
 from ..rules.weather import DAY_SECONDS, HOUR_SECONDS, Daylight
+from .drying import Drying
 from .ignition import Ignition
 from .world import WEATHER, System, World
 
@@ -20,7 +22,7 @@ class Weather(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules = world.rules.weather
+        self.rules, self.drying = world.rules.weather, Drying(world)
         self.fahrenheit = self.rules.fahrenheit
         self.rain_listeners: list[Callable[[int, int], None]] = []
         """Told the percentage of burning time before and after each change in the rain or the soaking."""
@@ -106,6 +108,7 @@ class Weather(System):
             world.emit(WindShifted(world.now, *latest))
 
     def process(self) -> None:
+        self.drying.process()
         if not (self._soaking.due or self._gusts.due or self._rain.due):
             return
         world = self.world
@@ -120,6 +123,15 @@ class Weather(System):
             self.set_rain(None)
         if self._gusts.ripe(world.tick):
             self._gust(world.need(WEATHER, Gusts))
+
+    def due(self) -> int:
+        return self.drying.due()
+
+    def save(self) -> Any:
+        return self.drying.save()
+
+    def load(self, data: Any) -> None:
+        self.drying.load(data)
 
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if entity != WEATHER:

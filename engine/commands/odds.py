@@ -13,6 +13,7 @@ from ...rules.units import LAST_TICK, Interval
 from ...systems.firebreaks import clear_ground
 from ...systems.ignition import Ignition
 from ...systems.odds import far_side, workload
+from ...systems.weather import Weather
 from ...systems.world import WEATHER
 from .door import query
 from .layers import GroundQueries
@@ -61,7 +62,7 @@ class OddsQueries(Saving):
             for entity, parts in state.entities
             if entity <= WEATHER or any(part["type"] in ("Flammable", "Door") for part in parts)
         ]
-        systems = {name: data for name, data in state.systems.items() if name == Ignition.__name__}
+        systems = {name: data for name, data in state.systems.items() if name in (Ignition.__name__, Weather.__name__)}
         return self._from_state(replace(state, entities=entities, systems=systems, events=[], game_components=[]))
 
     @query

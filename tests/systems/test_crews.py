@@ -160,3 +160,23 @@ def test_a_crew_whose_search_runs_out_still_makes_for_a_fire(monkeypatch):
     sim.ignite(70, 4)
     sim.crew(0, 4, 10)
     assert put_out(sim.run_until_idle()) == [(70, 4)]
+
+
+@pytest.mark.parametrize("opening", ["door", "wall"])
+def test_a_crew_shut_off_from_its_post_waits_idle_until_a_way_opens(opening):
+    def make():
+        sim = field(None, 9, 3)
+        sim.set_fuel("wall", [(4, 0), (4, 2)])
+        sim.spawn(ef.Position(4, 1), ef.Door(open=False))
+        sim.send_crew(sim.crew(1, 1, 4), (7, 1))
+        return sim
+
+    def make_way(sim):
+        if opening == "door":
+            sim.set(*sim.entities(ef.Door), ef.Door(open=True))
+        else:
+            sim.set_fuel("bare", (4, 0))
+
+    sim = make()
+    assert [event.reason for event in of(sim.advance(40), ef.WorkFailed)] == ["no way there"] and sim.idle
+    assert of(assert_in_sync(make, 80, {40: make_way}), ef.Moved)[-1].path[-1] == (7, 1)
