@@ -1,15 +1,17 @@
 """Work at a camp takes time, can be broken off, and reports when it is done or why it cannot be."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from ..components.base import Component
-from ..components.camp import Campfire, Chore, Job, WorkDone, WorkFailed, WorkStarted
-from ..components.condition import Panic
-from ..components.creature import Health
+from ..components.camp import Campfire, Chore, Fireside, Job, WorkDone, WorkFailed, WorkStarted
+from ..components.condition import Panic, Unconscious
+from ..components.creature import Activity, Health
 from ..components.fire import Fire, Fuel, to_blame
+from ..components.place import Position
 from ..rules import lighting_dice, putting_out_ticks, spark_feet
 from ..rules.dice import Roll
 from ..rules.errors import EmberfieldError
@@ -58,12 +60,41 @@ class Chores(System):
         self.rules, self.campfires = world.rules.campfire, world.system(Campfires)
         self.chores, self._timers = world.holders(Chore), world.timers(Chore)
         self.of_worker: dict[int, int] = {}
+        self._at_fire: defaultdict[int | None, set[int]] = defaultdict(set)
+        self._doubted: set[int] = set()
+        """The chores that somebody may have to drop out of: the others are known to be in order."""
+        self._following = False
         world.watch(Chore, self._index)
 
     def _index(self, entity: int, old: Chore | None, new: Chore | None) -> None:
         for worker in old.workers if old else ():
             del self.of_worker[worker]
         self.of_worker.update(dict.fromkeys(new.workers if new else (), entity))
+        if old:
+            self._at_fire[old.fire].discard(entity)
+            self._doubted.discard(entity)
+        if new:
+            self._at_fire[new.fire].add(entity)
+            self._doubted.add(entity)
+            self._follow()
+
+    def _follow(self) -> None:
+        """Only from the first chore on, so that games with none pay nothing for each move."""
+        if not self._following:
+            self._following = True
+            self.world.ground_listeners.append(self._ground_changed)
+            for kind in (Position, Health, Activity, Unconscious, Panic, Fireside, Campfire, Fire):
+                self.world.watch(kind, self._doubt)
+
+    def _doubt(self, entity: int, *change: object) -> None:
+        if entity in self.of_worker:
+            self._doubted.add(self.of_worker[entity])
+        self._doubted.update(self._at_fire.get(entity, ()))
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        for cell in self.campfires.hearths.among(region) if self.chores and what == "fuel" else ():
+            for fire in self.campfires.hearths.at(cell):
+                self._doubt(fire)
 
     def _absent(self, worker: int, job: Job, fire: int | None) -> str | None:
         """Why somebody cannot do a job. Those who look for wood or gather it may roam."""
@@ -201,13 +232,15 @@ class Chores(System):
             world.emit(WorkDone(world.now, worker, chore.job, fire, rolls))
 
     def _drop_outs(self) -> list[tuple[int, str]]:
-        chores = [self.world.need(entity, Chore) for entity in sorted(self.chores)]
-        return [
-            (worker, reason)
-            for chore in chores
-            for worker in chore.workers
-            if (reason := self._pointless(chore.job, chore.fire) or self._absent(worker, chore.job, chore.fire))
-        ]
+        leaving = []
+        for entity in sorted(self._doubted):
+            chore = self.world.need(entity, Chore)
+            reasons = [(worker, self.hindrance(chore.job, (worker,), chore.fire)) for worker in chore.workers]
+            if dropping := [(worker, reason) for worker, reason in reasons if reason]:
+                leaving += dropping
+            else:
+                self._doubted.remove(entity)
+        return leaving
 
     def process(self) -> None:
         if self.chores:
