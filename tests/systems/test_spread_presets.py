@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
-from camps import TURN, field
+from camps import TURN, field, of, person
 from sync import assert_in_sync
+
+import emberfield as ef
 
 MPH = 5280 / 3600 * 2 / 6
 """In 6 ft cells a tick."""
@@ -128,3 +130,19 @@ def test_the_presets_stay_in_sync_as_the_wind_turns(base):
         85: lambda sim: sim.set_wind(0),
     }
     assert assert_in_sync(make, 130, script)
+
+
+def test_a_storm_strikes_as_often_on_the_same_acres_of_larger_cells():
+    strikes = []
+    for base, side in (("tabletop", 500), ("battlesystem", 200)):  # 3,000 ft square
+        sim = field(None, side, side, rules=base)
+        sim.set_storm()
+        strikes.append(len(of(sim.advance(2 * TURN), ef.LightningStruck)))
+    assert strikes == [50, 50]
+
+
+def test_ground_current_keeps_its_real_reach_on_the_larger_cells():
+    sim = field(rules="battlesystem")
+    near, _ = person(sim, 21, 20), person(sim, 22, 20)  # it carries 12 ft, and they are 15 and 30 ft away
+    sim.strike(20, 20)
+    assert [hurt.entity for hurt in of(sim.step(), ef.Damaged)] == [near]
