@@ -23,6 +23,7 @@ from ..components.place import Door, Position
 from ..rules.campfire import CampfireSize
 from ..rules.errors import EmberfieldError
 from ..rules.region import Region
+from .agenda import NOT_DUE
 from .field.layout import ROOFED, WALL
 from .hearths import Hearths
 from .ignition import Ignition
@@ -50,6 +51,7 @@ class Campfires(System):
         self.rules, self.vitals, self.hearths = world.rules.campfire, world.system(Vitals), Hearths(world)
         self.fires, self.keepers = world.holders(Campfire), world.holders(Keeper)
         self.burning: set[int] = set()
+        self._laid: set[int] = set()
         self._timers, self._cells = world.timers(Campfire), self.hearths.cells
         world.watch(Campfire, self._changed)
         world.ground_listeners.append(self._ground_changed)
@@ -58,6 +60,7 @@ class Campfires(System):
 
     def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
         (self.burning.add if new and new.state == "burning" else self.burning.discard)(fire)
+        (self._laid.add if new and new.state == "unlit" else self._laid.discard)(fire)
 
     # How they are
 
@@ -163,7 +166,7 @@ class Campfires(System):
         world.emit(CampfireSank(world.now, fire, smaller or "embers"))
 
     def _torch(self, cell: int, blame: int) -> bool:
-        laid = [fire for fire in self.hearths.at(cell) if self.world.need(fire, Campfire).state == "unlit"]
+        laid = [fire for fire in self.hearths.at(cell) if fire in self._laid]
         for fire in laid:
             self.light(fire, blame)
         return bool(laid)
@@ -185,11 +188,21 @@ class Campfires(System):
                 for fire in self.hearths.at(cell):
                     self.put_out(fire, "smothered" if ground.solid else "doused")
 
+    def _threatened(self) -> set[int]:
+        """The laid fires that a blaze is near."""
+        return self._laid and self._laid & self.world.roster.near_fire()
+
     def process(self) -> None:
+        for fire in sorted(self._threatened()) if self._laid else ():
+            if self.world.ground.is_alight(self._cells[fire]):
+                self.light(fire, self.world.ground.field.blame[self._cells[fire]])
         if self.burning:
             for fire in self._timers.ripe(self.world.tick):
                 if not self.keep(fire):
                     self._sink(fire)
+
+    def due(self) -> int:
+        return self.world.tick + 1 if self._threatened() else NOT_DUE
 
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         campfire, position = components.get(Campfire), components.get(Position)

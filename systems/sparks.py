@@ -1,6 +1,7 @@
 """A campfire throws sparks, and one that catches is a tiny flame that grows into a torch."""
 
 from ..components.base import Component
+from ..components.blasts import Explosive, Primed
 from ..components.camp import Campfire, SparkFlew, Sparking, TinyFlame, TinyFlameOut
 from ..components.creature import Health
 from ..components.fire import Fire, Flammable, Fuel, from_blame, to_blame
@@ -17,11 +18,18 @@ from .world import MAX_ENTITIES, System, World
 
 
 def takes_flame(world: World, cell: int) -> bool:
-    """Whether a cell has unlit fuel: ground, a liquid or an object."""
-    if world.ground.field.state[cell] & READY:
-        return True
-    flammable = world.holders(Flammable)
-    return bool(flammable) and any(each in flammable and not world.get(each, Fire) for each in world.roster.at(cell))
+    """Whether a cell has unlit fuel: ground, a liquid, an object or an explosive."""
+    return bool(world.ground.field.state[cell] & READY or unlit_things(world, cell))
+
+
+def unlit_things(world: World, cell: int) -> list[int]:
+    """The entities in a cell that a flame would set alight or set off."""
+    flammable, explosive = world.holders(Flammable), world.holders(Explosive)
+    return [
+        each
+        for each in (world.roster.at(cell) if flammable or explosive else ())
+        if (each in flammable and not world.get(each, Fire)) or (each in explosive and not world.get(each, Primed))
+    ]
 
 
 class Sparks(System):

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from ..components.blasts import Explosive
 from ..components.camp import Abandoned, Campfire, CampfireEscaped, CampfireFlared, Fireside, Keeper, Sparking, Untended
 from ..components.condition import TooClose, Unconscious
 from ..components.creature import Activity, Health
-from ..components.fire import Fire, Fuel, Wind
+from ..components.fire import Fire, Flammable, Fuel, Wind
 from ..components.place import Position
 from ..rules import safe_distance_feet
 from ..rules.grid import Point
@@ -17,9 +18,10 @@ from .agenda import NOT_DUE
 from .campfires import Campfires
 from .close_heat import CloseHeat
 from .doors import Doors
+from .field.layout import LAYERED, READY
 from .ignition import Ignition
 from .paces import feet_between, point_of
-from .sparks import Sparks, takes_flame
+from .sparks import Sparks, takes_flame, unlit_things
 from .vitals import Vitals
 from .warmth import scorching_fire
 from .weather import Weather
@@ -42,7 +44,7 @@ class Tending(System):
         world.watch(Health, self._hurt)
         world.watch(Fuel, self._stocked)
         world.watch(Wind, self._stir_all)
-        for kind in (Activity, Unconscious, Fireside, Keeper):
+        for kind in (Activity, Unconscious, Fireside, Keeper, Flammable, Explosive):
             world.watch(kind, self._roused)
         world.ground_listeners.append(self._ground_changed)
         world.system(Doors).listeners.append(self._stir)
@@ -103,6 +105,16 @@ class Tending(System):
             for cell in region.cells():
                 self._stir(cell)
 
+    def _light_what_is_in(self, fire: int) -> None:
+        """No tending saves a liquid that is spilt on a fire, or a thing that is put in it."""
+        world, cell, blame = self.world, self.world.roster.cells[fire], self.campfires.blame(fire)
+        if world.ground.field.state[cell] & (READY | LAYERED) == READY | LAYERED:
+            world.system(Ignition).torch([cell], blame)
+        elif not self.vitals.living.issuperset(unlit_things(world, cell)):
+            for listener in world.system(Ignition).torch_listeners:
+                listener(cell, blame)
+            world.ground.finish()
+
     def _review(self, fire: int, company: dict[int, int]) -> None:
         """Start or stop a live campfire's timers. What stirred it happened before this tick."""
         world, campfires, since = self.world, self.campfires, self.world.tick - 1
@@ -111,6 +123,7 @@ class Tending(System):
             campfires.keep(fire)
         if fire in campfires.burning:
             world.system(Sparks).arm(fire, since)
+            self._light_what_is_in(fire)
             tended = any(feet <= self.site.tended_feet and self.vitals.is_awake(each) for each, feet in company.items())
             if tended or not takes_flame(world, world.roster.cells[fire]):
                 world.take(fire, Untended)

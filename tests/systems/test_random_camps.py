@@ -35,6 +35,8 @@ def meddle(sim, seed):
         lambda: sim.spawn(ef.Position(*point()), ef.Health(25, 25), ef.Sentry(), ef.Keeper()),
         lambda: sim.spawn(ef.Position(*point()), ef.Health(25, 25), ef.Gear((ef.Item("cloak", "cloth"),))),
         lambda: sim.spawn(ef.Position(*point()), ef.Flammable("grass"), ef.Door()),
+        lambda: sim.spawn(ef.Position(*point()), ef.Explosive("10x1//3", fuse_ticks=dice.randrange(4))),
+        lambda: sim.spill("oil", area),
         lambda: sim.set(one(), role),
         lambda: sim.set(one(), ef.Position(*point())),
         lambda: sim.unset(one(), dice.choice([ef.Health, ef.Crew, ef.Sentry, ef.Position, ef.Fuel])),
