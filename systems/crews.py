@@ -20,7 +20,7 @@ from .field.layout import GROUND_FUEL, TICK
 from .field.sense import class_at
 from .firebreaks import clear_ground, shovel_out
 from .paces import clear_line, point_of
-from .routes import carry_on, head_for
+from .routes import carry_on, has_arrived, head_for
 from .warmth import flames_near
 from .weather import Weather
 from .world import System, World
@@ -160,7 +160,7 @@ class Crews(System):
         return unfit(self.world, entity) if self.world.get(entity, Health) else None
 
     def _off_post(self, entity: int, crew: Crew) -> bool:
-        return crew.post is not None and crew.post != point_of(self.world, entity)
+        return crew.post is not None and not has_arrived(self.world, entity, crew.post)
 
     def _act(self, entity: int) -> None:
         world, crew = self.world, self.world.need(entity, Crew)

@@ -74,6 +74,12 @@ def _plan(world: World, start: Point, goal: Point, any_flame: bool) -> list[Poin
     return (line if straight and line else _search(world, start, goal, any_flame))[:PLANNED_STEPS]
 
 
+def has_arrived(world: World, entity: int, goal: Point) -> bool:
+    """Whether a walker is at a goal or, if that is alight or solid, beside it."""
+    steps, cell = world.grid.walk(point_of(world, entity), goal), world.grid.index(*goal)
+    return steps <= bool(world.ground.is_alight(cell) or world.ground.field.solid[cell])
+
+
 def head_for(world: World, entity: int, goal: Point, *, any_flame: bool = False) -> bool:
     """Take this tick's steps towards a goal. Returns False if there is no way. Take its `Route` to change its goal."""
     if carry_on(world, entity):

@@ -8,7 +8,7 @@ from ..components.place import Position
 from .agenda import NOT_DUE
 from .chores import unfit
 from .paces import clear_line, feet_between, point_of, window_round
-from .routes import head_for
+from .routes import has_arrived, head_for
 from .sparks import Sparks
 from .world import System, World
 
@@ -40,7 +40,7 @@ class Sentries(System):
         """Carry on with an errand. Returns False once it is over."""
         world, here, flame = self.world, point_of(self.world, sentry), errand.flame
         if flame is None:
-            return here != errand.post and head_for(world, sentry, errand.post)
+            return not has_arrived(world, sentry, errand.post) and head_for(world, sentry, errand.post)
         if flame in self.sparks.flames:
             there = point_of(world, flame)
             if world.grid.walk(here, there) > 1 or not clear_line(world, here, there):

@@ -180,3 +180,24 @@ def test_a_crew_shut_off_from_its_post_waits_idle_until_a_way_opens(opening):
     sim = make()
     assert [event.reason for event in of(sim.advance(40), ef.WorkFailed)] == ["no way there"] and sim.idle
     assert of(assert_in_sync(make, 80, {40: make_way}), ef.Moved)[-1].path[-1] == (7, 1)
+
+
+def test_a_crew_whose_post_is_walled_up_stops_beside_it():
+    sim = field()
+    crew = sim.crew(1, 5, 4)
+    sim.send_crew(crew, (7, 5))
+    sim.set_fuel("wall", (7, 5))
+    assert len(of(sim.advance(20), ef.Moved)) == 5 and sim.idle
+
+
+def test_a_crew_whose_post_is_alight_puts_it_out_and_then_takes_it():
+    def make():
+        sim = field()
+        sim.set_fuel("heavy_brush", (7, 5))
+        sim.ignite(7, 5)
+        sim.advance(10)
+        sim.send_crew(sim.crew(1, 5, 20), (7, 5))
+        return sim
+
+    events = assert_in_sync(make, 15)
+    assert put_out(events) == [(7, 5)] and of(events, ef.Moved)[-1].path == ((7, 5),)

@@ -85,3 +85,16 @@ def test_things_put_in_a_campfire_stay_in_sync():
         25: lambda sim: sim.spill("alcohol", (20, 20)),
     }
     assert of(assert_in_sync(lambda: tended()[0], 40, script), ef.Exploded)
+
+
+def test_a_sentry_whose_post_is_walled_up_stops_beside_it():
+    sim = field(rules={"campfire": {"sparks": {"catch_one_in": 1}}})
+    sim.set_fuel("grass", (26, 20))
+    sim.set_wind(26, 90)
+    fire, sentry = sim.campfire(20, 20, "small"), person(sim, 20, 23, ef.Sentry())
+    sim.advance(TURN + 2)
+    assert sim.has(sentry, ef.Errand)
+    sim.remove(fire)
+    sim.set_fuel("wall", (20, 23))
+    sim.advance(30)
+    assert sim.idle
