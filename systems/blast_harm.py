@@ -12,10 +12,11 @@ from ..components.harm import GearSaved
 from ..rules.blast_odds import Footing, damage_ways, reflex_ways
 from ..rules.blasts import SCREENS, BlastKind
 from ..rules.charge import Charge
-from ..rules.compass import ONE, cosine, heading
+from ..rules.compass import heading
 from ..rules.dice import Roll
 from ..rules.lightning import COVERS
 from .gear_saves import GearSaves
+from .paces import vector
 from .terrain import Terrain
 from .vitals import Vitals
 from .world import World
@@ -72,10 +73,9 @@ class BlastHarm:
         grid, facing = self.world.grid, self.world.get(entity, Facing)
         if not facing or cell == self.blast.cell:
             return cell != self.blast.cell
-        here, there = grid.point(cell), grid.point(self.blast.cell)
-        (across, down), (east, south) = grid.offset(here, there), heading(facing.towards)
-        ahead = across * east + 2 * down * south * (cosine(30) if grid.hex else ONE) // ONE
-        return bool(ahead > abs(across) + 2 * abs(down))  # more than the cosines' rounding could make it
+        x, y = vector(self.world, grid.point(cell), grid.point(self.blast.cell))
+        east, south = heading(facing.towards)
+        return bool(x * east + y * south > abs(x) + abs(y))  # more than the cosines' rounding could make it
 
     def _defence(self, entity: int, cell: int) -> int:
         rules, armour, gear = self.rules.defence, self.world.get(entity, Armour), self.world.get(entity, Gear)

@@ -16,10 +16,14 @@ def _row(world: World) -> int:
     return HEX_ROW if world.grid.hex else ONE
 
 
+def feet_of(world: World, quadrance: int) -> int:
+    """A `Grid.quadrance` as a distance, rounded up."""
+    return math.isqrt(quadrance * world.rules.scale.cell_feet**2 - 1) // 2 + 1 if quadrance else 0
+
+
 def feet_between(world: World, a: Point, b: Point) -> int:
     """From the middle of one cell to the middle of another, rounded up."""
-    square = world.grid.quadrance(a, b) * world.rules.scale.cell_feet**2
-    return math.isqrt(square - 1) // 2 + 1 if square else 0
+    return feet_of(world, world.grid.quadrance(a, b))
 
 
 def vector(world: World, a: Point, b: Point) -> tuple[int, int]:
