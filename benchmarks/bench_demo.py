@@ -10,7 +10,7 @@ import emberfield as ef
 from emberfield.demo import sandbox
 from emberfield.demo.app import App
 from emberfield.demo.art.paint import blank
-from emberfield.demo.session import Session
+from emberfield.demo.playthrough import Playthrough
 
 SCREEN, FRAMES = (1280, 720), 120
 
@@ -29,8 +29,8 @@ def frames(
 ) -> list[float]:
     """CPU seconds for each frame of two seconds of play, after one to draw the sprites."""
     screen = blank(SCREEN)
-    app = App(screen, Session(sim, "Benchmark"))
-    camera, app.game.session.speed, app.game.view.overlay = app.game.view.camera, speed, overlay
+    app = App(screen, Playthrough(sim, "Benchmark"))
+    camera, app.game.playthrough.speed, app.game.view.overlay = app.game.view.camera, speed, overlay
     camera.zoom = zoom or camera.zoom
     camera.centre_on(sim.width / 2, sim.height / 2)
     app.ui.mouse, times = camera.area.center, []

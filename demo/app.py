@@ -12,7 +12,7 @@ import emberfield as ef
 from . import files
 from .art.paint import Colour
 from .game import Game
-from .session import Session
+from .playthrough import Playthrough
 from .tools import TOOLS, Point
 from .ui.explain import explain
 from .ui.pages import Pages
@@ -27,9 +27,9 @@ _PANS = {
 
 
 class App:
-    def __init__(self, screen: pygame.Surface, session: Session, folder: Path = Path(), page: str = "") -> None:
+    def __init__(self, screen: pygame.Surface, playthrough: Playthrough, folder: Path = Path(), page: str = "") -> None:
         """`folder` is where files are saved and looked for."""
-        self.ui, self.game = Ui(screen), Game(session, map_area(screen.get_size()), folder)
+        self.ui, self.game = Ui(screen), Game(playthrough, map_area(screen.get_size()), folder)
         self.page, self.running = page, True
         """"scenes", "files" or "help"; empty for the map."""
         self._pages = Pages(self.open, partial(self.turn_to, ""))
@@ -111,16 +111,16 @@ class App:
             keys = {ord(tool.key): partial(game.take_tool, name) for name, tool in TOOLS.items()}
             keys |= dict.fromkeys(_PANS, partial(self._held.add, key))
             keys |= dict.fromkeys((pygame.K_F1, pygame.K_h), partial(self.turn_to, "help"))
-            keys |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(game.session.change_speed, -1))
+            keys |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(game.playthrough.change_speed, -1))
             faster = (pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS)
-            keys |= dict.fromkeys(faster, partial(game.session.change_speed, 1))
+            keys |= dict.fromkeys(faster, partial(game.playthrough.change_speed, 1))
             keys |= {
                 pygame.K_ESCAPE: partial(self.turn_to, "scenes"),
                 pygame.K_SPACE: game.toggle_pause,
                 pygame.K_PERIOD: game.step,
                 pygame.K_COMMA: partial(game.go_to, game.sim.tick - 1),
                 pygame.K_HOME: partial(game.go_to, 0),
-                pygame.K_END: partial(game.go_to, game.session.last_tick),
+                pygame.K_END: partial(game.go_to, game.playthrough.last_tick),
                 pygame.K_LEFTBRACKET: partial(game.resize_brush, -1),
                 pygame.K_RIGHTBRACKET: partial(game.resize_brush, 1),
                 pygame.K_PAGEUP: partial(camera.zoom_by, 1, camera.area.center),
@@ -172,9 +172,9 @@ class App:
         if self._dragging:
             return
         if cell:
-            about = (cell, game.session, game.session.version, game.view.overlay)
+            about = (cell, game.playthrough, game.playthrough.version, game.view.overlay)
             if about != self._explained[0]:
-                self._explained = about, explain(game.session, cell, game.view.overlay)
+                self._explained = about, explain(game.playthrough, cell, game.view.overlay)
             ui.card(self._explained[1], ui.mouse)
         elif (control := ui.control_at(ui.mouse)) and control.tip:
             ui.card([(control.tip, INK)], ui.mouse)

@@ -8,7 +8,7 @@ from pathlib import Path
 import emberfield as ef
 
 from . import sandbox
-from .session import Session
+from .playthrough import Playthrough
 
 SNAPSHOT, RECORDING = ".snapshot", ".recording"
 SANDBOXES = {
@@ -17,18 +17,20 @@ SANDBOXES = {
 }
 
 
-def open_session(source: str, seed: int | None = None, land: tuple[int, int] = sandbox.SIZE) -> Session:
+def open_playthrough(source: str, seed: int | None = None, land: tuple[int, int] = sandbox.SIZE) -> Playthrough:
     """A sandbox, a built-in scenario, or a file with a scenario, a snapshot or a recording."""
     if source in SANDBOXES:
-        return Session(sandbox.generate(land, seed or 0, source == "sandbox_hex"), *SANDBOXES[source])
+        return Playthrough(sandbox.generate(land, seed or 0, source == "sandbox_hex"), *SANDBOXES[source])
     if source in ef.scenarios() or source.lower().endswith(".toml") or not os.path.isfile(source):
         scenario = ef.load_scenario(source)
-        return Session(scenario, scenario.title, scenario.watch, seed)
+        return Playthrough(scenario, scenario.title, scenario.watch, seed)
     saved = ef.open_saved(source)
     if isinstance(saved, ef.Simulation):
-        return Session(saved, Path(source).name, f"A snapshot from tick {saved.tick:,}.")
+        return Playthrough(saved, Path(source).name, f"A snapshot from tick {saved.tick:,}.")
     ending = "cut short at" if saved.cut else "to"
-    return Session(saved, Path(source).name, f"A recording {ending} tick {saved.last_tick:,}. Use a tool to take over.")
+    return Playthrough(
+        saved, Path(source).name, f"A recording {ending} tick {saved.last_tick:,}. Use a tool to take over."
+    )
 
 
 def openable(folder: Path) -> list[Path]:
@@ -49,8 +51,8 @@ def write(path: Path, data: bytes, replace: bool = False) -> bool:
     return True
 
 
-def write_new(folder: Path, session: Session, suffix: str, data: bytes) -> Path:
+def write_new(folder: Path, playthrough: Playthrough, suffix: str, data: bytes) -> Path:
     """Write to a name that no file has yet."""
-    stem = re.sub(r"\W+", "-", session.title.lower())[:40].strip("-") or "fire"
-    names = (f"{stem}-tick{session.sim.tick}{f'-{copy}' * (copy > 1)}{suffix}" for copy in itertools.count(1))
+    stem = re.sub(r"\W+", "-", playthrough.title.lower())[:40].strip("-") or "fire"
+    names = (f"{stem}-tick{playthrough.sim.tick}{f'-{copy}' * (copy > 1)}{suffix}" for copy in itertools.count(1))
     return next(folder / name for name in names if write(folder / name, data))

@@ -9,7 +9,7 @@ import pygame
 import emberfield as ef
 
 from . import files
-from .session import TICKS_A_SECOND, Session
+from .playthrough import TICKS_A_SECOND, Playthrough
 from .tools import MOST_RADIUS, TOOLS, Point, Tool, stroke
 from .view.effects import DIRT, SPARKS, SPLASH
 from .view.overlays import OVERLAYS
@@ -20,8 +20,8 @@ _SPRAYS = {"water": SPLASH, "torch": SPARKS}
 
 
 class Game:
-    def __init__(self, session: Session, area: pygame.Rect, folder: Path) -> None:
-        self.session, self.view, self.folder = session, View(session.sim, area), folder
+    def __init__(self, playthrough: Playthrough, area: pygame.Rect, folder: Path) -> None:
+        self.playthrough, self.view, self.folder = playthrough, View(playthrough.sim, area), folder
         self.tool_name, self.radius = "torch", 1
         self._choices: dict[str, str] = {}
         self._stroke_end: Point | None = None
@@ -29,44 +29,44 @@ class Game:
 
     @property
     def sim(self) -> ef.Simulation:
-        return self.session.sim
+        return self.playthrough.sim
 
     def say(self, text: str, bad: bool = False) -> None:
         self.message, self.message_is_bad, self._message_left = text, bad, MESSAGE_SECONDS
 
     def open(self, source: str, seed: int | None = None) -> None:
         """If it cannot be opened, the present run stays."""
-        session = files.open_session(source, seed)
-        self.session, self.view = session, View(session.sim, self.view.camera.area)
+        playthrough = files.open_playthrough(source, seed)
+        self.playthrough, self.view = playthrough, View(playthrough.sim, self.view.camera.area)
         self._choices.clear()
 
     def update(self, seconds: float, playing: bool = True) -> None:
         """The view hears of a tick one frame late, so that no frame pays for both playing it and painting it."""
-        session, version = self.session, self.session.version
+        playthrough, version = self.playthrough, self.playthrough.version
         try:
-            self.view.notice(session.run_for(seconds) if playing else [])
+            self.view.notice(playthrough.run_for(seconds) if playing else [])
         except ef.EmberfieldError as error:
-            session.paused = True
+            playthrough.paused = True
             self.say(str(error), bad=True)
-        while session.refusals:
-            self.say(f"Skipped: {session.refusals.pop()}", bad=True)
+        while playthrough.refusals:
+            self.say(f"Skipped: {playthrough.refusals.pop()}", bad=True)
         self._message_left -= seconds
         if self._message_left <= 0:
             self.message = ""
-        self.view.update(session.sim, version, seconds, 1 / (TICKS_A_SECOND * session.speed))
+        self.view.update(playthrough.sim, version, seconds, 1 / (TICKS_A_SECOND * playthrough.speed))
 
     # Time
 
     def toggle_pause(self) -> None:
-        self.session.paused = not self.session.paused
+        self.playthrough.paused = not self.playthrough.paused
 
     def step(self) -> None:
-        self.session.paused = True
-        self.view.notice(self.session.advance(1))
+        self.playthrough.paused = True
+        self.view.notice(self.playthrough.advance(1))
 
     def go_to(self, tick: int) -> None:
-        self.session.paused = True
-        self.session.seek(tick)
+        self.playthrough.paused = True
+        self.playthrough.seek(tick)
 
     # Tools
 
@@ -106,8 +106,8 @@ class Game:
         self.view.effects.spray(cells, _SPRAYS.get(self.tool_name, DIRT), max(8 // len(cells), 2))
 
     def command(self, commands: Callable[[ef.Simulation], object]) -> None:
-        in_the_past = self.session.replaying
-        self.session.act(commands)
+        in_the_past = self.playthrough.replaying
+        self.playthrough.act(commands)
         if in_the_past:
             self.say(f"A new future begins at tick {self.sim.tick:,}.")
 
@@ -121,13 +121,13 @@ class Game:
     # Files
 
     def _write(self, what: str, suffix: str, data: bytes) -> None:
-        self.say(f"{what} {files.write_new(self.folder, self.session, suffix, data).name}")
+        self.say(f"{what} {files.write_new(self.folder, self.playthrough, suffix, data).name}")
 
     def save(self) -> None:
         self._write("Saved this moment as", files.SNAPSHOT, self.sim.to_bytes())
 
     def export(self) -> None:
-        self._write("Exported the whole run as", files.RECORDING, self.session.recording.to_bytes())
+        self._write("Exported the whole run as", files.RECORDING, self.playthrough.recording.to_bytes())
 
     def photograph(self, screen: pygame.Surface) -> None:
         self._write("Saved a picture as", ".png", png(screen))

@@ -12,7 +12,7 @@ import emberfield as ef
 
 from .app import App
 from .art.figures import figure
-from .session import Session
+from .playthrough import Playthrough
 
 FRAMES_A_SECOND = 60
 LONGEST_FRAME_SECONDS = 1
@@ -60,7 +60,7 @@ def pump(app: App, seconds: float) -> None:
     pygame.display.flip()
 
 
-def play(begin: Callable[[], Session], size: tuple[int, int], page: str = "", overlay: str | None = None) -> None:
+def play(begin: Callable[[], Playthrough], size: tuple[int, int], page: str = "", overlay: str | None = None) -> None:
     clock = pygame.time.Clock()
 
     def loop(going_on: Callable[[], bool]) -> None:
@@ -69,8 +69,8 @@ def play(begin: Callable[[], Session], size: tuple[int, int], page: str = "", ov
 
     try:
         with _compiling() as busy:
-            session = begin()
-            app = App(open_window(size), session, page=page)
+            playthrough = begin()
+            app = App(open_window(size), playthrough, page=page)
             app.game.view.overlay = overlay
             clock.tick()
             loop(busy)

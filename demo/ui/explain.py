@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import emberfield as ef
 
 from ..art.paint import Colour
-from ..session import Session
+from ..playthrough import Playthrough
 from ..view.overlays import FORECAST_TICKS
 from .widgets import EMBER, FAINT, INK
 
@@ -25,8 +25,8 @@ _STATES: dict[type[ef.Component], str] = {
 }
 
 
-def _entity(session: Session, entity: int) -> Iterator[tuple[str, Colour]]:
-    sim = session.sim
+def _entity(playthrough: Playthrough, entity: int) -> Iterator[tuple[str, Colour]]:
+    sim = playthrough.sim
     name, health = sim.find(entity, ef.Name), sim.find(entity, ef.Health)
     kinds = (ef.Campfire, ef.Crew, ef.Explosive, ef.Door)
     kind = next((kind.__name__ for kind in kinds if sim.has(entity, kind)), "Creature" if health else "Thing")
@@ -48,7 +48,7 @@ def _entity(session: Session, entity: int) -> Iterator[tuple[str, Colour]]:
     if health and (gear := sim.find(entity, ef.Gear)) and gear.items:
         alight = sim.burning_items(entity)
         yield "Has: " + ", ".join(item.name + " (alight)" * (item.name in alight) for item in gear.items), INK
-    for tick, roll in session.rolls.get(entity, ()):
+    for tick, roll in playthrough.rolls.get(entity, ()):
         yield f"Tick {tick}, {roll}", FAINT
 
 
@@ -78,6 +78,9 @@ def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator
         yield f"Exposure to lightning: {standing:g} standing, {lying:g} lying", INK
 
 
-def explain(session: Session, cell: tuple[int, int], overlay: str | None) -> list[tuple[str, Colour]]:
-    entities = session.sim.entities_at(*cell)[-MOST_ENTITIES:]
-    return [*(line for entity in entities for line in _entity(session, entity)), *_ground(session.sim, *cell, overlay)]
+def explain(playthrough: Playthrough, cell: tuple[int, int], overlay: str | None) -> list[tuple[str, Colour]]:
+    entities = playthrough.sim.entities_at(*cell)[-MOST_ENTITIES:]
+    return [
+        *(line for entity in entities for line in _entity(playthrough, entity)),
+        *_ground(playthrough.sim, *cell, overlay),
+    ]

@@ -13,7 +13,7 @@ from ..art.figures import figure
 from ..art.flames import FRAMES, flame
 from ..art.paint import blank
 from ..art.textures import BACKDROP
-from ..files import SANDBOXES, open_session
+from ..files import SANDBOXES, open_playthrough
 from ..tools import TOOLS
 from ..view.scene import View
 from .widgets import EDGE, EMBER, FAINT, HOVERED, INK, PANEL, Control, Ui
@@ -48,9 +48,9 @@ class Card(NamedTuple):
 
 def _card(name: str) -> Card:
     """The scene a little way in, close up on its fire or its creatures."""
-    session = open_session(name)
-    session.advance(min(session.planned_ticks, PREVIEW_TICKS.get(name, 16)))
-    sim, picture = session.sim, blank((2 * CARD_WIDTH, 2 * PICTURE_HEIGHT))
+    playthrough = open_playthrough(name)
+    playthrough.advance(min(playthrough.planned_ticks, PREVIEW_TICKS.get(name, 16)))
+    sim, picture = playthrough.sim, blank((2 * CARD_WIDTH, 2 * PICTURE_HEIGHT))
     view = View(sim, picture.get_rect())
     blazes, places = sim.blazes(), list(sim.each(ef.Position).values())
     x, y = (places[0].x, places[0].y) if places else (0, 0)
@@ -62,7 +62,9 @@ def _card(name: str) -> Card:
     camera.centre_on(min(max(x, across), sim.width - across), min(max(y, down), sim.height - down))
     view.update(sim, 0, 0)
     view.draw(picture)
-    return Card(session.title, session.watch, pygame.transform.smoothscale(picture, (CARD_WIDTH, PICTURE_HEIGHT)))
+    return Card(
+        playthrough.title, playthrough.watch, pygame.transform.smoothscale(picture, (CARD_WIDTH, PICTURE_HEIGHT))
+    )
 
 
 class Pages:

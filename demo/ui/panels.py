@@ -31,8 +31,8 @@ def _title_bar(ui: Ui, game: Game, turn_to: Callable[[str], None]) -> None:
     ]
     for index, (label, act, tip) in enumerate(buttons):
         ui.button(label.lower(), pygame.Rect(width - 66 - 62 * index, 9, 58, 30), act, label, tip)
-    ui.paragraph(game.session.title, pygame.Rect(92, 7, width - 360, 20), 17, EMBER)
-    ui.paragraph(game.session.watch, pygame.Rect(92, 28, width - 360, 16), 13, FAINT)
+    ui.paragraph(game.playthrough.title, pygame.Rect(92, 7, width - 360, 20), 17, EMBER)
+    ui.paragraph(game.playthrough.watch, pygame.Rect(92, 28, width - 360, 16), 13, FAINT)
 
 
 def _palette(ui: Ui, game: Game, area: pygame.Rect) -> None:
@@ -77,7 +77,7 @@ def _side(ui: Ui, game: Game, area: pygame.Rect) -> None:
     ui.text("LOG", 10, FAINT, topleft=(left, y))
     ui.text(f"Cells alight: {game.sim.cells_alight:,}", 11, EMBER, topright=(left + RIGHT - 18, y))
     y += 18
-    for tick, line in reversed(game.session.log):
+    for tick, line in reversed(game.playthrough.log):
         if y + 14 * len(wrapped(line.text, 11, RIGHT - 52, 3)) > area.bottom:
             break
         ui.text(str(tick), 10, FAINT, topright=(left + 26, y + 1))
@@ -85,33 +85,36 @@ def _side(ui: Ui, game: Game, area: pygame.Rect) -> None:
 
 
 def _timeline(ui: Ui, game: Game) -> None:
-    session, (width, height) = game.session, ui.screen.get_size()
+    playthrough, (width, height) = game.playthrough, ui.screen.get_size()
     top, tick = height - BOTTOM + 8, game.sim.tick
     buttons: list[tuple[str, str, Callable[[], object], str]] = [
         ("rewind", "rewind", partial(game.go_to, 0), "Back to the start (Home)"),
-        ("pause", "play" if session.paused else "pause", game.toggle_pause, "Play or pause (Space)"),
+        ("pause", "play" if playthrough.paused else "pause", game.toggle_pause, "Play or pause (Space)"),
         ("step", "step", game.step, "One tick on (.) or back (,)"),
     ]
     for index, (name, icon, act, tip) in enumerate(buttons):
         ui.button(name, pygame.Rect(8 + 38 * index, top, 35, 28), act, "", tip, icon == "play", icon)
-    ui.button("slower", pygame.Rect(130, top, 26, 28), partial(session.change_speed, -1), "-", "Slower (-)")
-    ui.text(f"{session.speed:g}×", 13, center=(178, top + 15))
-    ui.button("faster", pygame.Rect(200, top, 26, 28), partial(session.change_speed, 1), "+", "Faster (+)")
+    ui.button("slower", pygame.Rect(130, top, 26, 28), partial(playthrough.change_speed, -1), "-", "Slower (-)")
+    ui.text(f"{playthrough.speed:g}×", 13, center=(178, top + 15))
+    ui.button("faster", pygame.Rect(200, top, 26, 28), partial(playthrough.change_speed, 1), "+", "Faster (+)")
     track = pygame.Rect(246, top + 11, width - 246 - RIGHT - 8, 6)
-    first = session.first_tick
-    span = max(session.last_tick, session.planned_ticks, first + 100 * (session.planned_ticks <= first)) - first
+    first = playthrough.first_tick
+    span = (
+        max(playthrough.last_tick, playthrough.planned_ticks, first + 100 * (playthrough.planned_ticks <= first))
+        - first
+    )
 
     def scrub(pixel: Point) -> None:
         game.go_to(first + round((pixel[0] - track.x) * span / track.width))
 
     tip = "Drag back to any tick. Then play on, or use a tool to change what happens."
     ui.controls["timeline"] = Control(track.inflate(20, 24), scrub, tip, True)
-    for until, colour in ((first + span, RAISED), (session.last_tick, (122, 84, 56)), (tick, EMBER)):
+    for until, colour in ((first + span, RAISED), (playthrough.last_tick, (122, 84, 56)), (tick, EMBER)):
         filled = (until - first) * track.width // span
         pygame.draw.rect(ui.screen, colour, (track.x, track.y, filled, track.height), border_radius=3)
     pygame.draw.circle(ui.screen, INK, (track.x + filled, track.centery), 8)
     ui.text(f"Tick {tick:,}", 14, midleft=(width - RIGHT + 14, top + 15))
-    state = "paused" if session.paused else "replay" if session.replaying else "live"
+    state = "paused" if playthrough.paused else "replay" if playthrough.replaying else "live"
     ui.text(state, 12, FAINT, midright=(width - 12, top + 15))
 
 

@@ -5,15 +5,15 @@ import pytest
 
 import emberfield as ef
 from emberfield.demo.app import App
-from emberfield.demo.session import Session
+from emberfield.demo.playthrough import Playthrough
 from emberfield.demo.window import open_window, pump
 
 
 class Hands:
-    def __init__(self, session, folder):
-        self.app = App(open_window((960, 600)), session, folder)
+    def __init__(self, playthrough, folder):
+        self.app = App(open_window((960, 600)), playthrough, folder)
         self.game = self.app.game
-        session.paused = True
+        playthrough.paused = True
         pygame.event.clear()
         self.wait()
 
@@ -53,7 +53,7 @@ class Hands:
         self.drag(*map(self.camera.pixel_of, cells))
 
     def play(self, ticks):
-        self.game.view.notice(self.game.session.advance(ticks))
+        self.game.view.notice(self.game.playthrough.advance(ticks))
         self.wait(0.1)
 
     def picture(self):
@@ -62,15 +62,15 @@ class Hands:
 
 @pytest.fixture
 def open_demo(tmp_path, monkeypatch):
-    """Opens a session; by default, on a 30x20 meadow."""
+    """Opens a playthrough; by default, on a 30x20 meadow."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
 
-    def opened(session=None, **setup):
-        if session is None:
+    def opened(playthrough=None, **setup):
+        if playthrough is None:
             sim = ef.Simulation(30, 20, **setup)
             sim.set_fuel("grass")
-            session = Session(sim, "Meadow")
-        return Hands(session, tmp_path)
+            playthrough = Playthrough(sim, "Meadow")
+        return Hands(playthrough, tmp_path)
 
     yield opened
     pygame.display.quit()

@@ -10,8 +10,8 @@ from PIL import Image
 import emberfield as ef
 from emberfield.cli import main
 from emberfield.demo import window
-from emberfield.demo.files import open_session
-from emberfield.demo.session import Session
+from emberfield.demo.files import open_playthrough
+from emberfield.demo.playthrough import Playthrough
 from emberfield.demo.view.overlays import OVERLAYS
 
 
@@ -68,7 +68,7 @@ def test_the_picker_offers_every_scenario_and_opens_the_one_clicked(hands):
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 700), (1500, 900)])
 def test_a_map_of_any_shape_is_drawn_at_every_zoom(open_demo, size):
-    hands = open_demo(open_session("sandbox_hex", 1, size))
+    hands = open_demo(open_playthrough("sandbox_hex", 1, size))
     hands.game.command(lambda sim: sim.explode(size[0] // 2, size[1] // 2, "10x1//2,5 m"))
     hands.play(1)
     hands.key(pygame.K_PAGEDOWN)
@@ -84,7 +84,7 @@ def test_names_with_control_characters_are_drawn_as_text(open_demo):
     sim = ef.Simulation(9, 9, rules={"fuels": {"moss": {"colour": "#2040f0"}}})
     sim.set_fuel("moss")
     sim.spawn(ef.Position(4, 4), ef.Name("\0\n🔥\u200b"), ef.Health(1, 1))
-    hands = open_demo(Session(sim, "../\0" + "é" * 5000, "\u200b"))
+    hands = open_demo(Playthrough(sim, "../\0" + "é" * 5000, "\u200b"))
     hands.post(pygame.MOUSEMOTION, pos=hands.camera.pixel_of((4, 4)))
     hands.press("save")
     assert colour_at(hands, (1, 1)).argmax() == 2
@@ -127,6 +127,6 @@ def test_the_window_plays_while_the_kernels_compile(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(ef, "warm_up", lambda: compiled.wait(30))
     monkeypatch.setattr(window, "pump", frame)
-    window.play(lambda: open_session("island"), (640, 480))
+    window.play(lambda: open_playthrough("island"), (640, 480))
     compiled.set()
     assert seen == [(1, False), (2, False), (3, False), (4, False)]

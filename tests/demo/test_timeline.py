@@ -4,18 +4,18 @@ import pygame
 import pytest
 
 import emberfield as ef
-from emberfield.demo.files import open_session
+from emberfield.demo.files import open_playthrough
 from emberfield.demo.tools import TOOLS
 
 
 @pytest.mark.parametrize("frames_a_second", [2, 30, 144])
 def test_the_pace_does_not_depend_on_the_frame_rate(frames_a_second, monkeypatch):
-    monkeypatch.setattr("emberfield.demo.session.BUDGET_SECONDS", 1000)
-    session = open_session("island")
-    session.change_speed(1)
+    monkeypatch.setattr("emberfield.demo.playthrough.BUDGET_SECONDS", 1000)
+    playthrough = open_playthrough("island")
+    playthrough.change_speed(1)
     for _ in range(3 * frames_a_second):
-        session.run_for(1 / frames_a_second)
-    assert session.sim.tick == 3 * 4 * 2
+        playthrough.run_for(1 / frames_a_second)
+    assert playthrough.sim.tick == 3 * 4 * 2
 
 
 def test_pause_step_and_speed(hands):
@@ -33,7 +33,7 @@ def test_pause_step_and_speed(hands):
 
 
 def test_dragging_back_shows_the_past_and_playing_on_repeats_it(open_demo):
-    hands = open_demo(open_session("grassfire"))
+    hands = open_demo(open_playthrough("grassfire"))
     hands.play(10)
     then = hands.sim.digest()
     hands.play(30)
@@ -43,16 +43,16 @@ def test_dragging_back_shows_the_past_and_playing_on_repeats_it(open_demo):
     hands.play(30)
     assert hands.sim.digest() == now
     hands.play(5)
-    assert (hands.sim.tick, hands.game.session.replaying) == (45, False)
+    assert (hands.sim.tick, hands.game.playthrough.replaying) == (45, False)
 
 
 def test_a_tool_in_the_past_begins_a_new_future_that_keeps_the_scenarios_later_commands(open_demo):
-    hands = open_demo(open_session("grassfire"))
+    hands = open_demo(open_playthrough("grassfire"))
     hands.play(30)
     hands.key(pygame.K_HOME)
     hands.press("water")
     hands.click((7, 18))
-    assert hands.game.session.last_tick == 0
+    assert hands.game.playthrough.last_tick == 0
     hands.play(30)
     assert not hands.sim.burnt.any()
     assert hands.sim.wind.towards == 45
@@ -68,7 +68,7 @@ def test_a_tool_that_is_refused_in_the_past_keeps_the_future(hands):
 
 
 def test_a_play_through_with_every_tool_replays_to_the_same_digest(open_demo, tmp_path):
-    hands = open_demo(open_session("sandbox", 3, (40, 30)))
+    hands = open_demo(open_playthrough("sandbox", 3, (40, 30)))
     for index, name in enumerate(TOOLS):
         hands.press(name)
         hands.click((5 + 2 * index, 10), (6 + 2 * index, 20))
@@ -91,7 +91,7 @@ def test_a_recording_opens_at_its_start_pauses_at_its_end_and_can_go_on(open_dem
     hands.post(pygame.DROPFILE, file=str(tmp_path / "run"))
     assert hands.sim.tick == 0
     hands.play(100)
-    assert (hands.sim.digest(), hands.game.session.paused) == (sim.digest(), True)
+    assert (hands.sim.digest(), hands.game.playthrough.paused) == (sim.digest(), True)
     hands.key(".")
     sim.step()
     assert hands.sim.digest() == sim.digest()
@@ -113,10 +113,10 @@ def test_saving_twice_makes_two_files_and_either_can_be_loaded(hands, tmp_path):
 def test_a_damaged_file_shows_a_message_and_loses_nothing(hands, tmp_path, name):
     (tmp_path / "cut.snapshot").write_bytes(hands.sim.to_bytes()[:-9])
     (tmp_path / "junk.toml").write_text("map = ")
-    session = hands.game.session
+    playthrough = hands.game.playthrough
     hands.post(pygame.DROPFILE, file=str(tmp_path / name))
     assert name in hands.game.message
-    assert hands.game.session is session
+    assert hands.game.playthrough is playthrough
 
 
 def test_a_folder_that_cannot_be_written_shows_a_message(hands, tmp_path):
@@ -126,7 +126,7 @@ def test_a_folder_that_cannot_be_written_shows_a_message(hands, tmp_path):
 
 
 def test_a_timed_command_whose_subject_the_player_removed_is_skipped_with_a_message(open_demo):
-    hands = open_demo(open_session("campfire"))
+    hands = open_demo(open_playthrough("campfire"))
     hands.press("remove")
     for camper in hands.sim.entities(ef.Health):
         place = hands.sim.get(camper, ef.Position)

@@ -159,9 +159,9 @@ def test_pointing_at_a_burnt_creature_gives_its_health_and_rolls_and_the_log_tel
     hands.play(5)
     hands.post(pygame.MOUSEMOTION, pos=hands.camera.pixel_of(HERE))
     (health,) = hands.sim.each(ef.Health).values()
-    lines = [text for text, _ in explain(hands.game.session, hands.app.pointer, None)]
+    lines = [text for text, _ in explain(hands.game.playthrough, hands.app.pointer, None)]
     assert health.hp < 45
     assert lines[0] == f"Knight   {health.hp}/45 health"
     assert any("1d8" in line or "1d20" in line for line in lines)
     assert any("low flames" in line for line in lines)
-    assert any(line.text.startswith("The knight") for _, line in hands.game.session.log)
+    assert any(line.text.startswith("The knight") for _, line in hands.game.playthrough.log)

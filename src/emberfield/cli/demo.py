@@ -47,22 +47,22 @@ def demo(args: argparse.Namespace) -> int:
         raise ef.EmberfieldError(f"--size: each side must be from {SIDES[0]} to {SIDES[-1]} pixels")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from ..demo import export, files, sandbox, window
-    from ..demo.session import Session
+    from ..demo.playthrough import Playthrough
 
     exports = [(args.png, export.still, WINDOW), (args.gif, export.animation, GIF)]
     exports = [each for each in exports if each[0] is not None]
 
-    def begin(ticks: int | None = None) -> Session:
+    def begin(ticks: int | None = None) -> Playthrough:
         scene = args.scene or ("grassfire" if exports else "sandbox")
-        session = files.open_session(scene, args.seed, args.land or sandbox.SIZE)
+        playthrough = files.open_playthrough(scene, args.seed, args.land or sandbox.SIZE)
         if ticks:
-            session.advance(ticks)
-        return session
+            playthrough.advance(ticks)
+        return playthrough
 
     for path, make, size in exports:
-        session = begin()
-        ticks = session.planned_ticks - session.first_tick if args.ticks is None else args.ticks
-        if not files.write(Path(path), make(session, ticks, args.size or size, args.overlay), args.force):
+        playthrough = begin()
+        ticks = playthrough.planned_ticks - playthrough.first_tick if args.ticks is None else args.ticks
+        if not files.write(Path(path), make(playthrough, ticks, args.size or size, args.overlay), args.force):
             raise ef.EmberfieldError(f"{path} exists; choose another name, or add --force to replace it")
         print(f"Wrote {plain(path)}")
     if not exports:

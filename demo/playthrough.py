@@ -17,7 +17,7 @@ BUDGET_SECONDS = 0.1
 LOG_LINES = 200
 
 
-class Session:
+class Playthrough:
     def __init__(
         self, source: ef.Scenario | ef.Simulation | ef.Recording, title: str, watch: str = "", seed: int | None = None
     ) -> None:
