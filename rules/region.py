@@ -21,19 +21,28 @@ class Region:
     def __init__(self, runs: NDArray[Any]) -> None:
         self.runs = runs.astype(np.int64, copy=False).reshape(-1, 2)
         """A row of (first cell, the cell after the last) for each run."""
+        self._count: int | None = None
 
     @classmethod
     def of(cls, cells: Iterable[int] | NDArray[Any]) -> "Region":
         ordered = np.unique(cells) if isinstance(cells, np.ndarray) else np.array(sorted(set(cells)), np.int64)
         return cls(ordered[:, None] + np.array([0, 1]))
 
+    @classmethod
+    def one(cls, cell: int) -> "Region":
+        region = cls(np.array((cell, cell + 1)))
+        region._count = 1
+        return region
+
     def __len__(self) -> int:
-        return int((self.runs[:, 1] - self.runs[:, 0]).sum())
+        if self._count is None:
+            self._count = int((self.runs[:, 1] - self.runs[:, 0]).sum())
+        return self._count
 
     def chunks(self) -> Iterator[Cells]:
         """The cells in order, a few thousand at a time."""
         if len(self.runs) == 1:
-            yield np.arange(*self.runs[0], dtype=np.int64)
+            yield np.arange(*self.runs[0].tolist(), dtype=np.int64)
             return
         lengths = self.runs[:, 1] - self.runs[:, 0]
         ends = np.cumsum(lengths)
@@ -53,7 +62,7 @@ class Region:
             return []
         if len(self) <= len(cells):
             return [cell for cell in self.cells() if cell in cells]
-        ordered = np.array(sorted(cells), np.int64)
+        ordered = np.sort(np.fromiter(cells, np.int64, len(cells)))
         inside: list[int] = ordered[np.searchsorted(self.runs.ravel(), ordered, "right") & 1 == 1].tolist()
         return inside
 
@@ -107,6 +116,8 @@ def mask_region(grid: Grid, rows: NDArray[np.bool_]) -> Region:
 def to_region(grid: Grid, where: Where) -> Region:
     if isinstance(where, Region):
         return where
+    if type(where) is tuple and len(where) == 2 and type(where[0]) is type(where[1]) is int:
+        return Region.one(grid.cell(*where))
     if isinstance(where, bytes):
         return Region.from_bytes(grid, where)
     if where is None or isinstance(where, Window):
@@ -125,8 +136,7 @@ def to_region(grid: Grid, where: Where) -> Region:
         shown = f"an array of {array.dtype} with shape {array.shape}" if array.size > 8 else reprlib.repr(where)
         raise EmberfieldError(f"where: cannot use {shown}; {_FORMS}")
     if array.ndim == 1:
-        cell = grid.cell(*array.tolist())
-        return Region(np.array([cell, cell + 1]))
+        return Region.one(grid.cell(*array.tolist()))
     off = (array < 0).any(axis=1) | (array[:, 0] >= grid.width) | (array[:, 1] >= grid.height)
     if off.any():
         grid.cell(*array[off][0].tolist())

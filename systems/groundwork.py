@@ -33,8 +33,25 @@ Change = Callable[[Cells, Layer, Layer], tuple[Layer, Layer]]
 """From cells, their states and their ground, to new states and ground."""
 
 
+def _edit_one(world: World, cell: int, change: Change) -> None:
+    """`_edit` in scalars, which for one cell are several times quicker than arrays."""
+    field, state = world.ground.field, world.ground.field.state
+    before = state[cell] & LASTING
+    scalars: Any = np.int64(cell), np.int32(before), np.int32(field.ground[cell])
+    after, field.ground[cell] = map(int, change(*scalars))
+    if after == before:
+        return
+    if field.marks[cell] or (field.alight and any(state[cell + step] & ALIGHT for step in (0, *world.grid.steps))):
+        world.ground.rewrite([cell], [after], [field.when[cell]], [field.blame[cell]])
+    else:
+        state[cell], field.when[cell], field.pin[cell] = after, UNREACHED, 0
+
+
 def _edit(world: World, region: Region, change: Change) -> None:
     """Write the cells that no flame touches straight into the arrays, and pass the others through the kernel."""
+    if len(region) == 1:
+        _edit_one(world, region.cells()[0], change)
+        return
     ground, field = world.ground, world.ground.field
     arrays = field.arrays
     around = np.array((0, *world.grid.steps))[:, None]

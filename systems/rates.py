@@ -1,5 +1,7 @@
 """Turns the rules and the weather into the spread kernel's tables."""
 
+import functools
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,7 +26,6 @@ class Rates:
         self.wind = (0.0, 0.0)
         self.rain = (0, 100)
         """The least moisture of open ground, and the percentage of its burning time that is left to it."""
-        self._tables: dict[tuple[int, int], tuple[NDArray[np.int64], NDArray[np.int64]]] = {}
         self.quickest = TICK * 64
         """The shortest spreading time of any fuel that has been on the map, in moments."""
         sizes = rules.spread.sizes
@@ -43,8 +44,7 @@ class Rates:
 
     def moisture(self, state: int) -> int:
         """How wet a cell is, rain included: an index into MOISTURES."""
-        own = (state & bits.MOISTURE) >> bits.MOISTURE_SHIFT
-        return own if state & bits.ROOFED else max(own, self.rain[0])
+        return _moisture(state, self.rain[0])
 
     def moments(self, fuel: FuelRules, ticks: float, moisture: int) -> int:
         """A spreading or torch time with moisture counted in. Fuel that a torch lights at once must be dry for that."""
@@ -53,23 +53,9 @@ class Rates:
         return min(int(ticks * (1 if fuel.liquid else self.factors[moisture]) * TICK), NEVER)
 
     def tabulate_fuels(self) -> None:
-        if self.rain not in self._tables:
-            self._tables[self.rain] = self._fuel_tables()
-        for name, table in zip(("spreading", "burning"), self._tables[self.rain], strict=True):
+        tables = _fuel_tables(tuple(self.fuels), self.columns, tuple(self.factors), self.rain)
+        for name, table in zip(("spreading", "burning"), tables, strict=True):
             self.field.fill(name, table)
-
-    def _fuel_tables(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        states = range(1 << bits.FUEL_SHIFT)
-        moisture = np.array([min(self.moisture(state), len(MOISTURES) - 1) for state in states])
-        fuelled = np.array([bool(state & (bits.READY | bits.ALIGHT)) for state in states])
-        percent = np.array([100 if state & bits.ROOFED else self.rain[1] for state in states])
-        calm = np.array([[fuel.spreading(column) for fuel in self.fuels] for column in self.columns], np.float64)
-        life = np.array([[fuel.burning(column) for fuel in self.fuels] for column in self.columns], np.int64)
-        liquid = np.array([fuel.liquid for fuel in self.fuels])[:, None]
-        moments = calm[..., None] * np.where(liquid, 1.0, np.array(self.factors, np.float64)[moisture]) * TICK
-        moments = np.where(fuelled & (moments > 0), np.minimum(moments, NEVER), NEVER)
-        burning = np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1)
-        return moments.astype(np.int64).ravel(), burning.ravel()
 
     def tabulate_wind(self) -> None:
         lengths = [ROOT_TWO if sides else ONE for sides in self.grid.sides]
@@ -88,11 +74,34 @@ class Rates:
     def meet(self, fuel: int) -> None:
         """Note that a fuel is on the map."""
         if self.fuels[fuel].burns:
-            self.quickest = min(self.quickest, *(int(self.fuels[fuel].spreading(c) * TICK) for c in self.columns))
+            self.quickest = min(self.quickest, int(min(map(self.fuels[fuel].spreading, self.columns)) * TICK))
 
     def slot_bits(self) -> int:
         shortest = (self.quickest * self._least_stretch >> TICK_BITS) * (1024 - self.field.roughness) >> 10
         return min(shortest.bit_length() - 1, TICK_BITS)
+
+
+def _moisture(state: int, least_in_the_open: int) -> int:
+    own = (state & bits.MOISTURE) >> bits.MOISTURE_SHIFT
+    return own if state & bits.ROOFED else max(own, least_in_the_open)
+
+
+@functools.lru_cache(maxsize=32)
+def _fuel_tables(
+    fuels: tuple[FuelRules, ...], columns: range, factors: tuple[float, ...], rain: tuple[int, int]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Spreading and burning times, for each size class and surface."""
+    states = range(1 << bits.FUEL_SHIFT)
+    moisture = np.array([min(_moisture(state, rain[0]), len(MOISTURES) - 1) for state in states])
+    fuelled = np.array([bool(state & (bits.READY | bits.ALIGHT)) for state in states])
+    percent = np.array([100 if state & bits.ROOFED else rain[1] for state in states])
+    calm = np.array([[fuel.spreading(column) for fuel in fuels] for column in columns], np.float64)
+    life = np.array([[fuel.burning(column) for fuel in fuels] for column in columns], np.int64)
+    liquid = np.array([fuel.liquid for fuel in fuels])[:, None]
+    moments = calm[..., None] * np.where(liquid, 1.0, np.array(factors, np.float64)[moisture]) * TICK
+    moments = np.where(fuelled & (moments > 0), np.minimum(moments, NEVER), NEVER)
+    burning = np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1)
+    return moments.astype(np.int64).ravel(), burning.ravel()
 
 
 def _material(fuel: FuelRules) -> int:
