@@ -98,6 +98,13 @@ class Ground:
         state = self.field.state[cell]
         return fuel_beneath(self.field, cell) if state & LAYERED else bool(state & READY)
 
+    def have_fuel(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        """`has_fuel`, for many cells."""
+        state, ground = self.field.arrays["state"][cells], self.field.arrays["ground"][cells]
+        beneath = (ground & SPENT == 0) & (self.field.arrays["material"][ground & GROUND_FUEL] & BURNS != 0)
+        fuelled: NDArray[np.bool_] = np.where(state & LAYERED, beneath, state & READY != 0)
+        return fuelled
+
     def spent(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
         """For arrays of `state` and `ground`: where fire has taken, or is taking, all that there was."""
         burns = self.field.arrays["material"][ground & GROUND_FUEL] & BURNS != 0

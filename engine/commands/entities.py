@@ -1,5 +1,6 @@
 """Making, changing, reading and removing entities."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -107,12 +108,9 @@ class EntityCommands(Subject):
     def entities(self, *kinds: type[Component]) -> list[int]:
         """The entities that have all of these components, in order, apart from the map and the weather."""
         with self._world as world:
-            found = (
-                frozenset.intersection(*[frozenset(world.holders(kind)) for kind in kinds])
-                if kinds
-                else esper.get_entities()
-            )
-            return sorted(entity for entity in found if entity > WEATHER)
+            holders = sorted(map(world.holders, kinds), key=len)
+            found = sorted(holders[0].intersection(*holders[1:]) if kinds else esper.get_entities())
+            return found[bisect_right(found, WEATHER) :]
 
     def each(self, kind: type[C]) -> dict[int, C]:
         """Every component of one kind, by entity, in order."""

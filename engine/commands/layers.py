@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...components.fire import Wind, from_blame
 from ...rules.grid import Window
+from ...rules.region import to_region
 from ...rules.spread import MOISTURES, Moisture
 from ...systems.field import layout as bits
 from ...systems.field.sense import label_blazes
@@ -101,11 +102,11 @@ class GroundLayers:
         state = self._rows("state")
         heights = np.where(self._ground.field.arrays["material"] & bits.TALL, 3, 2).astype(np.uint8)
         rows = heights[(state & bits.FUEL) >> bits.FUEL_SHIFT] * (state & bits.ALIGHT != 0)
-        left, top, width, height = self._window
-        for cell in self._subject._world.system(Ignition).flames:
-            x, y = self._ground.grid.point(cell)
-            if 0 <= x - left < width and 0 <= y - top < height and self._ground.has_fuel(cell):
-                rows[y - top, x - left] = max(rows[y - top, x - left], 1)
+        if flames := self._subject._world.system(Ignition).flames:
+            grid, (left, top, _, _) = self._ground.grid, self._window
+            cells = np.array(to_region(grid, self._window).among(flames), np.int64)
+            x, y = grid.point(cells[self._ground.have_fuel(cells)])
+            rows[y - top, x - left] = np.maximum(rows[y - top, x - left], 1)
         return self._out(rows)
 
     @property
@@ -175,11 +176,16 @@ class GroundQueries(Subject):
             return []
         field.fill("batch_when", ground.alight_cells())
         count = label_blazes(field, field.alight)
-        ends = np.cumsum(field.arrays["batch_state"][: count - 1])
-        blazes = []
-        for cells in np.split(field.arrays["batch_cell"][: field.alight], ends):
-            entities, counts = np.unique(field.arrays["blame"][cells] >> 1, return_counts=True)
-            culprits = {entity or None: share for entity, share in zip(entities.tolist(), counts.tolist(), strict=True)}
-            by = max(culprits, key=culprits.__getitem__)
-            blazes.append(Blaze(len(cells), ground.grid.points(np.sort(cells)), by, culprits))
+        sizes = field.arrays["batch_state"][:count]
+        numbers = np.repeat(np.arange(count, dtype=np.int64) << 32, sizes)  # above a cell or an entity, to sort by both
+        cells = field.arrays["batch_cell"][: field.alight]
+        culprits: list[dict[int | None, int]] = [{} for _ in range(count)]
+        keys, shares = np.unique(numbers | field.arrays["blame"][cells] >> 1, return_counts=True)
+        for key, share in zip(keys.tolist(), shares.tolist(), strict=True):
+            culprits[key >> 32][key & 0xFFFFFFFF or None] = share
+        points = ground.grid.points(np.sort(numbers | cells).astype(np.int32))
+        blazes = [
+            Blaze(size, points[end - size : end], max(blamed, key=blamed.__getitem__), blamed)
+            for size, end, blamed in zip(sizes.tolist(), np.cumsum(sizes).tolist(), culprits, strict=True)
+        ]
         return sorted(blazes, key=lambda blaze: -blaze.size)
