@@ -117,10 +117,13 @@ class Core(Subject):
 
     def step(self) -> list[Event]:
         """Play one tick, and return its events in order."""
-        if self._observers or self._game_systems or self._world.tick >= LAST_TICK:
+        if self._game_systems or self._world.tick >= LAST_TICK:
             return self.advance(1)
         with self._world as world:
-            return self._schedule.play(world.tick + 1)
+            events = self._schedule.play(world.tick + 1)
+        for observer in self._observers:
+            observer.played(events)
+        return events
 
     def advance(self, ticks: int) -> list[Event]:
         """Play many ticks, with the same events and state as single steps, skipping what has nothing due."""

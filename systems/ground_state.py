@@ -80,12 +80,10 @@ def _without_repeats(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def _front(ground: Ground) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-    """The cell, way and row in the pins of each crossing under way, in order. Pinning them changes no outcome."""
+    """Finish a change that has touched the whole front. Returns each crossing's cell, way and row in the pins."""
     field = ground.field
-    count = edit.touch_front(field) if field.alight else 0
-    cells = np.sort(field.arrays["touched"][:count])
-    if count:
-        ground.finish()
+    cells = np.sort(field.arrays["touched"][: field.touched_count])
+    ground.finish()
     cells = cells[field.arrays["pin"][cells] != 0]
     rows = field.arrays["pin"][cells][:, None] + np.arange(field.ways)
     lasts = field.arrays["lasts"][rows]
@@ -104,6 +102,8 @@ def save_ground(ground: Ground) -> GroundState:
     cells = np.flatnonzero(arrays["state"] & ALIGHT != 0) if field.alight else arrays["caught"][:0]
     when, alight = arrays["when"][cells], np.empty(len(cells), ALIGHT_ROW)
     alight["left"], alight["life"], alight["blame"] = (when >> DETAIL_BITS) - now, when & DETAIL, arrays["blame"][cells]
+    if field.alight:
+        edit.touch_front(field)  # pinning the crossings changes no outcome
     targets, ways, rows = _front(ground)
     crossings = np.empty(len(rows), CROSSING_ROW)
     crossings["place"], crossings["way"], crossings["left"] = _places(grid, targets), ways, arrays["due"][rows] - now
@@ -180,7 +180,6 @@ def load_ground(ground: Ground, saved: GroundState) -> None:
         field.fill("batch_when", now + left << DETAIL_BITS | life)
         _make_room(field, len(cells), len(saved.crossings) // CROSSING_ROW.itemsize)
         edit.enrol(field, len(cells))
-        ground.finish()
     targets, ways, rows = _front(ground)
     crossings = _array(saved.crossings, CROSSING_ROW, len(rows))
     left = crossings["left"].astype(np.int64)
