@@ -1,5 +1,6 @@
 """Every tick, command and query, on every grid and preset, with and without numba, at 80x50 and ten times that."""
 
+import functools
 import gc
 import itertools
 import tempfile
@@ -10,8 +11,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean, median
 
-from harness import Result, against, show, solve
-from wide import churn
+from harness import Result, against, best, show, solve
+from wide import bursts, churn
 from wide.cases import LOCAL, WHOLE, check_complete
 from wide.scenes import countryside, pitch_camps
 
@@ -99,6 +100,13 @@ def summary(timings: Timings, backend: str) -> Iterator[Result]:
         yield from (labelled(result) for rank, result in enumerate(growths) if rank < 2 or not result.met)
 
 
+def in_bulk() -> Iterator[Result]:
+    for name, (make, work, count) in bursts.BURSTS.items():
+        few, many = (best(functools.partial(make, each), work, 2) for each in (count // 10, count))
+        detail = f"{show(many)} / {show(few)}; {show(many / count)} each"
+        yield Result(f"{count:,} {name} / a tenth as many", many / few, MOST_GROWTH["whole"], detail)
+
+
 def peak_bytes(size: tuple[int, int], grid: str) -> int:
     tracemalloc.start()
     sim = countryside(*size, seed=99, grid=grid)
@@ -127,6 +135,7 @@ def results() -> Iterator[Result]:
     with ef.use_numba(False):
         plain = sweep(calls=1)
     yield from summary(plain, "no numba")
+    yield from in_bulk()
     yield from memory()
 
 

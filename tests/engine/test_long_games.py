@@ -21,7 +21,7 @@ class Hoarder(ef.GameSystem):
 
 def usual_growth(sim, stretches):
     """A leak shows in every stretch. A table that grows to fit the largest fire so far shows in few."""
-    kept = CHURN["bytes_kept"](sim, stretches, episodes=3, ticks=100)
+    kept = CHURN["bytes_kept"](sim, stretches, episodes=3, ticks=100)[stretches // 3 :]  # once caches have filled
     return median(after - before for before, after in pairwise(kept))
 
 
