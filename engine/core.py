@@ -3,6 +3,8 @@
 import weakref
 from typing import Any, Self
 
+import numpy as np
+
 from ..components.base import Event
 from ..rules import Rules, load_rules
 from ..rules.errors import EmberfieldError
@@ -44,6 +46,8 @@ class Core(Subject):
         `rules` is a preset's name, or a TOML file or dict of changes to one. `order` is how arrays are indexed, in and
         out; coordinates are always x, y.
         """
+        if isinstance(seed, int | np.integer) and not isinstance(seed, bool):
+            seed = (int(seed) + (1 << 63)) % (1 << 64) - (1 << 63)  # any integer will do; it is kept in 64 bits
         given = {"width": width, "height": height, "seed": seed, "grid": grid, "order": order}
         self._build(convert(to_plain(given, "Simulation"), Setup, "Simulation"), load_rules(rules))
         with self._world as world:
@@ -53,6 +57,8 @@ class Core(Subject):
         self._world = World(rules, Grid(setup.grid, setup.width, setup.height, setup.order), setup.seed)
         weakref.finalize(self, self._world.close).atexit = False
         self._observers = []
+        self._unreported: list[Event] = []
+        """If a run is broken off by an exception, its events wait here for the next."""
         self._game_systems: list[GameSystem] = []
         with self._world as world:
             self._schedule = Schedule(world)
@@ -117,7 +123,7 @@ class Core(Subject):
 
     def step(self) -> list[Event]:
         """Play one tick, and return its events in order."""
-        if self._game_systems or self._world.tick >= LAST_TICK:
+        if self._game_systems or self._unreported or self._world.tick >= LAST_TICK:
             return self.advance(1)
         with self._world as world:
             events = self._schedule.play(world.tick + 1)
@@ -144,28 +150,28 @@ class Core(Subject):
         self._check_ticks(ticks)
         world = self._world
         end = world.tick + int(ticks)
-        events: list[Event] = []
         while world.tick < end and not (stop_when_idle and self.idle):
             if self._observers or self._game_systems:
-                events += self._play_in_company(end)
+                self._play_in_company(end)
             else:
                 with world:
-                    events += self._schedule.play(end)
+                    self._unreported += self._schedule.play(end)
+        events, self._unreported = self._unreported, []
         return events
 
-    def _play_in_company(self, end: int) -> list[Event]:
+    def _play_in_company(self, end: int) -> None:
         """Play no further than observers and the game's systems allow, then call them in the game's own esper world."""
         world = self._world
         dues = [(system, system.due(self)) for system in self._game_systems]
         stops = [due for _, due in dues if due is not None] + [observer.due() for observer in self._observers]
         with world:
             events = self._schedule.play(max(min([end, *stops]), world.tick + 1))
+        self._unreported += events
         for observer in self._observers:
             observer.played(events)
         for system, due in dues:
             if due is not None and due <= world.tick:
                 system.process(self, [event for event in events if event.tick == world.tick])
-        return events
 
     def __repr__(self) -> str:
         return f"<Simulation {self.width}x{self.height} {self.grid}, {self.rules.base} rules, tick {self.tick}>"

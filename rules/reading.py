@@ -9,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
+from msgspec.structs import astuple, force_setattr
 
 from .errors import EmberfieldError, unknown
 
@@ -18,6 +19,26 @@ FilePath = str | os.PathLike[str]
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Base of everything that is read from a file."""
+
+
+class Rows(dict[Any, Any]):
+    """A table of the rules, which simulations share and so nobody may change."""
+
+    def _refuse(self, *args: Any, **keywords: Any) -> Any:
+        raise EmberfieldError("rules cannot be changed once they are made; give the changes to Simulation(rules=...)")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rows, (dict(self),)
+
+
+def freeze(table: Table) -> None:
+    """Make `Rows` of the dicts in a table, and in the tables directly in it."""
+    for owner in (table, *(part for part in astuple(table) if isinstance(part, Table))):
+        for name, value in zip(owner.__struct_fields__, astuple(owner), strict=True):
+            if type(value) is dict:
+                force_setattr(owner, name, Rows(value))
 
 
 def read_toml(path: FilePath) -> dict[str, Any]:

@@ -81,7 +81,7 @@ class Region:
 
 
 Where: TypeAlias = Region | Window | tuple[int, int] | Iterable[Any] | NDArray[Any] | None
-"""Everywhere (None), one (x, y), a list of them, a `Window`, or a boolean array in the simulation's order."""
+"""Everywhere (None), one (x, y), a list of them, a `Window`, or a boolean array or NumPy index in the order."""
 
 
 def check_window(grid: Grid, window: Iterable[int] | None) -> Window:
@@ -113,11 +113,33 @@ def mask_region(grid: Grid, rows: NDArray[np.bool_]) -> Region:
     return Region(np.flatnonzero(flat[1:] != flat[:-1]) + 1)
 
 
+def _indexed(grid: Grid, across: Any, down: Any) -> Region:
+    """The cells of a NumPy index: two arrays, as `np.nonzero` gives, or slices, as in `np.s_[1:-1, 4]`."""
+    parts = []
+    try:
+        for part, length in ((across, grid.width), (down, grid.height)):
+            parts.append(np.arange(length)[part] if isinstance(part, slice) else np.asarray(part))
+        if isinstance(across, slice) or isinstance(down, slice):
+            parts = list(np.meshgrid(*parts))
+        points = np.stack(parts, axis=-1).reshape(-1, 2)
+    except (TypeError, ValueError):
+        points = np.array(None)
+    if points.dtype.kind not in "iu":
+        raise EmberfieldError(f"where: cannot use the index {reprlib.repr((across, down))}; {_FORMS}")
+    return to_region(grid, points)
+
+
 def to_region(grid: Grid, where: Where) -> Region:
     if isinstance(where, Region):
         return where
     if type(where) is tuple and len(where) == 2 and type(where[0]) is type(where[1]) is int:
         return Region.one(grid.cell(*where))
+    if (
+        type(where) is tuple
+        and len(where) == 2
+        and any(isinstance(part, slice) or np.ndim(part) for part in where if isinstance(part, slice | np.ndarray))
+    ):
+        return _indexed(grid, *(where if grid.order == "xy" else where[::-1]))
     if isinstance(where, bytes):
         return Region.from_bytes(grid, where)
     if where is None or isinstance(where, Window):

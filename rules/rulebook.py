@@ -13,7 +13,7 @@ from .display import DisplayRules
 from .errors import EmberfieldError, unknown
 from .harm import HarmRules, Material, MovementRules, SmokeRules
 from .lightning import LightningRules
-from .reading import FilePath, Table, convert, read_toml, to_plain
+from .reading import FilePath, Table, convert, freeze, read_toml, to_plain
 from .spread import FuelRules, SpreadRules, check_fuels
 from .temperature import TemperatureRules
 from .units import Scale
@@ -45,6 +45,7 @@ class Rules(Table, frozen=True):
 
     def __post_init__(self) -> None:
         check_fuels(self.fuels, self.spread)
+        freeze(self)
 
 
 RulesSource = Rules | FilePath | Mapping[str, Any]

@@ -55,7 +55,7 @@ class Saving(Core):
     def __getstate__(self) -> dict[str, Any]:
         """The game's systems and a subclass's attributes."""
         kept = {name: value for name, value in vars(self).items() if name not in _REBUILT}
-        return kept | {"_game_systems": list(self._game_systems)}
+        return kept | {"_game_systems": list(self._game_systems), "_unreported": list(self._unreported)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The simulation is whole before the game's objects are made, so those can refer to it and use it."""

@@ -56,7 +56,6 @@ def test_a_file_is_replaced_only_with_force(tmp_path):
         (["grasfire"], "did you mean 'grassfire'"),
         (["no\x1b[2J\nfile.toml"], "no\\x1b[2J\\nfile.toml: cannot read it"),
         (["island", "--ticks", "-1"], "--ticks"),
-        (["island", "--seed", "9" * 30], "seed"),
         (["island", "--save", "a", "--record", "a"], "different files"),
         (["island", "--save", "no/such"], "a folder that exists"),
     ],

@@ -1,6 +1,7 @@
 """The facade: bad input, entities, esper worlds and a game's own systems."""
 
 import gc
+import pickle
 import threading
 
 import esper
@@ -37,6 +38,8 @@ def scene():
         ("set_fuel('bare', np.ones((12, 8)))", "float64 with shape"),
         ("set_fuel('bare', [(0, 0), (1,)])", "where: cannot use"),
         ("set_fuel('bare', (0.5, 1))", "where: cannot use"),
+        ("set_fuel('bare', (np.array([1, -1]), np.array([0, 0])))", "off the map"),
+        ("set_fuel('bare', (np.array([1, 2, 3]), np.array([0, 0])))", "cannot use the index"),
         ("set_fuel('bare', 'all')", "where: cannot use"),
         ("douse(ef.Window(10, 0, 5, 5))", "not inside the 12x8 map"),
         ("set_wind(float('nan'))", "mph: .*nan"),
@@ -105,6 +108,29 @@ def test_numpy_integers_and_nested_lists_are_ordinary_input():
     assert plain.digest() == exotic.digest()
 
 
+@pytest.mark.parametrize("order", ["xy", "yx"])
+@pytest.mark.parametrize("index", [np.s_[1:-1, 2:4], np.s_[3, :], np.s_[::2, 1], (np.array([0, 4]), np.array([1, 2]))])
+def test_a_numpy_index_means_what_it_does_to_numpy(order, index):
+    sim = ef.Simulation(7, 5, order=order)
+    sim.set_fuel("wall", index)
+    expected = np.zeros_like(sim.burning)
+    expected[index] = True
+    assert (sim.layers().solid == expected).all()
+
+
+def test_any_integer_is_a_seed():
+    assert ef.Simulation(2, 2, seed=2**64 + 5).digest() == ef.Simulation(2, 2, seed=5).digest()
+    assert ef.Simulation(2, 2, seed=np.uint64(2**64 - 1)).seed == -1
+
+
+def test_the_rules_of_a_simulation_cannot_be_changed():
+    for sim in (scene(), ef.Simulation.from_bytes(scene().to_bytes())):
+        for table in (sim.rules.fuels, sim.rules.campfire.sizes):
+            with pytest.raises(ef.EmberfieldError, match="cannot be changed"):
+                table.clear()
+        assert pickle.loads(pickle.dumps(sim.rules)) == sim.rules
+
+
 def test_the_largest_promised_map_can_be_made_and_lit_in_its_corner():
     sim = ef.Simulation(4096, 4096)
     sim.set_fuel("grass", ef.Window(4090, 4090, 6, 6))
@@ -164,3 +190,16 @@ def test_a_games_system_acts_when_it_is_due_and_its_recording_plays_without_it(t
     assert events == [event for _ in range(30) for event in stepped.step()]
     assert not advanced.burnt[:6].any()
     assert ef.replay(tmp_path / "run.efr").digest() == advanced.digest() == stepped.digest()
+
+
+def test_the_events_before_a_games_system_raises_come_with_the_next_call():
+    class Faulty(ef.GameSystem):
+        def process(self, sim, events):
+            if sim.tick == 9:
+                raise KeyError
+
+    sim = scene()
+    sim.add_system(Faulty())
+    with pytest.raises(KeyError):
+        sim.advance(10)
+    assert sim.advance(6) == scene().advance(10)
