@@ -89,6 +89,14 @@ class Campfires(System):
         flame = self.world.need(fire, Fire)
         return to_blame(flame.by, flame.magical)
 
+    def filling(self, cell: int) -> int | None:
+        """A burning campfire so wide that nobody can pass through its cell beside it."""
+        for fire in self.hearths.at(cell) if self.burning else ():
+            safe_feet = self.rules.distances_feet[self.row(fire).safe_column]
+            if fire in self.burning and 2 * safe_feet > self.world.rules.scale.cell_feet:
+                return fire
+        return None
+
     def check_site(self, cell: int) -> None:
         ground = self.world.ground
         if ground.field.solid[cell] & WALL or ground.fuel_at(cell).water:

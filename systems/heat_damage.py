@@ -46,10 +46,26 @@ class HeatDamage(System):
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
                 self.engulf(entity, blame)
         elif contact:
-            roll = world.roll(self.rules.contact.dice, entity, "contact")
-            vitals.hurt(entity, roll.total, "contact", blame, (roll,))
+            self._singe(entity, blame)
         if contact:
-            self.gear.expose(entity, "magical_fire" if from_blame(blame)[1] else "normal_fire", blame)
+            self._try_gear(entity, blame)
+
+    def brush(self, entity: int, blame: int) -> None:
+        """Brief contact with low flames that are not the ground's."""
+        if self.vitals.is_immune(entity) or self.vitals.is_flying(entity):
+            return
+        if self.physical:
+            self._scorch(entity, self.rules.physical.legs, "contact", blame)
+        else:
+            self._singe(entity, blame)
+        self._try_gear(entity, blame)
+
+    def _singe(self, entity: int, blame: int) -> None:
+        roll = self.world.roll(self.rules.contact.dice, entity, "contact")
+        self.vitals.hurt(entity, roll.total, "contact", blame, (roll,))
+
+    def _try_gear(self, entity: int, blame: int) -> None:
+        self.gear.expose(entity, "magical_fire" if from_blame(blame)[1] else "normal_fire", blame)
 
     def engulf(self, entity: int, blame: int) -> None:
         world, vitals, rules = self.world, self.vitals, self.rules.engulfed

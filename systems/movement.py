@@ -8,6 +8,7 @@ from ..components.fire import Fire, to_blame
 from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
+from .campfires import Campfires
 from .field.layout import ALIGHT
 from .gear_saves import GearSaves
 from .heat_damage import HeatDamage
@@ -37,14 +38,17 @@ def trace(world: World, entity: int, path: Sequence[Point], *, on_foot: bool = F
     reached, state, lit = len(path), world.ground.field.state, []
     if entity in vitals.living:
         fire = world.need(entity, Fire) if world.get(entity, Panic) else None
-        runs = fire is not None
+        runs, campfires = fire is not None, world.system(Campfires)
+        hearths = campfires if campfires.burning and (runs or not on_foot) else None  # the calm step round a fire
         for number, point in enumerate(path, 1):
             cell = world.grid.cell(*point)
             if state[cell] & ALIGHT or entity in heat.in_flames:
                 heat.touch(entity, cell)
-                if entity not in vitals.living or (on_foot and entity in vitals.unconscious):
-                    reached = number
-                    break
+            elif hearths and (hearth := hearths.filling(cell)):
+                heat.brush(entity, hearths.blame(hearth))
+            if entity not in vitals.living or (on_foot and entity in vitals.unconscious):
+                reached = number
+                break
             if entity in gear.alight:
                 if in_water(world, entity, cell):
                     gear.put_out(entity, "water")

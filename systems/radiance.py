@@ -16,7 +16,7 @@ from .campfires import Campfires, Glow
 from .field.layout import READY
 from .field.sense import blaze_sizes
 from .ignition import Ignition
-from .paces import cells_across, clear_line, feet_between, side_of, vector
+from .paces import cells_across, clear_line, feet_between, feet_of, side_of, vector
 from .patch import Patch, to_board
 from .sightlines import in_sight
 from .warmth import blaze_reach_feet
@@ -103,7 +103,7 @@ def heat(world: World, window: Window) -> NDArray[np.int16]:
     large = np.zeros_like(alight)
     large[cells] = field.arrays["batch_state"][: len(cells)] >= rules.harm.close_heat.blaze_cells
     seen = in_sight(patch, to_board(large), radius)
-    feet = [math.isqrt(quadrance * rules.scale.cell_feet**2 - 1) // 2 + 1 if quadrance else 0 for quadrance, _ in seen]
+    feet = [feet_of(world, quadrance) for quadrance, _ in seen]
     added = [0] + [warmth(rules.campfire.blaze_warms_as, each, rules=rules) for each in feet]
     ranks = sorted(set(added))
     layers = [(ranks.index(each), board) for each, (_, board) in zip(added[1:], seen, strict=True)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from ..components.base import Component
-from ..components.condition import Burns, Dead, Unconscious
+from ..components.condition import Burns, Dead, TooClose, Unconscious
 from ..components.creature import Abilities, Activity, Armour, Flying, Gear, Health, Posture, Resistance
 from ..components.fire import Flammable, from_blame
 from ..components.harm import CameRound, Damaged, Died, KnockedOut, Unharmed
@@ -90,8 +90,10 @@ class Vitals(System):
         if not hp:
             world.emit(Died(world.now, entity, kind, by))
             self._end(entity)
-        elif (activity := world.get(entity, Activity)) and activity.level == "asleep" and kind not in ("heat", "cold"):
-            world.put(entity, Activity())
+        elif world.get(entity, Activity) == Activity("asleep") and (
+            kind not in ("heat", "cold") or world.get(entity, TooClose)
+        ):
+            world.put(entity, Activity())  # the weather alone does not wake a sleeper
         return amount
 
     def kill(self, entity: int, kind: str, blame: int, rolls: tuple[Roll, ...] = ()) -> None:

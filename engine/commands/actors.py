@@ -13,6 +13,7 @@ from ...components.place import Position
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import Count, EntityId, Ticks
+from ...systems.campfires import Campfires
 from ...systems.field.layout import ALIGHT
 from ...systems.gear_saves import GearSaves
 from ...systems.heat_damage import HeatDamage
@@ -59,6 +60,7 @@ class ActorCommands(Subject):
             if hp > max_hp:
                 raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
         in_flames, alight = world.system(HeatDamage).in_flames, world.system(GearSaves).alight
+        campfires = world.system(Campfires).burning
         neighbours, state, index = {0, *grid.steps}, field.state, grid.index
         for entity, x, y, hp, max_hp, path in rows:
             health = get(entity, Health)
@@ -72,7 +74,7 @@ class ActorCommands(Subject):
                 path = [] if any(field.solid[index(*point)] for point in path) else path
             elif path:  # a game's path may have either end in it, or neither
                 path = [point for point, _ in groupby([grid.point(start), *path, (x, y)])][1:-1]
-            if path or (end != start and (state[end] & ALIGHT or entity in in_flames or entity in alight)):
+            if path or (end != start and (state[end] & ALIGHT or campfires or entity in in_flames or entity in alight)):
                 trace(world, entity, [*(path or ()), (x, y)])
             if cells[entity] != end:
                 put(entity, Position(x, y))

@@ -205,3 +205,20 @@ def test_roguelike_hero_who_stays_in_a_fire_is_dead_in_5_to_15_ticks_and_is_neve
     assert len(of(events, ef.Died)) == 400
     assert of(events, ef.Died)[0].tick >= 5
     assert not of(events, ef.KnockedOut)
+
+
+@pytest.mark.parametrize(("size", "hurt"), [("large", ["contact"]), ("medium", [])])
+def test_walking_through_a_campfire_that_fills_its_cell_is_contact(size, hurt):
+    sim = ef.Simulation(12, 9)
+    sim.campfire(2, 4, size)
+    run_through(sim, 1)
+    sim.update_creatures([(crowd(sim, 1, at=(1, 4))[0], 2, 4, 1000, 1000, None)])
+    assert [hit.kind for hit in of(sim.step(), ef.Damaged)] == 2 * hurt
+
+
+def test_close_heat_that_hurts_wakes_a_sleeper():
+    sim = ef.Simulation(12, 9)
+    (sleeper,) = crowd(sim, 1, ef.Abilities(constitution=0))
+    sim.bed_down(sleeper, sim.campfire(6, 4, "large"), 1)
+    assert of(sim.advance(16), ef.Damaged, kind="heat")
+    assert sim.get(sleeper, ef.Activity).level == "normal"
