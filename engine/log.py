@@ -105,7 +105,8 @@ def _ground_line(changes: list[GroundChanged], view: _View) -> str | None:
     if bool(len(new)) == bool(len(went_out)) or view.has_flames_besides(new):
         return None
     if len(went_out):
-        return "The flames die down"
+        whole_life = len(caught) and np.isin(went_out, caught).all()
+        return "Flames flare up and die down" if whole_life else "The flames die down"
     burns = [ground.burn_at(cell) for cell in new[:SAMPLE].tolist() if cell not in ground.held]
     fuels = Counter(ground.rates.names[burn.fuel] for burn in burns if burn)
     return f"The {fuels.most_common(1)[0][0].replace('_', ' ')} catches fire" if fuels else None

@@ -1,5 +1,6 @@
 """The layout of a scenario file, and the order in which its parts become commands."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -91,7 +92,8 @@ def _legend(file: ScenarioFile, rules: Rules) -> dict[str, Meaning]:
             if glyphs(key) in own:
                 raise EmberfieldError("this glyph is given twice")
             own[glyphs(key)] = _meaning(entry, rules)
-    fuels = {fuel.glyph: _meaning(name, rules) for name, fuel in reversed(rules.fuels.items())}
+    uses = Counter(fuel.glyph for fuel in rules.fuels.values())  # one that two fuels share needs an entry
+    fuels = {fuel.glyph: _meaning(name, rules) for name, fuel in rules.fuels.items() if uses[fuel.glyph] == 1}
     return {glyph: meaning for glyph, meaning in sorted(fuels.items()) if glyph not in own} | own
 
 

@@ -1,5 +1,6 @@
 """The tables of fuels and of how fire spreads through them."""
 
+import re
 import unicodedata
 from itertools import pairwise
 from typing import Annotated, Literal, get_args
@@ -34,16 +35,18 @@ class FuelRules(Table, frozen=True):
     water: bool = False
     """Puts out whoever gets into it."""
     glyph: str = "?"
-    colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] = "#8a8a50"
+    colour: str = "#8a8a50"
 
     def __post_init__(self) -> None:
         force_setattr(self, "glyph", unicodedata.normalize("NFC", self.glyph))
-        if len(self.glyph) != 1:
-            raise ValueError(f"glyph must be one character, not {self.glyph!r:.20}")
+        if len(self.glyph) != 1 or self.glyph.isspace():
+            raise ValueError(f"glyph must be one character that is not a space, not {self.glyph!r:.20}")
+        if not re.fullmatch("#[0-9a-fA-F]{6}", self.colour):
+            raise ValueError(f'colour must be like "#rrggbb", not {self.colour!r:.20}')
         needed = ("spreading_ticks", "burning_ticks") + (() if self.liquid else ("torch_ticks",))
         missing = [name for name in needed if getattr(self, name) is None]
         if missing and (self.liquid or len(missing) < len(needed)):
-            raise ValueError(f"a fuel that burns needs {' and '.join(missing)} too")
+            raise ValueError(f"a fuel that burns needs {' and '.join(missing)} too, or else its name is misspelt")
         if self.burns and (self.solid or self.water):
             raise ValueError("solid ground and water cannot burn; for a wooden wall, spawn a Flammable Door")
         if self.liquid and self.torch_ticks:
@@ -90,7 +93,10 @@ def check_fuels(fuels: dict[str, FuelRules], spread: SpreadRules) -> None:
     bare, wall = fuels.get("bare"), fuels.get("wall")
     if not bare or bare.burns or bare.water or bare.solid or not wall or not wall.solid:
         raise ValueError("fuels.bare must be open ground that does not burn, and fuels.wall must be solid")
+    spellings: dict[str, str] = {}
     for name, fuel in fuels.items():
+        if spellings.setdefault(name.casefold(), name) != name:
+            raise ValueError(f"fuels.{name} differs only in case from fuels.{spellings[name.casefold()]}")
         for key, figures in (("spreading_ticks", fuel.spreading_ticks), ("burning_ticks", fuel.burning_ticks)):
             if isinstance(figures, tuple) and len(figures) != len(spread.sizes):
                 raise ValueError(f"fuels.{name}.{key} needs one figure, or {len(spread.sizes)}: one for each size")

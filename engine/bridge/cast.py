@@ -64,8 +64,9 @@ def as_worn(wanted: Sequence[Item], said: Sequence[Item], worn: Sequence[Item]) 
 
 
 def identity(key: Any) -> Hashable:
-    """Keys are told apart by equality, or by identity if they cannot be hashed."""
-    return (identity, id(key)) if type(key).__hash__ is None else key
+    """Keys are told apart by equality, or by identity if they cannot be hashed or their hash can change."""
+    dataclass = getattr(type(key), "__dataclass_params__", None)
+    return (identity, id(key)) if type(key).__hash__ is None or (dataclass and not dataclass.frozen) else key
 
 
 class Cast:

@@ -61,7 +61,7 @@ def trace_frame(tick: int, trace: Trace) -> bytes:
 
 
 def _damaged(at: int) -> EmberfieldError:
-    return EmberfieldError(f"the recording is damaged at byte {at:,}; the bytes before that one still play")
+    return EmberfieldError(f"the recording is damaged at byte {at:,}; a copy cut to that many bytes still plays")
 
 
 class Reel:
