@@ -53,9 +53,9 @@ def _card(name: str) -> Card:
     sim, picture = playthrough.sim, blank((2 * CARD_WIDTH, 2 * PICTURE_HEIGHT))
     view = View(sim, picture.get_rect())
     blazes, places = sim.blazes(), list(sim.each(ef.Position).values())
-    x, y = (places[0].x, places[0].y) if places else (0, 0)
+    x, y = (float(places[0].x), float(places[0].y)) if places else (0.0, 0.0)
     if blazes:
-        x, y = blazes[0].cells[:, 0].max() - 5, blazes[0].cells[:, 1].mean()
+        x, y = float(blazes[0].cells[:, 0].max() - 5), float(blazes[0].cells[:, 1].mean())
     camera = view.camera
     camera.zoom = 8
     across, down = camera.size[0] / 2 / camera.zoom, camera.size[1] / 2 / camera.pitch
