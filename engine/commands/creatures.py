@@ -106,8 +106,8 @@ class CreatureCommands(Subject):
         world.need(entity, Health)
         if entity == by:
             raise EmberfieldError("smother: somebody else must do it; a creature alone can drop_and_roll")
-        victim, helper = world.need(entity, Position), world.need(by, Position)
-        in_reach = world.grid.walk((helper.x, helper.y), (victim.x, victim.y)) <= 1
+        victim, rescuer = world.need(entity, Position), world.need(by, Position)
+        in_reach = world.grid.walk((rescuer.x, rescuer.y), (victim.x, victim.y)) <= 1
         if not in_reach or world.get(by, Panic) or not world.get(entity, GearAlight):
             return False
         world.system(GearSaves).put_out(entity, "smothered")
