@@ -122,6 +122,8 @@ def restore(world: World, state: State) -> None:
         for component in given:
             world.put(entity, component)
     load_ground(world.ground, state.ground)
+    for system in world.systems.values():
+        system.ground_loaded()
     systems = {kind.__name__: system for kind, system in world.systems.items() if kind.load is not System.load}
     for name, data in state.systems.items():
         look_up("system", name, systems).load(data)

@@ -132,14 +132,11 @@ def _indexed(grid: Grid, across: Any, down: Any) -> Region:
 def to_region(grid: Grid, where: Where) -> Region:
     if isinstance(where, Region):
         return where
-    if type(where) is tuple and len(where) == 2 and type(where[0]) is type(where[1]) is int:
-        return Region.one(grid.cell(*where))
-    if (
-        type(where) is tuple
-        and len(where) == 2
-        and any(isinstance(part, slice) or np.ndim(part) for part in where if isinstance(part, slice | np.ndarray))
-    ):
-        return _indexed(grid, *(where if grid.order == "xy" else where[::-1]))
+    if type(where) is tuple and len(where) == 2:
+        if type(where[0]) is type(where[1]) is int:
+            return Region.one(grid.cell(*where))
+        if any(isinstance(part, slice) or (isinstance(part, np.ndarray) and part.ndim) for part in where):
+            return _indexed(grid, *(where if grid.order == "xy" else where[::-1]))
     if isinstance(where, bytes):
         return Region.from_bytes(grid, where)
     if where is None or isinstance(where, Window):

@@ -30,7 +30,6 @@ class Smoke(System):
         self.field, self.rules = world.ground.field, world.rules.smoke
         self.active = False
         """Whether there is any smoke indoors, or any fire to make it."""
-        self._unseen = True
         self._halls = self.field.arrays["halls"].reshape(self.field.halls_down, self.field.halls_across)
         world.ground_listeners.append(self._ground_changed)
         world.system(Doors).listeners.append(self._door_swung)
@@ -70,20 +69,14 @@ class Smoke(System):
             self._halls[row, left : right + 1] = np.logical_and.reduceat(clear.all(axis=0), starts)
         return bool((before != self._halls[top : bottom + 1, left : right + 1]).any())
 
-    def begin(self) -> None:
-        self._unseen = False
-
-    def _look_over(self) -> None:
-        """Find the roofs of a map that was loaded, and the fires under them."""
-        if self._unseen:
-            self._unseen = False
-            self.field.roofs = bool((self.field.arrays["state"] & ROOFED).any())
-            if self.field.roofs:
-                self._survey(0, 0, self._halls.shape[1] - 1, self._halls.shape[0] - 1)
-                self._add_sources(self.world.ground.alight_cells())
+    def ground_loaded(self) -> None:
+        """Find the roofs, and the fires under them."""
+        self.field.roofs = bool((self.field.arrays["state"] & ROOFED).any())
+        if self.field.roofs:
+            self._survey(0, 0, self._halls.shape[1] - 1, self._halls.shape[0] - 1)
+            self._add_sources(self.world.ground.alight_cells())
 
     def _ground_changed(self, region: Region, what: str) -> None:
-        self._look_over()
         self.field.roofs |= what == "roof"
         if not (self.field.roofs and what in ("roof", "fuel") and len(region.runs)):
             return
@@ -113,8 +106,6 @@ class Smoke(System):
 
     def process(self) -> None:
         field = self.field
-        if self._unseen:
-            self._look_over()
         if field.smoking:
             field.smoking = False
             self._add_sources(field.arrays["caught"][: field.caught_count])
@@ -173,7 +164,6 @@ class Smoke(System):
         saved = np.frombuffer(data, SAVED_ROW, len(data) // SAVED_ROW.itemsize)
         xs, ys, densities = (saved[name].astype(np.int64) for name in ("x", "y", "density"))
         fits = (xs < grid.width) & (ys < grid.height) & (densities > 0) & (densities <= DENSEST) & (saved["blame"] >= 0)
-        self._look_over()
         for name, values in (("cell", grid.index(xs, ys) * fits), ("state", densities), ("blame", saved["blame"])):
             self.field.fill(f"batch_{name}", values)
         if len(data) != saved.nbytes or restore_smoke(self.field, self.haze, len(saved)):

@@ -252,5 +252,8 @@ class System(esper.Processor):
     def save(self) -> Any:
         """What it keeps outside components, in built-in types and a canonical order; None if there is nothing."""
 
+    def ground_loaded(self) -> None:
+        """Rebuild what it derives from the ground of a saved world, before any system's `load`."""
+
     def load(self, data: Any) -> None:
         """Take back what `save` gave, checking it, once the entities and the ground are in place."""
