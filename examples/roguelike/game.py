@@ -54,6 +54,12 @@ class Game:
         self.log.append("You roll on the ground.")
         self.end_turn()
 
+    def shut_doors(self):
+        for x, y in np.argwhere(self.map.tiles == tile_types.open_door).tolist():
+            if self.distance(x, y) == 1 and self.map.is_free(x, y):
+                self.map.tiles[x, y] = tile_types.shut_door
+        self.end_turn()
+
     def can_throw(self, item, x, y):
         in_reach = self.distance(x, y) <= THROW_CELLS and self.map.visible[x, y]
         return self.pack[item] > 0 and in_reach and self.map.tiles[x, y] != tile_types.wall
