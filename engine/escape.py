@@ -1,12 +1,15 @@
 """A way out of a fire, searched in time as well as space."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..rules.grid import Point
-from ..systems.field.layout import READY, SHUT
-from ..systems.patch import Patch, to_board
+from ..rules.grid import Point, Window
+from ..systems.boards import grow, spare
+from ..systems.field.layout import SHUT
+from ..systems.patch import Patch
+from ..systems.world import World
 from .shadow import Shadow
 
 SEARCH_CELLS = 56
@@ -30,17 +33,38 @@ class EscapeRoute(NamedTuple):
         return [point for move in self.moves for point in move]
 
 
-def _future(shadow: Shadow, patch: Patch, ticks: int) -> list[int]:
+class _Area(Patch):
+    """A patch whose boards are plain integers, since a search keeps one for every step of every tick."""
+
+    def __init__(self, world: World, window: Window) -> None:
+        super().__init__(world)
+        self.lay(window, 2, 0, compiled=False).find_fuel()
+        word, boards = self.boards.word, self.boards
+        self.open, self.alight, self.fuel = word[boards.open], word[boards.alight], word[boards.fuel]
+
+    def board(self, cells: NDArray[Any]) -> int:
+        self.mark(self.boards.spare, cells)
+        return self.boards.word[self.boards.spare]
+
+    def grow(self, board: int, corners: int) -> int:
+        """A board and its neighbours. A diagonal step needs one of the two cells that it passes to be in `corners`."""
+        boards, first, second = self.boards, spare(self.boards, 0), spare(self.boards, 1)
+        boards.word[first], boards.word[second] = board, corners
+        grow(boards, first, boards.inside, second)
+        return boards.word[first]
+
+
+def _future(shadow: Shadow, patch: _Area, ticks: int) -> list[int]:
     """The board of flames now and after each tick."""
     boards, start = [patch.alight], shadow.real.tick
     for event in shadow.play(ticks):
         boards += [boards[-1]] * (event.tick - start - len(boards))
-        caught, went_out = (patch.board(cells.tolist()) for cells in event.cells())
+        caught, went_out = (patch.board(patch.among(cells)) for cells in event.cells())
         boards.append(boards[-1] & ~went_out | caught)
     return boards + [boards[-1]] * (ticks + 1 - len(boards))
 
 
-def _step_back(patch: Patch, cell: int, board: int, corners: int) -> int:
+def _step_back(patch: _Area, cell: int, board: int, corners: int) -> int:
     """A cell of the board from which `cell` is one step: itself, if it is on it."""
     if board >> cell & 1:
         return cell
@@ -48,8 +72,9 @@ def _step_back(patch: Patch, cell: int, board: int, corners: int) -> int:
     return next(cell + step for step in patch.grid.steps if near >> cell + step & 1)
 
 
-def _nearest(patch: Patch, board: int, start: int) -> int:
-    cells = np.flatnonzero(patch.levels([(1, board)]))
+def _nearest(patch: _Area, board: int, start: int) -> int:
+    packed = np.frombuffer(board.to_bytes(patch.grid.size + 7 >> 3, "little"), np.uint8)
+    cells = np.flatnonzero(np.unpackbits(packed, bitorder="little"))
     return int(cells[np.argmin(patch.grid.quadrance(patch.grid.point(start), patch.grid.point(cells)))])
 
 
@@ -57,19 +82,17 @@ def find_escape(shadow: Shadow, start: Point, speed: int, ticks: int, through_do
     """The goal is the first shelter that can be reached, or else the first cell that flames will not reach."""
     real = shadow.real
     window = real.grid.around(*start, min(speed * ticks, SEARCH_CELLS))
-    patch = Patch(real.ground, window, margin=2)
+    patch = _Area(real, window)
     origin, flames = int(patch.cell(*start)), _future(shadow, patch, ticks)
     ground = patch.open | 1 << origin
     if through_doors:
-        ground |= to_board(patch.local(real.ground.field.arrays["solid"]) == SHUT) & patch.inside
-    limits = np.zeros(patch.grid.size, np.bool_)
+        ground |= patch.board(np.flatnonzero(patch.local(real.ground.field.arrays["solid"]) == SHUT))
     xs, ys = np.meshgrid(np.arange(window.width) + window.x, np.arange(window.height) + window.y)
-    limits[patch.cell(xs, ys)] = True
-    walkable = ground & to_board(limits)  # what lies beyond the patch is not known, so its rim is no goal
+    walkable = ground & patch.board(patch.cell(xs, ys))  # what lies beyond the patch is not known: its rim is no goal
     to_come = flames.copy()
     for tick in range(ticks - 1, -1, -1):
         to_come[tick] |= to_come[tick + 1]
-    cleared = ground & ~patch.grow(patch.having(READY), ground)
+    cleared = ground & ~patch.grow(patch.fuel, ground)
 
     # reach[tick] holds the cells that can be got to before that tick is played: after no step, one step, and so on.
     reach: list[list[int]] = []

@@ -19,6 +19,7 @@ from ..systems.gear_saves import GearSaves
 from ..systems.heat_and_cold import HeatAndCold
 from ..systems.heat_damage import HeatDamage
 from ..systems.ignition import Ignition
+from ..systems.movement import Movement
 from ..systems.objects import ObjectBurning, ObjectHeating
 from ..systems.panic import PanicRunning
 from ..systems.sentries import Sentries
@@ -54,6 +55,7 @@ SYSTEMS: tuple[type[System], ...] = (
     Blasts,
     # Creatures suffer, and react.
     HeatDamage,
+    Movement,
     CloseHeat,
     BurningGear,
     PanicRunning,

@@ -40,7 +40,6 @@ class Shadow:
         self.world = World(real.rules, grid, real.seed, blank=True)
         with self.world:
             self.schedule = Schedule(self.world, (ObjectHeating, Spread, Ignition, ObjectBurning, FirstFlames))
-        self.world.ground.field.arrays["halls"][:] = True  # so that no roof stops the fire for the sake of its smoke
         self._copied = np.zeros(((grid.height - 1 >> TILE_BITS) + 1, (grid.width - 1 >> TILE_BITS) + 1), np.bool_)
         self._whole = False
         self._objects: list[int] = []

@@ -132,7 +132,7 @@ class BlastHarm:
             defended = rolls[-1].total - footing.defence
         damage = footing.damage(rolled, defended)
         self.vitals.hurt(entity, damage, blast.kind, blast.blame, rolls, fire=blast.kind == "burst")
-        if rules.gear.tested and not (blast.kind == "burst" and self.vitals.is_immune(entity)):
+        if rules.gear.tested and not (blast.kind == "burst" and entity in self.vitals.immune):
             self._test_gear(entity)
 
     def _test_gear(self, entity: int) -> None:

@@ -138,7 +138,7 @@ class Blasts(System):
     def _torch(self, cell: int, blame: int) -> bool:
         if cell not in self.explosives.at:
             return False
-        self._prime(sorted(self.explosives.at[cell] - self._primed), blame)
+        self._prime(sorted(self.explosives.at[cell].difference(self._primed)), blame)
         return True
 
     def _ground_changed(self, region: Region, what: str) -> None:
@@ -153,7 +153,8 @@ class Blasts(System):
             self.world.emit(Extinguished(self.world.now, entity, "doused"))
 
     def _threatened(self) -> set[int]:
-        return ((self.world.roster.near_fire() & self._armed) | (self._alight & self._armed)) - self._primed
+        armed = self._armed.keys()
+        return (armed & self.world.roster.near_fire() | armed & self._alight.keys()).difference(self._primed)
 
     def process(self) -> None:
         if not self._armed:

@@ -1,16 +1,27 @@
 """Smoke spoils spotting, and in a confined space it asphyxiates."""
 
-from itertools import compress
-
 from ..components.condition import Choking, SmokeBlind, Unconscious
 from ..components.fire import from_blame
 from ..components.harm import SmokeEntered, SpottingRegained
 from .agenda import NOT_DUE
+from .boards import Boards
+from .crowd import Crowd, pick
+from .haze import pick_in_haze
+from .native import entry
 from .patch import patches
-from .plume import PLUME_MARGIN, plumes_of
+from .plume import PLUME_MARGIN, plumes
 from .smoke import Smoke
 from .vitals import Vitals
 from .world import System, World
+
+
+@entry
+def pick_painted(b: Boards, crowd: Crowd) -> int:
+    count, level, cells = 0, b.level, crowd.cell
+    for row in range(crowd.count):
+        if level[cells[row]]:
+            count = pick(crowd, row, count)
+    return count
 
 
 class Breathing(System):
@@ -19,22 +30,30 @@ class Breathing(System):
         self.vitals, self.smoke, self.rules = world.system(Vitals), world.system(Smoke), world.rules.smoke
         self.choking, self.blind = world.holders(Choking), world.holders(SmokeBlind)
         self._recovering = world.timers(SmokeBlind)
+        self._inside: set[int] = set()
+        world.watch(SmokeBlind, self._note)
         self.vitals.death_listeners.append(lambda entity: world.take(entity, Choking, SmokeBlind))
 
-    def _in_plumes(self) -> set[int]:
-        found: set[int] = set()
-        for patch, entities, cells in patches(
-            self.world, self.world.roster.near_fire() & self.vitals.living, PLUME_MARGIN
-        ):
-            board = plumes_of(patch, self.rules, self.rules.noticed)
-            found.update(compress(entities, patch.holds(board, cells).tolist()))
-        return found
+    def _note(self, entity: int, old: SmokeBlind | None, new: SmokeBlind | None) -> None:
+        (self._inside.add if new and new.due is None else self._inside.discard)(entity)
+
+    def _in_smoke(self, crowd: Crowd) -> tuple[set[int], set[int]]:
+        """Those who are in smoke, and those of them for whom it is too thick to breathe."""
+        inside: set[int] = set()
+        for patch, group in patches(self.world, crowd, PLUME_MARGIN) if self.world.ground.field.alight else ():
+            plumes(patch, self.rules, self.rules.noticed)
+            inside.update(group.picks(pick_painted(patch.boards, group)))
+        if not self.smoke.active:
+            return inside, set()
+        noticed, choking = self.rules.noticed, max(self.rules.choking, self.rules.noticed)
+        inside.update(crowd.picks(pick_in_haze(self.smoke.haze, crowd, noticed)))
+        return inside, set(crowd.picks(pick_in_haze(self.smoke.haze, crowd, choking)))
 
     def _choke(self, entity: int, blame: int) -> None:
         world, rules, vitals = self.world, self.rules, self.vitals
         if entity not in self.choking:
             world.put(entity, Choking(world.tick, from_blame(blame)[0]))
-        ticks = world.tick - world.need(entity, Choking).since + 1
+        ticks = world.tick - self.choking[entity].since + 1
         if ticks >= rules.knock_out_ticks + rules.death_ticks:
             if world.rules.harm.outright_death:
                 vitals.kill(entity, "smoke", blame)
@@ -45,32 +64,23 @@ class Breathing(System):
             vitals.knock_out(entity, "smoke", blame)
 
     def process(self) -> None:
-        if not (
-            self.vitals.living and (self.smoke.active or self.blind or self.choking or self.world.roster.near_fire())
-        ):
+        if not self.vitals.living:
             return
-        world, rules, thick = self.world, self.rules, {}
-        inside = self._in_plumes()
-        for entity in world.roster.in_blocks(self.smoke.smoky_blocks()) & self.vitals.living:
-            amount, blame = self.smoke.indoors(world.roster.cells[entity])
-            if amount >= rules.noticed:
-                inside.add(entity)
-                if amount >= rules.choking:
-                    thick[entity] = blame
-        was_inside = self.blind.difference(self._recovering.due)
-        for entity in sorted(inside ^ was_inside):
+        world, rules, crowd = self.world, self.rules, self.world.roster.crowd()
+        inside, thick = self._in_smoke(crowd) if crowd.count else (set(), set())
+        for entity in sorted(inside ^ self._inside):
             if entity not in self.blind:
                 world.emit(SmokeEntered(world.now, entity))
             world.put(entity, SmokeBlind(None if entity in inside else world.tick + rules.spotting_ticks))
         for entity in self._recovering.ripe(world.tick):
             world.take(entity, SmokeBlind)
             world.emit(SpottingRegained(world.now, entity))
-        for entity in self.choking.difference(thick):
+        for entity in self.choking.keys() - thick if self.choking else ():
             world.take(entity, Choking)
             if world.get(entity, Unconscious) == Unconscious("smoke"):
                 world.put(entity, Unconscious("smoke", world.tick + rules.wake_ticks))
         for entity in sorted(thick):
-            self._choke(entity, thick[entity])
+            self._choke(entity, self.smoke.blame_at(world.roster.cells[entity]))
 
     def due(self) -> int:
-        return self.world.tick + 1 if self.choking or len(self.blind) > len(self._recovering.due) else NOT_DUE
+        return self.world.tick + 1 if self.choking or self._inside else NOT_DUE

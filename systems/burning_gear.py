@@ -8,7 +8,7 @@ from ..rules.region import Region
 from .agenda import NOT_DUE
 from .gear_saves import GearSaves
 from .heat_damage import HeatDamage
-from .movement import in_water
+from .movement import Movement
 from .panic import PanicRunning
 from .vitals import Vitals
 from .world import System, World
@@ -30,8 +30,6 @@ class BurningGear(System):
 
     def _burn_away(self, entity: int, alight: GearAlight) -> None:
         world, gone = self.world, [place for place, until in alight.items if until <= self.world.tick]
-        if not gone:
-            return
         if world.rules.harm.gear_loss:
             for place in gone:
                 name = world.need(entity, Gear).items[place].name
@@ -73,17 +71,23 @@ class BurningGear(System):
             self.vitals.hurt(entity, roll.total, "panic", blame, (roll,))
 
     def process(self) -> None:
-        world = self.world
-        for entity in sorted(self.gear.alight) if self.gear.alight else ():
-            if in_water(world, entity, world.roster.cells[entity]):
+        if not self.gear.alight:
+            return
+        world, burning, tick = self.world, self.gear.alight, self.world.tick
+        cells, in_water = world.roster.cells, world.system(Movement).in_water
+        for entity in sorted(burning):
+            if in_water(entity, cells[entity]):
                 self.gear.put_out(entity, "water")
                 continue
-            self._burn_away(entity, world.need(entity, GearAlight))
-            if alight := world.get(entity, GearAlight):
+            for _, until in burning[entity].items:
+                if until <= tick:
+                    self._burn_away(entity, burning[entity])
+                    break
+            if alight := burning.get(entity):
                 if alight.hurts is None:
                     if entity not in self.heat.in_flames and not self._keeps_head(entity):
                         self._hurt(entity, alight)
-                elif alight.hurts <= world.tick:
+                elif alight.hurts <= tick:
                     self._hurt(entity, alight)
 
     def due(self) -> int:

@@ -174,6 +174,8 @@ class Campfires(System):
         world.emit(CampfireSank(world.now, fire, smaller or "embers"))
 
     def _torch(self, cell: int, blame: int) -> bool:
+        if not self._laid:
+            return False
         laid = [fire for fire in self.hearths.at(cell) if fire in self._laid]
         for fire in laid:
             self.light(fire, blame)

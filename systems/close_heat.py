@@ -20,7 +20,7 @@ class CloseHeat(System):
 
     def report(self, entity: int, source: str, blame: int | None) -> None:
         """Say that a living creature is in the close heat of a "blaze" or a "campfire"; with None, that it is not."""
-        world, before = self.world, self.world.get(entity, TooClose)
+        world, before = self.world, self.exposed.get(entity)
         sources = dict(before.sources) if before else {}
         if sources.get(source) == blame:
             return

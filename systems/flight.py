@@ -1,37 +1,32 @@
 """Creatures that a game hands to the engine flee: animals run ahead, the clever go round or find a cleared patch."""
 
 import functools
-import operator
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ..components.base import Component
 from ..components.condition import Cornered, InFlames, Panic
-from ..components.creature import Activity, Flight, Health, Resistance, Steered
+from ..components.creature import Activity, Flight, Health, Steered
 from ..components.harm import Moved, Trapped
 from ..components.place import Position
 from ..rules.compass import ONE
 from ..rules.errors import EmberfieldError
+from ..rules.grid import Point
 from .agenda import NOT_DUE
-from .field.layout import ALIGHT, READY
-from .flight_paths import CALM, FLAME_DEPTH, FREE, SHELTERED, Chart, flee
+from .crowd import Crowd
+from .field.layout import ALIGHT
+from .flight_chart import ANYONE_CLEVER, Chart, paint_refuge, paint_room, paint_way_out
+from .flight_paths import FREE, SHELTERED, flee
 from .gear_saves import GearSaves
-from .movement import walk
+from .movement import Movement
 from .patch import Patch, patches
 from .vitals import Vitals
 from .world import System, World
 
 SEARCH_CELLS = 32
 """How far beyond its own tile of the map a creature looks for a way out."""
-SEARCH_STEPS = 63
 LEAD_TICKS = 2
 """The clever keep this far ahead of the flames while they go round."""
-
-
-def _union(boards: list[int]) -> int:
-    return functools.reduce(operator.or_, boards, 0)
+Plan = tuple[int, tuple[Point, ...], int]
+"""A creature, its path and its outlook."""
 
 
 class Fleeing(System):
@@ -40,9 +35,8 @@ class Fleeing(System):
         self.vitals, self.rules = world.system(Vitals), world.rules.movement
         self.speeds: dict[int, int] = {}
         """Of each creature with `Flight`; negative for the clever."""
-        self.fleers, self.cornered = world.holders(Flight), world.holders(Cornered)
-        self._special = [world.holders(kind) for kind in (Activity, Resistance, Panic)]
-        self._traced = [world.holders(Steered), world.holders(InFlames), world.system(GearSaves).alight]
+        self.cornered, self._activities = world.holders(Cornered), world.holders(Activity)
+        self._unable = (world.holders(Panic).keys(), self.vitals.unconscious.keys(), self.vitals.immune)
         world.watch(Flight, self._enrol)
         self.vitals.death_listeners.append(lambda entity: world.take(entity, Cornered))
 
@@ -54,75 +48,65 @@ class Fleeing(System):
 
     @functools.cached_property
     def chart(self) -> Chart:
-        chart, field = Chart(), self.world.ground.field
-        chart.ways, chart.clear = field.ways, FLAME_DEPTH + self.rules.alarm_cells
+        chart, rules = Chart(), self.rules
+        chart.alarm, chart.run, chart.refuge_cells = rules.alarm_cells, rules.run, rules.refuge_cells
         return chart
 
-    def _able(self) -> set[int]:
-        world, vitals = self.world, self.vitals
-        near = (self.cornered | self.fleers & world.roster.near_fire() & vitals.living) - vitals.unconscious
-        doubtful = set().union(*[near & holders for holders in self._special])
-        return near - {e for e in doubtful if world.get(e, Panic) or not vitals.is_awake(e) or vitals.is_immune(e)}
+    def _muster(self, crowd: Crowd) -> bool:
+        """Give a speed to those who can flee. Returns whether there may be any."""
+        rows, speed = self.world.roster.rows, self.speeds.get
+        speeds = [speed(entity, 0) for entity in crowd.entity[: crowd.count]]
+        sleepers = filter(self.vitals.is_asleep, rows.keys() & self._activities.keys()) if self._activities else ()
+        for entities in (sleepers, *[rows.keys() & unable for unable in self._unable if unable]):
+            for entity in entities:
+                speeds[rows[entity]] = 0
+        crowd.fill("speed", speeds)
+        return any(speeds)
 
-    def _refuges(self, patch: Patch, around: list[int], fuel: int) -> list[int]:
-        """Rings from the cleared patches, by ground that the flames will not reach at once."""
-        field, near_fuel = self.world.ground.field, fuel | patch.alight
-        for _ in range(self.rules.refuge_cells):
-            near_fuel = patch.grow(near_fuel, patch.open) & patch.open
-        threatened = _union(around[:2])
-        front = threatened = threatened | patch.grow(threatened, patch.open) & fuel
-        stretch, way = min((field.stretch[way] or ONE, way) for way in range(field.ways))
-        for _ in range(min(LEAD_TICKS * ONE // stretch - LEAD_TICKS, self.rules.alarm_cells - 4)):
-            front = patch.shift(front, way) & fuel
-            threatened |= front
-        smoky = patch.roofed & _union(around[: self.rules.alarm_cells])
-        return patch.rings(patch.open & ~(near_fuel | smoky), patch.open & ~threatened, SEARCH_STEPS - 1)
+    def _lead(self) -> tuple[int, int]:
+        """The way that fire goes quickest, and how many more cells the wind takes it that way in LEAD_TICKS."""
+        field = self.world.ground.field
+        stretches = [stretch or ONE for stretch in field.stretch[: field.ways]]
+        least = min(stretches)
+        return stretches.index(least), min(LEAD_TICKS * ONE // least - LEAD_TICKS, self.rules.alarm_cells - 4)
 
-    def _draw(self, patch: Patch, around: list[int], anyone_clever: bool, anyone_in_flames: bool) -> None:
-        """Fill the chart. `around` holds the rings of steps from the flames, to a run beyond where they alarm."""
-        chart, cool = self.chart, patch.open & ~patch.alight
-        beyond = cool & ~_union(around)
-        room = [*enumerate(around[1:], FLAME_DEPTH + 1), (max(chart.clear, FLAME_DEPTH + len(around)), beyond)]
-        flames = patch.alight & patch.open
-        if anyone_in_flames:
-            for depth, ring in enumerate(patch.rings(cool, patch.open, FLAME_DEPTH - 1)[1:]):
-                room.append((FLAME_DEPTH - depth, ring))
-                flames ^= ring
-        out = patch.rings(beyond | _union(around[self.rules.alarm_cells :]), cool, SEARCH_STEPS - 1)
-        chart.fill("room", patch.levels([*room, (1, flames)]))
-        chart.fill("way_out", patch.levels(zip(range(len(out), 0, -1), out, strict=True)))
-        if anyone_clever:
-            refuges = self._refuges(patch, around, patch.having(READY))
-            chart.fill("refuge", patch.levels(zip(range(len(refuges), 0, -1), refuges, strict=True)))
-        chart.fill("step", patch.grid.steps)
-        chart.fill("side", [side for sides in patch.grid.sides for side in sides or (0, 0)])
-
-    def _plan(self, patch: Patch, entities: list[int], cells: NDArray[Any]) -> list[tuple[int, Any, int]]:
-        """The path and outlook of each creature in a patch that is alarmed."""
-        around = patch.rings(patch.alight, patch.open, self.rules.alarm_cells + self.rules.run - 2)
-        if not patch.holds(_union(around[: self.rules.alarm_cells]), cells).any():
+    def _plan(self, patch: Patch, crowd: Crowd) -> list[Plan]:
+        """For each creature in a patch that is alarmed."""
+        boards, chart = patch.boards, self.chart
+        alarmed = paint_room(boards, chart, crowd)
+        if not alarmed:
             return []
-        chart, speeds = self.chart, list(map(self.speeds.__getitem__, entities))
-        self._draw(patch, around, min(speeds) < 0, bool(patch.holds(patch.alight, cells).any()))
-        chart.fill("start", cells)
-        chart.fill("speed", speeds)
-        total = flee(chart, len(entities))
-        xs, ys = patch.point(chart.arrays["steps"][:total].astype(np.int64))
-        points, ends = tuple(zip(xs.tolist(), ys.tolist(), strict=True)), chart.end[: len(entities)].tolist()
-        plans = zip(entities, [0, *ends], ends, chart.outlook[: len(entities)].tolist(), strict=False)
-        return [(entity, points[start:end], outlook) for entity, start, end, outlook in plans if outlook != CALM]
+        chart.fill("room", patch.picture())
+        paint_way_out(boards)
+        chart.fill("way_out", patch.picture())
+        if alarmed & ANYONE_CLEVER:
+            patch.find_fuel()
+            paint_refuge(boards, chart, *self._lead())
+            chart.fill("refuge", patch.picture())
+        count = flee(boards, chart, crowd)
+        ends = [0, *chart.end[:count]]
+        points = tuple(zip(chart.x[: ends[-1]].tolist(), chart.y[: ends[-1]].tolist(), strict=True))
+        plans = zip(chart.runner[:count].tolist(), ends, ends[1:], chart.outlook[:count].tolist(), strict=False)
+        return [(entity, points[start:end], outlook) for entity, start, end, outlook in plans]
+
+    def _plans(self) -> list[Plan]:
+        world, crowd = self.world, self.world.roster.crowd()
+        if not (world.ground.field.alight and crowd.count and self._muster(crowd)):
+            return []
+        return [plan for group in patches(world, crowd, SEARCH_CELLS) for plan in sorted(self._plan(*group))]
 
     def process(self) -> None:
-        if not (self.speeds and (self.cornered or self.world.roster.near_fire())):
+        if not self.speeds:
             return
         world, trapped = self.world, set()
-        plans = [plan for group in patches(world, self._able(), SEARCH_CELLS) for plan in self._plan(*group)]
-        traced, put, emit, now = set().union(*self._traced), world.put, world.emit, world.now
-        state, cells = world.ground.field.state, world.roster.cells
-        for entity, path, outlook in plans:
-            if entity in traced or (path and state[cells[entity]] & ALIGHT):
-                walk(world, entity, path, "flight")
-            elif path:  # it starts out of the flames and so stays out of them: there is nothing to trace
+        put, emit, now, state, cells = world.put, world.emit, world.now, world.ground.field.state, world.roster.cells
+        steered, in_flames, burning = world.holders(Steered), world.holders(InFlames), world.system(GearSaves).alight
+        for entity, path, outlook in self._plans():
+            if not path:
+                pass
+            elif entity in steered or entity in in_flames or entity in burning or state[cells[entity]] & ALIGHT:
+                world.system(Movement).walk(entity, path, "flight")
+            else:  # it starts out of the flames and so stays out of them: there is nothing to trace
                 put(entity, Position(*path[-1]))
                 emit(Moved(now, entity, path, "flight"))
             if outlook != FREE and entity in self.vitals.living:
@@ -130,12 +114,13 @@ class Fleeing(System):
                 if entity not in self.cornered:
                     put(entity, Cornered())
                     emit(Trapped(now, entity, outlook == SHELTERED))
-        for entity in self.cornered - trapped:
+        for entity in self.cornered.keys() - trapped if self.cornered else ():
             world.take(entity, Cornered)
 
     def due(self) -> int:
-        busy = self.speeds and (self.cornered or self.fleers & self.world.roster.near_fire() & self.vitals.living)
-        return self.world.tick + 1 if busy else NOT_DUE
+        roster = self.world.roster
+        threatened = self.speeds and roster.near_fire() and not roster.rows.keys().isdisjoint(self.speeds.keys())
+        return self.world.tick + 1 if threatened or self.cornered else NOT_DUE
 
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if Flight in components and Health not in components:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..components.base import Component
 from ..components.condition import GearAlight
-from ..components.creature import Gear, Health, Item
+from ..components.creature import Gear, Health
 from ..components.fire import Extinguished, Fire, from_blame
 from ..components.harm import GearDamaged, GearDestroyed, GearIgnited, GearSaved
 from ..rules.dice import Roll
@@ -21,19 +21,19 @@ class GearSaves(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.alight = world.holders(GearAlight)
+        self.alight, self._worn, self.vitals = world.holders(GearAlight), world.holders(Gear), world.system(Vitals)
         self.out_listeners: list[Callable[[int], None]] = []
         """Told of each creature on which nothing burns any more."""
-        world.system(Vitals).death_listeners.append(lambda entity: self.keep_burning(entity, {}))
+        self.vitals.death_listeners.append(lambda entity: self.keep_burning(entity, {}))
 
     def burning(self, entity: int) -> dict[int, int]:
         """The place in `Gear` of each item that is alight, with the tick in which it is destroyed."""
-        alight = self.world.get(entity, GearAlight)
+        alight = self.alight.get(entity)
         return dict(alight.items) if alight else {}
 
     def keep_burning(self, entity: int, items: dict[int, int]) -> None:
         """Say which items are alight from now on."""
-        world, before = self.world, self.world.get(entity, GearAlight)
+        world, before = self.world, self.alight.get(entity)
         if items:
             world.put(entity, GearAlight(tuple(sorted(items.items())), before.hurts if before else None))
         elif before:
@@ -70,33 +70,30 @@ class GearSaves(System):
         if ruined:
             self.lose(entity, ruined)
 
-    def _roll(self, entity: int, item: Item, hazard: Hazard) -> Roll:
-        face, target = (
-            self.world.die(20, entity, "gear_save"),
-            getattr(self.world.rules.materials[item.material], hazard),
-        )
-        return Roll(f"{hazard}_save", "1d20", (face,), face + item.bonus, target, face + item.bonus >= target)
-
     def expose(self, entity: int, hazard: Hazard, blame: int) -> None:
         """Make every item of a living creature save, unless it is alight already."""
-        world, gear, vitals = self.world, self.world.get(entity, Gear), self.world.system(Vitals)
-        if not gear or entity not in vitals.living:
+        world, gear = self.world, self._worn.get(entity)
+        if not gear or entity not in self.vitals.living:
             return
-        burning, failures, (by, magical) = self.burning(entity), {}, from_blame(blame)
+        burning, failures, caught = self.burning(entity), {}, False
+        rule, now, materials = f"{hazard}_save", world.now, world.rules.materials
         for place, item in enumerate(gear.items):
             if place in burning:
                 continue
-            roll, rounds = self._roll(entity, item, hazard), world.rules.materials[item.material].burns_rounds
-            if roll.passed:
-                world.emit(GearSaved(world.now, entity, item.name, (roll,)))
-            elif rounds and not vitals.is_immune(entity):
-                burning[place] = world.now + rounds * world.rules.harm.gear.round_ticks
-                world.emit(GearIgnited(world.now, entity, item.name, by, (roll,)))
+            face, material = world.die(20, entity, "gear_save"), materials[item.material]
+            total, target = face + item.bonus, getattr(material, hazard)
+            roll = Roll(rule, "1d20", (face,), total, target, total >= target)
+            if total >= target:
+                world.emit(GearSaved(now, entity, item.name, (roll,)))
+            elif material.burns_rounds and entity not in self.vitals.immune:
+                burning[place], caught = now + material.burns_rounds * world.rules.harm.gear.round_ticks, True
+                world.emit(GearIgnited(now, entity, item.name, from_blame(blame)[0], (roll,)))
             else:
                 failures[place] = roll
-        if burning and entity not in self.alight:
-            world.put(entity, Fire(world.now, by, magical))
-        self.keep_burning(entity, burning)
+        if caught:
+            if entity not in self.alight:
+                world.put(entity, Fire(now, *from_blame(blame)))
+            self.keep_burning(entity, burning)
         if failures:
             self.wear(entity, failures, blame)
 
@@ -114,7 +111,7 @@ class GearSaves(System):
         if entity not in self.alight:
             return
         old, new = before[Gear], self.world.get(entity, Gear)
-        if self.world.system(Vitals).is_immune(entity):
+        if entity in self.vitals.immune:
             self.put_out(entity, "immune")
         elif isinstance(old, Gear) and new is not old:
             free = {place: (item.name, item.material) for place, item in enumerate(new.items if new else ())}

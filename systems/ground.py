@@ -59,7 +59,9 @@ class Ground:
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
         self.surveys: dict[object, Any] = {}
-        """What has been worked out from the walls, doors and roofs. Whoever changes those clears this."""
+        """What has been worked out from the walls, doors and roofs."""
+        self.rebuilt = 0
+        """How many times those have changed."""
         for table in ("cells", "ground", "marks", "solid"):
             field.allocate(table, grid.size)
         field.halls_across, field.halls_down = max(grid.width >> HALL_BITS, 1), max(grid.height >> HALL_BITS, 1)
@@ -81,6 +83,11 @@ class Ground:
         ):
             field.arrays[name][:] = outside
             grid.write_rows(field.arrays[name], inside)
+
+    def note_building(self) -> None:
+        """Walls, doors or roofs may have changed."""
+        self.surveys.clear()
+        self.rebuilt += 1
 
     def fuel_at(self, cell: int) -> FuelRules:
         """The ground itself, whatever lies or burns on it."""
@@ -144,41 +151,28 @@ class Ground:
         if self.field.touched_count or self.field.doubted_count:
             edit.finish(self.field)
 
-    def _show(self, cell: int, burn: Burn | None, layered: bool) -> None:
-        """Make a cell burn as given, or go out and show its ground."""
+    def _show(self, cell: int, burn: Burn | None) -> None:
+        """Make a cell that objects have held burn as given, or go out and show its ground."""
         field = self.field
         field.make_room("batch", 1)
         state = field.state[cell] & (ROOFED | MOISTURE)
         if burn:
-            state |= ALIGHT | burn.fuel << FUEL_SHIFT | LAYERED * layered
+            state |= ALIGHT | burn.fuel << FUEL_SHIFT | LAYERED
             field.batch_when[0], field.batch_blame[0] = burn.out << DETAIL_BITS | burn.life, burn.blame
         else:
             state |= (field.ground[cell] & GROUND_FUEL) << FUEL_SHIFT | READY * self.has_fuel(cell)
         field.batch_cell[0], field.batch_state[0] = cell, state
         edit.rewrite(field, 1)
 
-    def _layer(self, cell: int) -> None:
-        """Get a cell ready to burn with something other than its ground."""
-        if not self.field.state[cell] & (READY | LAYERED) and self.fuel_at(cell).burns:
-            self.field.ground[cell] |= SPENT
-
     def light(self, cell: int, fuel: int, blame: int) -> None:
         """Set alight, from now, the ground of a cell or a liquid on it."""
-        field = self.field
-        state, is_ground = field.state[cell], fuel == field.ground[cell] & GROUND_FUEL
-        surface = state & (ROOFED | MOISTURE) | fuel << FUEL_SHIFT
-        life = field.burning[field.class_of[1] * field.surfaces + surface]
-        burn = Burn(field.tick + life << TICK_BITS, life, fuel, blame)
-        layered = bool(state & LAYERED) or not is_ground
-        self._layer(cell)
-        if layered and (is_ground or not self.fuel_at(cell).burns):
-            field.ground[cell] |= SPENT
-        if cell in self.held:
-            objects, own = self.held[cell]
-            self.held[cell] = objects, max(own or burn, burn)
-            self.hold(cell, objects)
-        else:
-            self._show(cell, max(self.burn_at(cell) or burn, burn), layered)
+        if cell not in self.held:
+            edit.light(self.field, cell, fuel, blame)
+            return
+        when, (objects, own) = edit.kindle(self.field, cell, fuel)[1], self.held[cell]
+        burn = Burn(when >> DETAIL_BITS, when & DETAIL, fuel, blame)
+        self.held[cell] = objects, max(own or burn, burn)
+        self.hold(cell, objects)
 
     def hold(self, cell: int, objects: Burn | None) -> None:
         """Say how the objects in a cell burn, if any do. They keep the cell alight, and so make it a source."""
@@ -186,11 +180,11 @@ class Ground:
         if own and own.out <= self.field.tick << TICK_BITS:
             own = None
         if objects:
-            self._layer(cell)
+            edit.layer(self.field, cell)
             self.held[cell] = objects, own
-            self._show(cell, max(objects, own or objects), layered=True)
+            self._show(cell, max(objects, own or objects))
         elif self.is_alight(cell):
-            self._show(cell, own, layered=True)
+            self._show(cell, own)
 
     def rerate(self, *, wind: tuple[float, float] | None = None, rain: tuple[int, int] | None = None) -> None:
         """Change the weather that the rates are made from, or fit the calendar to a newly met fuel."""

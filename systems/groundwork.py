@@ -75,7 +75,7 @@ def _edit(world: World, region: Region, change: Change) -> None:
 
 def _announce(world: World, region: Region, what: str) -> None:
     if what in ("fuel", "roof"):
-        world.ground.surveys.clear()
+        world.ground.note_building()
     for listener in world.ground_listeners:
         listener(region, what)
     world.ground.finish()

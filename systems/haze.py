@@ -4,8 +4,9 @@ A pocket has one density, which it evens out with the pockets that it touches an
 found when smoke first needs them, and only the smoky ones cost anything.
 """
 
-from .field.burn import block_of, confined
-from .field.layout import ALIGHT, BLOCK_BITS, Field
+from .crowd import Crowd, pick
+from .field.burn import block_of, confined, warm_block
+from .field.layout import ALIGHT, BLOCK_BITS, WARM_BITS, Field
 from .native import Memory, column, entry, kernel, layout, reserve, scalar
 
 FINE_BITS = 4
@@ -17,6 +18,7 @@ DRAUGHT = 2
 """Smoke goes out by an opening this many times as readily as it goes on indoors."""
 BLAME = (1 << 31) - 1
 SMOKY, BURNING, LINKED = 1, 2, 4
+UNSORTED = -1
 
 
 @layout
@@ -59,11 +61,15 @@ def cell_in(f: Field, h: Haze, block: int, number: int) -> int:
     return cell if row >= 0 and 0 <= across < f.pitch >> 1 and cell < h.cells else 0
 
 
+@kernel(inline=True)
+def corner_of(f: Field, block: int) -> int:
+    """A block's first cell. Its later lines start `line * f.pitch + 1 >> 1` on, and may run over the map's edge."""
+    return (block // f.blocks_across - 1) * f.pitch * (SIDE >> 1) + (block % f.blocks_across - 1 << BLOCK_BITS)
+
+
 @kernel()
-def pocket_of(f: Field, h: Haze, seed: int) -> int:
-    """The pocket of a cell, found now if need be; 0 if it is solid or not confined."""
-    if h.pocket[seed] or f.solid[seed] or not confined(f, seed):
-        return h.pocket[seed]
+def new_pocket(f: Field, h: Haze, block: int, seed: int) -> None:
+    """Make a pocket of the UNSORTED cells that air can reach from one of them."""
     row = h.free
     if row:
         h.free = h.block[row]
@@ -72,40 +78,69 @@ def pocket_of(f: Field, h: Haze, seed: int) -> int:
         h.rows = row + 1
         reserve(h, h.size, row + 1)
         reserve(h, h.link, (row + 1) * LINKS)
-    block, count, done = block_of(f, seed), 1, 0
-    h.scratch[0], h.pocket[seed] = seed, row
+    pocket, found, step, ways = h.pocket, h.scratch, f.step, min(f.ways, f.diagonals)
+    found[0], pocket[seed], count, done = seed, row, 1, 0
     while done < count:
-        for way in range(min(f.ways, f.diagonals)):
-            cell = h.scratch[done] + f.step[way]
-            if not h.pocket[cell] and not f.solid[cell] and block_of(f, cell) == block and confined(f, cell):
-                h.scratch[count], h.pocket[cell] = cell, row
+        for way in range(ways):
+            cell = found[done] + step[way]
+            if pocket[cell] == UNSORTED:
+                found[count], pocket[cell] = cell, row
                 count += 1
         done += 1
     h.density[row] = h.blame[row] = h.flags[row] = 0
     h.block[row], h.size[row] = block, count
-    return row
+
+
+@kernel()
+def divide(f: Field, h: Haze, block: int) -> None:
+    """Find the pockets of a block."""
+    pocket, solid, corner = h.pocket, f.solid, corner_of(f, block)
+    width = min(SIDE, (f.pitch >> 1) - (block % f.blocks_across - 1 << BLOCK_BITS))
+    for line in range(SIDE):
+        first = corner + (line * f.pitch + 1 >> 1)
+        for cell in range(first, min(first + width, h.cells)):
+            if not pocket[cell] and not solid[cell] and confined(f, cell):
+                pocket[cell] = UNSORTED
+    for line in range(SIDE):
+        first = corner + (line * f.pitch + 1 >> 1)
+        for cell in range(first, first + width):
+            if pocket[cell] == UNSORTED:
+                new_pocket(f, h, block, cell)
+
+
+@kernel(inline=True)
+def pocket_of(f: Field, h: Haze, cell: int) -> int:
+    """The pocket of a cell, found now if need be; 0 if it is solid or not confined."""
+    if not h.pocket[cell] and not f.solid[cell] and confined(f, cell):
+        divide(f, h, block_of(f, cell))
+    return h.pocket[cell]
+
+
+@kernel()
+def add_link(f: Field, h: Haze, row: int, beyond: int) -> None:
+    """Count one side along which a pocket touches a cell that is not solid."""
+    other, link, end = pocket_of(f, h, beyond), row * LINKS, row * LINKS + h.links[row]
+    while link < end and h.link[link] >> 6 != other:
+        link += 1
+    if not other:
+        h.openings[row] = min(h.openings[row] + 1, 255)
+    elif link < end:
+        h.link[link] += 1
+    elif h.links[row] < LINKS:
+        h.link[link] = other << 6 | 1
+        h.links[row] += 1
 
 
 @kernel()
 def find_links(f: Field, h: Haze, row: int) -> None:
-    openings, links, first = 0, 0, row * LINKS
-    for number in range(SIDE * SIDE):
-        cell = cell_in(f, h, h.block[row], number)
-        for way in range(min(f.ways, f.diagonals) if h.pocket[cell] == row else 0):
-            beyond = cell + f.step[way]
-            if f.solid[beyond] or h.pocket[beyond] == row:
-                continue
-            other, index = pocket_of(f, h, beyond), 0
-            while index < links and h.link[first + index] >> 6 != other:
-                index += 1
-            if not other:
-                openings += 1
-            elif index < links:
-                h.link[first + index] += 1
-            elif links < LINKS:
-                h.link[first + links] = other << 6 | 1
-                links += 1
-    h.openings[row], h.links[row] = min(openings, 255), links
+    pocket, step, ways, corner = h.pocket, f.step, min(f.ways, f.diagonals), corner_of(f, h.block[row])
+    h.openings[row] = h.links[row] = 0
+    for line in range(SIDE):
+        first = corner + (line * f.pitch + 1 >> 1)
+        for cell in range(first, first + SIDE):
+            for way in range(ways if pocket[cell] == row else 0):
+                if pocket[cell + step[way]] != row and not f.solid[cell + step[way]]:
+                    add_link(f, h, row, cell + step[way])
     h.flags[row] |= LINKED
 
 
@@ -137,15 +172,16 @@ def add_sources(f: Field, h: Haze, count: int) -> int:
 @kernel()
 def smoulder(f: Field, h: Haze, row: int) -> None:
     """Add the smoke of a pocket's burning cells. The last of them in reading order takes the blame."""
-    alight, block = 0, h.block[row]
-    for line in range(0, SIDE * SIDE, SIDE):
-        first = cell_in(f, h, block, line)
+    alight, last, pocket, state, pitch, corner = 0, 0, h.pocket, f.state, f.pitch, corner_of(f, h.block[row])
+    for line in range(SIDE):
+        first = corner + (line * pitch + 1 >> 1)
         for cell in range(first, min(first + SIDE, h.cells)):
-            if f.state[cell] & ALIGHT and h.pocket[cell] == row:
-                alight += 1
-                h.blame[row] = f.blame[cell]
+            if state[cell] & ALIGHT and pocket[cell] == row:
+                alight, last = alight + 1, cell
     h.density[row] = min(h.density[row] + alight * h.output // h.size[row], DENSEST)
-    if not alight:
+    if alight:
+        h.blame[row] = f.blame[last]
+    else:
         h.flags[row] &= ~BURNING
 
 
@@ -155,22 +191,38 @@ def mix(f: Field, h: Haze, index: int) -> None:
     row = h.smoky[index]
     if not h.flags[row] & LINKED:
         find_links(f, h, row)
-    density = h.density[row]
-    total, weight, densest = (
-        density * h.size[row],
-        h.size[row] + DRAUGHT * h.mixing * h.openings[row],
-        density << 31 | h.blame[row],
-    )
+    density, mixing = h.density[row], h.mixing
+    total, weight = density * h.size[row], h.size[row] + DRAUGHT * mixing * h.openings[row]
+    densest = density << 31 | h.blame[row]
     for link in range(row * LINKS, row * LINKS + h.links[row]):
-        other, share = h.link[link] >> 6, h.mixing * (h.link[link] & 63)
-        total += share * h.density[other]
-        weight += share
-        densest = max(densest, h.density[other] << 31 | h.blame[other])
-        if density:
+        other, share = h.link[link] >> 6, mixing * (h.link[link] & 63)
+        theirs = h.density[other]
+        total, weight = total + share * theirs, weight + share
+        if theirs >= densest >> 31:
+            densest = max(densest, theirs << 31 | h.blame[other])
+        if density and not h.flags[other] & SMOKY:
             stir(h, other)
     density = total // weight
     h.next_density[index] = max(density - (density * h.settling >> 16) - (1 << FINE_BITS), 0)
     h.next_blame[index] = densest & BLAME
+
+
+@kernel()
+def watch_smoke(f: Field, h: Haze, first: int) -> None:
+    """Have the blocks of the smoky pockets, from one on, watched until after the next step."""
+    until = f.tick + h.mixing + 1 | WARM_BITS
+    for index in range(first, h.smoky_count):
+        if h.size[h.smoky[index]]:
+            warm_block(f, h.block[h.smoky[index]], until)
+
+
+@entry
+def pick_in_haze(h: Haze, crowd: Crowd, least: int) -> int:
+    count, density, pocket, cells = 0, h.density, h.pocket, crowd.cell
+    for row in range(crowd.count):
+        if density[pocket[cells[row]]] >> FINE_BITS >= least:
+            count = pick(crowd, row, count)
+    return count
 
 
 @entry
@@ -196,6 +248,7 @@ def drift(f: Field, h: Haze) -> int:
         else:
             h.density[row] = h.blame[row] = 0
             h.flags[row] &= ~SMOKY
+    watch_smoke(f, h, 0)
     return h.smoky_count
 
 
@@ -224,6 +277,7 @@ def redivide_block(f: Field, h: Haze, block: int) -> None:
         h.density[row] //= h.size[row]
         if not h.density[row]:
             h.blame[row] = 0
+    watch_smoke(f, h, fresh)
 
 
 @entry
@@ -266,4 +320,5 @@ def restore_smoke(f: Field, h: Haze, count: int) -> int:
             stir(h, row)
         else:
             misplaced += 1
+    watch_smoke(f, h, 0)
     return misplaced

@@ -1,13 +1,13 @@
 """Flames hurt whoever stands in them or passes through them, in hit points or in physical damage."""
 
-from ..components.condition import Burns, InFlames, Scorched, TooClose
+from ..components.condition import Burns, InFlames, Scorched
 from ..components.creature import Armour, Gear, Health
 from ..components.fire import from_blame
 from ..rules.dice import Roll
 from .agenda import NOT_DUE
 from .close_heat import CloseHeat
-from .field.layout import ALIGHT
-from .field.sense import BESIDE_SHIFT, BLAZE, FLAME, NEAR_SHIFT, sense
+from .field.layout import ALIGHT, FUEL, FUEL_SHIFT, TALL
+from .field.sense import pick_in_flames, pick_near_blaze
 from .gear_saves import GearSaves
 from .vitals import Vitals
 from .world import System, World
@@ -18,20 +18,20 @@ class HeatDamage(System):
         super().__init__(world)
         self.ground, self.field, self.rules = world.ground, world.ground.field, world.rules.harm
         self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
-        self.in_flames, self._too_close = world.holders(InFlames), world.holders(TooClose)
+        self.in_flames, self._scorched = world.holders(InFlames), world.holders(Scorched)
         self.physical = self.rules.model == "physical"
         self.vitals.death_listeners.append(lambda entity: world.take(entity, InFlames, Scorched))
 
     def touch(self, entity: int, cell: int) -> None:
         """Charge a living creature for being in a cell in this tick: standing there, or on its way through."""
-        world, vitals = self.world, self.vitals
-        alight = self.field.state[cell] & ALIGHT
-        tall = bool(alight) and self.ground.surface_at(cell).flames == "tall"
-        if not alight or vitals.is_immune(entity) or (not tall and vitals.is_flying(entity)):
-            if entity in self.in_flames:
+        world, vitals, field = self.world, self.vitals, self.field
+        state, stay = field.state[cell], self.in_flames.get(entity)
+        tall = field.material[(state & FUEL) >> FUEL_SHIFT] & TALL
+        if not state & ALIGHT or entity in vitals.immune or (not tall and vitals.is_flying(entity)):
+            if stay:
                 world.take(entity, InFlames)
             return
-        now, blame, stay = world.now, self.field.blame[cell], world.get(entity, InFlames)
+        now, blame = world.now, field.blame[cell]
         tall_since = None if not tall else now if stay is None or stay.tall_since is None else stay.tall_since
         contact = stay is None or now >= stay.touched + self.rules.contact.every_ticks
         if stay is None or contact or tall_since != stay.tall_since:
@@ -52,7 +52,7 @@ class HeatDamage(System):
 
     def brush(self, entity: int, blame: int) -> None:
         """Brief contact with low flames that are not the ground's."""
-        if self.vitals.is_immune(entity) or self.vitals.is_flying(entity):
+        if entity in self.vitals.immune or self.vitals.is_flying(entity):
             return
         if self.physical:
             self._scorch(entity, self.rules.physical.legs, "contact", blame)
@@ -85,7 +85,7 @@ class HeatDamage(System):
 
     def _scorch(self, entity: int, amount: int, kind: str, blame: int) -> None:
         """Physical damage. A tick costs the worst that the creature met in it."""
-        world, rules, before = self.world, self.rules.physical, self.world.get(entity, Scorched)
+        world, rules, before = self.world, self.rules.physical, self._scorched.get(entity)
         ticks, charged = 1, 0
         if before and before.last == world.now:
             ticks, charged = before.ticks, before.charged
@@ -101,41 +101,35 @@ class HeatDamage(System):
 
     def _nearest_blame(self, cell: int) -> int:
         steps, state = self.world.grid.steps, self.field.state
-        for offsets in ((0, *steps), (first + second for first in steps for second in steps)):
-            for offset in offsets:
-                if 0 <= cell + offset < len(state) and state[cell + offset] & ALIGHT:
-                    return self.field.blame[cell + offset]
+        for step in (0, *steps):
+            if state[cell + step] & ALIGHT:
+                return self.field.blame[cell + step]
+        for other in (cell + first + second for first in steps for second in steps):
+            if 0 <= other < len(state) and state[other] & ALIGHT:
+                return self.field.blame[other]
         return 0
 
-    def _readings(self) -> dict[int, int]:
-        """What `sense` finds for each living creature that has any fire close by."""
-        near = list(self.world.roster.near_fire() & self.vitals.living)
-        if not near:
-            return {}
-        self.field.fill("batch_cell", list(map(self.world.roster.cells.__getitem__, near)))
-        sense(self.field, len(near), 2 if self.physical else 1)
-        readings = self.field.batch_state[: len(near)].tolist()
-        return {entity: reading for entity, reading in zip(near, readings, strict=True) if reading}
-
     def process(self) -> None:
-        world = self.world
-        if not (self.vitals.living and (self.in_flames or self._too_close or world.roster.near_fire())):
+        if not self.vitals.living:
             return
-        close_heat, readings = world.system(CloseHeat), self._readings()
-        for entity in sorted(self.in_flames.union(readings, self._too_close)):
-            cell, reading = world.roster.cells[entity], readings.get(entity, 0)
-            if reading & FLAME or entity in self.in_flames:
-                self.touch(entity, cell)
-            if entity not in self.vitals.living:
+        world, field, close_heat = self.world, self.field, self.world.system(CloseHeat)
+        burnt, hot = set(self.in_flames), set()
+        if field.alight and (crowd := world.roster.crowd()).count:
+            burnt.update(crowd.picks(pick_in_flames(field, crowd)))
+            least = self.rules.physical.near_blaze_cells if self.physical else self.rules.close_heat.blaze_cells
+            hot.update(crowd.picks(pick_near_blaze(field, crowd, least, 1 + self.physical)))
+        warming = hot if self.physical else hot ^ close_heat.by_blaze
+        cells, living = world.roster.cells, self.vitals.living
+        for entity in sorted(burnt | warming):
+            if entity in burnt:
+                self.touch(entity, cells[entity])
+            if entity not in warming or entity not in living:
                 continue
             if not self.physical:
-                hot = reading >> BESIDE_SHIFT & BLAZE >= self.rules.close_heat.blaze_cells
-                if hot != (entity in close_heat.by_blaze):
-                    close_heat.report(entity, "blaze", self._nearest_blame(cell) if hot else None)
-            elif reading >> NEAR_SHIFT >= self.rules.physical.near_blaze_cells and entity not in self.in_flames:
-                self._scorch(entity, self.rules.physical.near, "heat", self._nearest_blame(cell))
+                close_heat.report(entity, "blaze", self._nearest_blame(cells[entity]) if entity in hot else None)
+            elif entity not in self.in_flames:
+                self._scorch(entity, self.rules.physical.near, "heat", self._nearest_blame(cells[entity]))
 
     def due(self) -> int:
-        living = self.vitals.living
-        busy = living and (self.in_flames or not self.world.roster.near_fire().isdisjoint(living))
+        busy = self.in_flames or (self.field.alight and self.world.roster.crowd().count)
         return self.world.tick + 1 if busy else NOT_DUE

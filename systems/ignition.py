@@ -8,9 +8,10 @@ from ..rules.errors import EmberfieldError
 from ..rules.reading import convert
 from ..rules.region import Region
 from ..rules.spread import FuelRules
-from .agenda import Timers
+from .agenda import NOT_DUE
 from .field.crossing import rescale
 from .field.layout import ALIGHT, FUEL, FUEL_SHIFT, GROUND_FUEL, LAYERED, READY, TICK, TICK_BITS
+from .ground import LASTING
 from .world import System, World
 
 
@@ -34,7 +35,9 @@ class Ignition(System):
         self.flames: dict[int, Flame] = {}
         self.torch_listeners: list[Callable[[int, int], bool]] = []
         """Told the cell and blame of each torch. Each says whether it had something there for the flame."""
-        self._timers = Timers()
+        self._filling: dict[int, set[int]] = {}
+        """The cells of the flames, by the tick that they are due."""
+        self._times: dict[tuple[int, int, int], int | None] = {}
         world.ground_listeners.append(self._ground_changed)
 
     def torch_time(self, fuel: FuelRules, moisture: int) -> int | None:
@@ -43,16 +46,18 @@ class Ignition(System):
         return lasts if lasts <= fuel.burning() << TICK_BITS else None
 
     def _ground_time(self, cell: int) -> int | None:
-        if not self.ground.has_fuel(cell):
-            return None
-        return self.torch_time(self.ground.fuel_at(cell), self.ground.rates.moisture(self.field.state[cell]))
+        """The torch time of a cell's ground; None if it has no fuel, or is too wet."""
+        ground, state = self.ground, self.field.state[cell]
+        key = state & LASTING, self.field.ground[cell], ground.rates.rain[0]
+        if key not in self._times:
+            lasts = self.torch_time(ground.fuel_at(cell), ground.rates.moisture(state))
+            self._times[key] = lasts if ground.has_fuel(cell) else None
+        return self._times[key]
 
-    def _set(self, cell: int, flame: Flame | None) -> None:
-        self._timers.changed(cell, None, flame)
-        if flame:
-            self.flames[cell] = flame
-        else:
-            self.flames.pop(cell, None)
+    def _set(self, cell: int, flame: Flame) -> None:
+        """Put a flame in a cell that has none."""
+        self.flames[cell] = flame
+        self._filling.setdefault(flame.due, set()).add(cell)
 
     def _start(self, cell: int, blame: int) -> bool:
         """Leave a flame on a cell's ground, unless there is one. Returns whether the ground will catch."""
@@ -86,20 +91,22 @@ class Ignition(System):
 
     def copy(self, other: "Ignition") -> None:
         """Replace the flames with another world's."""
-        self.flames, self._timers = {}, Timers()
+        self.flames, self._filling = {}, {}
         for cell, flame in other.flames.items():
             self._set(cell, flame)
 
     def snuff(self, cell: int) -> None:
-        self._set(cell, None)
+        if flame := self.flames.pop(cell, None):
+            self._filling[flame.due].remove(cell)
+            if not self._filling[flame.due]:
+                del self._filling[flame.due]
 
     def retime(self, cells: Iterable[int]) -> None:
         """Let the share still to go of these cells' flames run at the rate of their ground as it now is."""
         for cell in cells:
             flame, lasts = self.flames[cell], self._ground_time(cell)
-            if lasts is None:
-                self._set(cell, None)
-            else:
+            self.snuff(cell)
+            if lasts is not None:
                 fills = rescale(flame.fills, self.world.tick << TICK_BITS, flame.lasts, max(lasts, 1))
                 self._set(cell, Flame(fills, max(lasts, 1), flame.blame))
 
@@ -118,12 +125,12 @@ class Ignition(System):
         field = self.field
         if not (self.flames or field.lit_liquids_count):
             return
-        lit, field.lit_liquids_count = sorted(field.lit_liquids[: field.lit_liquids_count]), 0
-        for cell in lit:
-            self._start(cell, field.blame[cell])
-        for cell in self._timers.ripe(self.world.tick):
-            blame = self.flames[cell].blame
-            self.snuff(cell)
+        if field.lit_liquids_count:
+            lit, field.lit_liquids_count = sorted(field.lit_liquids[: field.lit_liquids_count]), 0
+            for cell in lit:
+                self._start(cell, field.blame[cell])
+        for cell in sorted(self._filling.pop(self.world.tick, ())):
+            blame = self.flames.pop(cell).blame
             if self.ground.has_fuel(cell):
                 if field.state[cell] & (READY | LAYERED) == READY | LAYERED:
                     self.ground.light(cell, (field.state[cell] & FUEL) >> FUEL_SHIFT, blame)
@@ -131,7 +138,7 @@ class Ignition(System):
         self.ground.finish()
 
     def due(self) -> int:
-        return self._timers.first()
+        return min(self._filling, default=NOT_DUE)
 
     def save(self) -> Any:
         return [[*self.world.grid.point(cell), *flame] for cell, flame in sorted(self.flames.items())] or None
@@ -141,4 +148,5 @@ class Ignition(System):
         for x, y, fills, lasts, blame in convert(data, list[tuple[int, int, Moment, Moments, Blame]], "flames"):
             if not now < fills <= now + lasts:
                 raise EmberfieldError(f"the flame at ({x}, {y}) is due at an impossible time")
+            self.snuff(self.world.grid.cell(x, y))
             self._set(self.world.grid.cell(x, y), Flame(fills, lasts, blame))

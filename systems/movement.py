@@ -9,12 +9,12 @@ from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
 from .campfires import Campfires
-from .field.layout import ALIGHT
+from .field.layout import ALIGHT, GROUND_FUEL, WATER
 from .gear_saves import GearSaves
 from .heat_damage import HeatDamage
 from .ignition import Ignition
 from .vitals import Vitals
-from .world import World
+from .world import System, World
 
 
 def can_step(world: World, cell: int, way: int) -> bool:
@@ -23,52 +23,63 @@ def can_step(world: World, cell: int, way: int) -> bool:
     return not solid[target] and not (sides and solid[target + sides[0]] and solid[target + sides[1]])
 
 
-def in_water(world: World, entity: int, cell: int) -> bool:
-    """Water with a slick burning on it is no refuge."""
-    ground = world.ground
-    return ground.fuel_at(cell).water and not ground.is_alight(cell) and not world.system(Vitals).is_flying(entity)
+class Movement(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.vitals, self.heat, self.gear = world.system(Vitals), world.system(HeatDamage), world.system(GearSaves)
+        self.campfires, self.ignition, self.field = world.system(Campfires), world.system(Ignition), world.ground.field
+        self._panics, self._fires, self._steered = world.holders(Panic), world.holders(Fire), world.holders(Steered)
 
+    def in_water(self, entity: int, cell: int) -> bool:
+        """Water with a slick burning on it is no refuge."""
+        field = self.field
+        wet = field.material[field.ground[cell] & GROUND_FUEL] & WATER
+        return wet != 0 and not field.state[cell] & ALIGHT and not self.vitals.is_flying(entity)
 
-def trace(world: World, entity: int, path: Sequence[Point], *, on_foot: bool = False) -> int:
-    """Move an entity along checked points. Returns how many it reached.
-
-    One that dies on the way falls there, and so does one `on_foot` that is knocked out.
-    """
-    vitals, heat, gear = world.system(Vitals), world.system(HeatDamage), world.system(GearSaves)
-    reached, state, lit = len(path), world.ground.field.state, []
-    if entity in vitals.living:
-        fire = world.need(entity, Fire) if world.get(entity, Panic) else None
-        runs, campfires = fire is not None, world.system(Campfires)
-        hearths = campfires if campfires.burning and (runs or not on_foot) else None  # the calm step round a fire
-        for number, point in enumerate(path, 1):
-            cell = world.grid.cell(*point)
+    def _cross(self, entity: int, cells: list[int], on_foot: bool) -> int:
+        """Take a living creature through some cells. Returns how many it reached."""
+        heat, state, living, burning = self.heat, self.field.state, self.vitals.living, self.gear.alight
+        fire = self._fires[entity] if entity in self._panics else None
+        hearths = self.campfires.burning and (fire or not on_foot)  # the calm step round a campfire
+        reached, lit, runs = 0, [], fire is not None
+        for cell in cells:
+            reached += 1
             if state[cell] & ALIGHT or entity in heat.in_flames:
                 heat.touch(entity, cell)
-            elif hearths and (hearth := hearths.filling(cell)):
-                heat.brush(entity, hearths.blame(hearth))
-            if entity not in vitals.living or (on_foot and entity in vitals.unconscious):
-                reached = number
+            elif hearths and (hearth := self.campfires.filling(cell)):
+                heat.brush(entity, self.campfires.blame(hearth))
+            if entity not in living or (on_foot and entity in self.vitals.unconscious):
                 break
-            if entity in gear.alight:
-                if in_water(world, entity, cell):
-                    gear.put_out(entity, "water")
+            if entity in burning:
+                if self.in_water(entity, cell):
+                    self.gear.put_out(entity, "water")
                     runs = False
                 elif runs:
                     lit.append(cell)
         if fire and lit:
-            world.system(Ignition).torch(lit, to_blame(fire.by, fire.magical))
-    if reached:
-        world.put(entity, Position(*path[reached - 1]))
-    return reached
+            self.ignition.torch(lit, to_blame(fire.by, fire.magical))
+        return reached
 
+    def trace(self, entity: int, path: Sequence[Point], on_foot: bool = False) -> int:
+        """Move an entity along checked points. Returns how many it reached.
 
-def walk(world: World, entity: int, path: Sequence[Point], why: str) -> None:
-    """The engine moves a creature that is awake, or suggests the move if the game steers it."""
-    if not path or not world.system(Vitals).is_awake(entity):
-        return
-    if world.get(entity, Steered):
-        world.emit(MoveSuggested(world.now, entity, tuple(path), why))
-        return
-    before = len(world.events)
-    reached = trace(world, entity, path, on_foot=True)
-    world.events.insert(before, Moved(world.now, entity, tuple(path[:reached]), why))
+        One that dies on the way falls there, and so does one `on_foot` that is knocked out.
+        """
+        reached, rows = len(path), self.world.roster.row_starts
+        if entity in self.vitals.living:
+            reached = self._cross(entity, [rows[y] + x for x, y in path], on_foot)
+        if reached:
+            self.world.put(entity, Position(*path[reached - 1]))
+        return reached
+
+    def walk(self, entity: int, path: Sequence[Point], why: str) -> None:
+        """The engine moves a creature that is awake, or suggests the move if the game steers it."""
+        world = self.world
+        if not path or not self.vitals.is_awake(entity):
+            return
+        if entity in self._steered:
+            world.emit(MoveSuggested(world.now, entity, tuple(path), why))
+            return
+        before = len(world.events)
+        reached = self.trace(entity, path, True)
+        world.events.insert(before, Moved(world.now, entity, tuple(path[:reached]), why))

@@ -1,5 +1,6 @@
 """Flammable objects catch from their cell or a touching one, burn for a while, and are a source while they do."""
 
+import functools
 from collections.abc import Callable, Iterable
 
 from ..components.base import Component
@@ -20,9 +21,10 @@ from ..rules.errors import EmberfieldError
 from ..rules.region import Region
 from ..rules.spread import MOISTURES
 from .agenda import NOT_DUE
+from .crowd import Crowd
 from .field.crossing import plain_crossing, rescale
 from .field.layout import NEVER, ROOFED, TICK, TICK_BITS, WALL, WAYS
-from .field.sense import class_at, sense
+from .field.sense import class_at, pick_near_blaze
 from .ground import Burn
 from .ignition import Ignition
 from .world import System, World
@@ -42,6 +44,10 @@ class ObjectHeating(System):
         self.catching = world.holders(Catching)
         self.caught: list[tuple[int, int]] = []
         """The objects that catch in the tick being played, each with its blame."""
+
+    @functools.cached_property
+    def _things(self) -> Crowd:
+        return Crowd()
 
     def _moisture(self, entity: int) -> int:
         """An object's own moisture, or the rain's if that is more."""
@@ -95,15 +101,18 @@ class ObjectHeating(System):
         elif not before or before.crossings != tuple(crossings):
             world.put(entity, Catching(tuple(crossings)))
 
+    def _unlit_near_fire(self) -> set[int]:
+        return (self.flammable.keys() & self.world.roster.near_fire()).difference(self.burning)
+
     def _exposed(self) -> set[int]:
-        near = list((self.world.roster.near_fire() & self.flammable) - self.burning - self.catching)
+        near = list(self._unlit_near_fire().difference(self.catching))
         if not near:
-            return self.catching
-        self.field.fill("batch_cell", [self.world.roster.cells[entity] for entity in near])
-        sense(self.field, len(near), 1)
-        return self.catching.union(
-            entity for entity, reading in zip(near, self.field.batch_state, strict=False) if reading
-        )
+            return set(self.catching)
+        things = self._things
+        things.count = len(near)
+        things.fill("entity", near)
+        things.fill("cell", [self.world.roster.cells[entity] for entity in near])
+        return {*self.catching, *things.picks(pick_near_blaze(self.field, things, 1, 1))}
 
     def process(self) -> None:
         if self.flammable and self.world.horizon > self.world.tick:  # not if the fire has moved already
@@ -111,7 +120,7 @@ class ObjectHeating(System):
                 self._heat(entity)
 
     def due(self) -> int:
-        waiting = self.catching or (self.flammable and (self.world.roster.near_fire() & self.flammable) - self.burning)
+        waiting = self.catching or (self.flammable and self._unlit_near_fire())
         return self.world.tick + 1 if waiting else NOT_DUE
 
 

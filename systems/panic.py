@@ -7,8 +7,9 @@ from ..components.harm import Calmed, Panicked
 from ..rules.compass import cosine
 from ..rules.dice import Roll
 from ..rules.errors import EmberfieldError
+from .field.layout import GROUND_FUEL, WATER
 from .gear_saves import GearSaves
-from .movement import can_step, walk
+from .movement import Movement, can_step
 from .vitals import Vitals
 from .world import System, World
 
@@ -20,7 +21,7 @@ class PanicRunning(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
-        self.runners = world.holders(Panic)
+        self.runners, self.movement = world.holders(Panic), world.system(Movement)
         self.gear.out_listeners.append(self._calm)
 
     def _calm(self, entity: int) -> None:
@@ -55,26 +56,26 @@ class PanicRunning(System):
 
     def _run(self, entity: int, panic: Panic) -> None:
         world, cell, way, path = self.world, self.world.roster.cells[entity], panic.way, []
-        grid, fuel_at = world.grid, world.ground.fuel_at
+        field, steps, point = world.ground.field, world.grid.steps, world.grid.point
         for _ in range(world.rules.movement.run):
             if not can_step(world, cell, way):
                 if (turned := self._choose_way(entity, cell)) is None:
                     break
                 way = turned
-            cell += grid.steps[way]
-            path.append(grid.point(cell))
-            if fuel_at(cell).water:
+            cell += steps[way]
+            path.append(point(cell))
+            if field.material[field.ground[cell] & GROUND_FUEL] & WATER:
                 break
         if way != panic.way:
             world.put(entity, Panic(panic.since, way))
-        walk(world, entity, path, "panic")
+        self.movement.walk(entity, path, "panic")
 
     def process(self) -> None:
         if not self.runners:
             return
         world, limit = self.world, self.world.rules.harm.panic.limit_ticks
         for entity in sorted(self.runners):
-            panic = world.need(entity, Panic)
+            panic = self.runners[entity]
             if entity in self.vitals.unconscious:
                 world.take(entity, Panic)
             elif limit and world.tick - panic.since >= limit:

@@ -1,18 +1,31 @@
 """Fresh smoke is not stored: it hangs round whatever is alight and, in the open, trails downwind of it."""
 
 import functools
-import operator
+from typing import Any
+
+from numpy.typing import NDArray
 
 from ..rules.compass import heading
 from ..rules.grid import BEARINGS, GridName
 from ..rules.harm import SmokeRules
+from .boards import Boards, both, clear, copy, grow, new_picture, paint, shift, spare, without
+from .native import Memory, column, entry, layout, scalar
 from .patch import Patch
 
 PLUME_MARGIN = 8
 WIDENS_EVERY = 3
 
 
-@functools.lru_cache(maxsize=64)
+@layout
+class Plume(Memory):
+    """The steps by which smoke gets away from a fire, densest first."""
+
+    count = scalar()
+    density = column("u1")
+    ways = column("u1")
+    """A bit for each way that the trail takes; 0 for a step of the smoke that hangs all round."""
+
+
 def _drift(grid: GridName, towards: int, length: int) -> list[list[int]]:
     """For each step of a plume, the way that keeps it nearest the wind's line, and at times the two beside that."""
     bearings, (wind_x, wind_y) = BEARINGS[grid], heading(towards)
@@ -37,27 +50,47 @@ def _drift(grid: GridName, towards: int, length: int) -> list[list[int]]:
     return steps
 
 
-def plumes(patch: Patch, rules: SmokeRules) -> list[tuple[int, int]]:
-    """Pairs of (density, board), which may overlap. They are right up to PLUME_MARGIN from the patch's edge."""
-    sources = patch.alight
-    if not sources:
-        return []
-    air, (mph, towards) = patch.open, patch.ground.rates.wind
-    calm = patch.rings(sources, air, rules.calm_cells)
-    layers = [(255 * (rules.calm_cells + 1 - far) // (rules.calm_cells + 1), ring) for far, ring in enumerate(calm)]
+def _thinning(steps: int) -> list[int]:
+    return [255 * left // (steps + 1) for left in range(steps, 0, -1)]
+
+
+@functools.lru_cache(maxsize=256)
+def _plume(grid: GridName, towards: int, length: int, calm_cells: int, least: int) -> Plume:
+    trail = [sum(1 << way for way in ways) for ways in _drift(grid, towards, length)]
+    steps = [(density, 0) for density in _thinning(calm_cells)] + list(zip(_thinning(length), trail, strict=True))
+    plume, steps = Plume(), sorted((step for step in steps if step[0] >= least), reverse=True)
+    plume.count = len(steps)
+    plume.fill("density", [density for density, _ in steps])
+    plume.fill("ways", [ways for _, ways in steps])
+    return plume
+
+
+@entry
+def paint_plumes(b: Boards, plume: Plume, least: int) -> int:
+    hanging, outdoors, front, next_front = spare(b, 0), spare(b, 1), spare(b, 2), spare(b, 3)
+    new_picture(b, b.inside)
+    if least > 255 or not paint(b, b.alight, 1 if least else 255):
+        return 0
+    copy(b, hanging, b.alight)
+    without(b, outdoors, b.open, b.roofed)
+    both(b, front, b.alight, outdoors)
+    for step in range(plume.count):
+        ways, reached = plume.ways[step], hanging
+        if ways:
+            clear(b, next_front, 1)
+            for way in range(b.ways):
+                if ways >> way & 1:
+                    shift(b, next_front, front, way, outdoors)
+            reached, front, next_front = next_front, next_front, front
+        else:
+            grow(b, hanging, b.open, b.open)
+        paint(b, reached, 1 if least else plume.density[step])
+    return 0
+
+
+def plumes(patch: Patch, rules: SmokeRules, least: int = 0) -> NDArray[Any]:
+    """A picture of the density or, given the `least` that counts, of 1 for enough. It is right up to PLUME_MARGIN."""
+    mph, towards = patch.ground.rates.wind
     length = min(int(mph * rules.plume_cells // rules.plume_mph), rules.plume_cells)
-    if length:
-        outdoors = air & ~patch.roofed
-        front = sources & outdoors
-        for far, ways in enumerate(_drift(patch.grid.name, round(towards), length), 1):
-            moved = 0
-            for way in ways:
-                moved |= patch.shift(front, way)
-            front = moved & outdoors
-            layers.append((255 * (length + 1 - far) // (length + 1), front))
-    return layers
-
-
-def plumes_of(patch: Patch, rules: SmokeRules, least: int) -> int:
-    """The board of the cells with at least some density."""
-    return functools.reduce(operator.or_, [board for density, board in plumes(patch, rules) if density >= least], 0)
+    paint_plumes(patch.boards, _plume(patch.grid.name, round(towards), length, rules.calm_cells, least), least)
+    return patch.picture()

@@ -1,7 +1,7 @@
 """The light and the heat of all fires, worked out for a window when they are asked for."""
 
+import functools
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,15 @@ from ..components.camp import TinyFlame
 from ..components.condition import GearAlight
 from ..rules import warmth
 from ..rules.footprint import footprint
-from ..rules.grid import Window
+from ..rules.grid import GridName, Window
+from .boards import spare
 from .campfires import Campfires, Glow
-from .field.layout import READY
+from .field.layout import ALIGHT, READY
 from .field.sense import blaze_sizes
 from .ignition import Ignition
 from .paces import cells_across, clear_line, feet_between, feet_of, side_of, vector
-from .patch import Patch, to_board
-from .sightlines import in_sight
+from .patch import patch_over
+from .sightlines import Sightlines, in_sight
 from .warmth import blaze_reach_feet
 from .world import World
 
@@ -74,39 +75,49 @@ def _add_campfires(world: World, window: Window, rows: NDArray[Any], cast: Any) 
     return rows
 
 
-def _strongest(patch: Patch, layers: Iterable[tuple[int, int]]) -> NDArray[np.uint8]:
-    rows: NDArray[np.uint8] = patch.rows(patch.levels(patch.topmost(layers)))
-    return rows
+@functools.lru_cache(maxsize=16)
+def _light_lines(grid: GridName, *radii: int) -> Sightlines:
+    def fading(radius: int, quadrance: int) -> int:
+        return 255 - 255 * math.isqrt(quadrance << 16) // (2 * radius + 2 << 8)
+
+    return Sightlines(grid, *[(radius, functools.partial(fading, radius)) for radius in radii])
 
 
 def light(world: World, window: Window) -> NDArray[np.uint8]:
     """From 0 to 255, indexed [y, x]: the brightest fire that shines on each cell."""
-    rules = world.rules.display
-    patch = Patch(world.ground, window, max(rules.flame_light_cells, rules.spark_light_cells) + 1)
-    sparks = patch.board(small_flames(world)) & ~patch.alight
-    layers = [
-        (255 - 255 * math.isqrt(quadrance << 16) // (2 * radius + 2 << 8), board)
-        for sources, radius in ((patch.alight, rules.flame_light_cells), (sparks, rules.spark_light_cells))
-        for quadrance, board in in_sight(patch, sources, radius)
-    ]
-    return _add_campfires(world, window, _strongest(patch, layers), _campfire_light)
+    radii = world.rules.display.flame_light_cells, world.rules.display.spark_light_cells
+    lines, state = _light_lines(world.grid.name, *radii), world.ground.field.state
+    patch = patch_over(world, window, max(radii) + 1, lines.spares)
+    if sparks := [cell for cell in small_flames(world) if not state[cell] & ALIGHT]:
+        patch.mark(spare(patch.boards, 1), patch.among(sparks))
+    rows = patch.rows(in_sight(patch, lines, patch.boards.alight, spare(patch.boards, 1) if sparks else -1))
+    return _add_campfires(world, window, rows, _campfire_light)
+
+
+def _heat_lines(world: World) -> tuple[int, NDArray[np.int16], Sightlines]:
+    """How many cells a blaze warms, the °F that it may add, and lines that show the place of that in the list."""
+    rules, radius = world.rules, cells_across(world, blaze_reach_feet(world))
+
+    @functools.cache
+    def added(quadrance: int) -> int:
+        return warmth(rules.campfire.blaze_warms_as, feet_of(world, quadrance), rules=rules)
+
+    ranks = sorted({0, *map(added, range(4 * radius * (radius + 1) + 1))})
+    lines = Sightlines(world.grid.name, (radius, lambda quadrance: ranks.index(added(quadrance))))
+    return radius, np.array(ranks, np.int16), lines
 
 
 def heat(world: World, window: Window) -> NDArray[np.int16]:
     """Indexed [y, x]: the °F that the warmest blaze or campfire adds in each cell, or the flames' own."""
-    rules, field, radius = world.rules, world.ground.field, cells_across(world, blaze_reach_feet(world))
-    patch = Patch(world.ground, window, radius + 1)
-    alight = patch.levels([(1, patch.alight)])
+    rules, field, (radius, ranks, lines) = world.rules, world.ground.field, world.kept(_heat_lines)
+    patch = patch_over(world, window, radius + 1, lines.spares)
+    alight = patch.local(field.arrays["state"]) & ALIGHT != 0
     cells = np.flatnonzero(alight)
     field.fill("batch_cell", world.grid.index(*patch.point(cells)))
     blaze_sizes(field, len(cells))
     large = np.zeros_like(alight)
     large[cells] = field.arrays["batch_state"][: len(cells)] >= rules.harm.close_heat.blaze_cells
-    seen = in_sight(patch, to_board(large), radius)
-    feet = [feet_of(world, quadrance) for quadrance, _ in seen]
-    added = [0] + [warmth(rules.campfire.blaze_warms_as, each, rules=rules) for each in feet]
-    ranks = sorted(set(added))
-    layers = [(ranks.index(each), board) for each, (_, board) in zip(added[1:], seen, strict=True)]
-    rows = np.array(ranks, np.int16)[_strongest(patch, layers)]
-    rows[patch.rows(alight) != 0] = rules.display.flame_fahrenheit
+    patch.draw(spare(patch.boards, 0), large)
+    rows = ranks.take(patch.rows(in_sight(patch, lines, spare(patch.boards, 0))))
+    rows[patch.rows(alight)] = rules.display.flame_fahrenheit
     return _add_campfires(world, window, rows, _campfire_heat)

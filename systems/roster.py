@@ -1,35 +1,41 @@
 """Who stands where, and who is near a fire."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from ..components.creature import Health
 from ..components.place import Position
 from ..rules.grid import BORDER_ROWS, Window
 from ..rules.region import Region
+from .crowd import Crowd
 from .field import edit
-from .field.layout import BLOCK_BITS
+from .field.layout import BLOCK_BITS, WARM_BITS
 from .ground import Ground
 
 
 class Roster:
-    """An index of `Position`, by blocks of cells. The kernel says when fire comes near a block with anyone in it."""
+    """An index of `Position`, by blocks of cells. Kernels say when fire or smoke nears one with anyone in it."""
 
     def __init__(self, ground: Ground) -> None:
         self.ground, self.grid, self.field = ground, ground.grid, ground.field
         self.cells: dict[int, int] = {}
         """The cell of each entity that has a position."""
+        self.living: set[int] = set()
+        """The creatures: entities with a position and some health."""
+        self.rows: dict[int, int] = {}
+        """The row of each creature in the crowd."""
+        self._crowd = Crowd()
         self._blocks: dict[int, int] = {}
         self._residents: dict[int, set[int]] = {}
-        self._warm: set[int] = set()
         self._near: set[int] = set()
-        self._near_at = -1
-        """`near_fire`, as of a tick; -1 once that is out of date."""
+        self._cools = 0
+        """The tick at which to look for those whose block has cooled."""
         self._across = self.field.blocks_across = (self.grid.width + 2 >> BLOCK_BITS) + 3
         for name in ("burns_until", "warm_until", "occupied"):
             self.field.allocate(name, self._across * ((self.grid.height + BORDER_ROWS >> BLOCK_BITS) + 3))
 
     @functools.cached_property
-    def _row_starts(self) -> list[int]:
+    def row_starts(self) -> list[int]:
         return [self.grid.index(0, y) for y in range(self.grid.height)]
 
     @functools.cached_property
@@ -40,26 +46,40 @@ class Roster:
         return ((y + BORDER_ROWS >> BLOCK_BITS) + 1) * self._across + (x + 1 >> BLOCK_BITS) + 1
 
     def place(self, entity: int, old: Position | None, new: Position | None) -> None:
-        before = self._blocks.get(entity)
-        if new:
-            x, y = new.x, new.y
-            self.cells[entity] = self._row_starts[y] + x
-            block = self._blocks[entity] = self._row_blocks[y] + (x + 1 >> BLOCK_BITS)
-            if block == before:
-                return
-            if block not in self._residents:
-                self._occupy(block)
-            self._residents[block].add(entity)
-        else:
-            del self.cells[entity], self._blocks[entity]
-        if (before in self._warm) != (new is not None and block in self._warm):
-            self._near_at = -1
+        if new is None:
+            self._leave(entity, self._blocks.pop(entity))
+            self._let_go(entity)
+            del self.cells[entity]
+            return
+        cell = self.cells[entity] = self.row_starts[new.y] + new.x
+        if entity in self.rows:
+            self._crowd.cell[self.rows[entity]] = cell
+        block, before = self._row_blocks[new.y] + (new.x + 1 >> BLOCK_BITS), self._blocks.get(entity)
+        if block == before:
+            return
         if before is not None:
-            self._residents[before].remove(entity)
-            if not self._residents[before]:
-                del self._residents[before]
-                self.field.occupied[before] = 0
-                self._warm.discard(before)
+            self._leave(entity, before)
+        if block not in self._residents:
+            self._occupy(block)
+        self._blocks[entity] = block
+        self._residents[block].add(entity)
+        if entity not in self._near and self.field.warm_until[block] > self.field.tick:
+            self._watch(entity)
+
+    def count(self, entity: int, old: Health | None, new: Health | None) -> None:
+        if not (new and new.hp):
+            self.living.discard(entity)
+            self._strike_off(entity)
+        elif entity not in self.living:
+            self.living.add(entity)
+            if entity in self._near:
+                self._watch(entity)
+
+    def _leave(self, entity: int, block: int) -> None:
+        self._residents[block].remove(entity)
+        if not self._residents[block]:
+            del self._residents[block]
+            self.field.occupied[block] = 0
 
     def _occupy(self, block: int) -> None:
         field = self.field
@@ -70,31 +90,53 @@ class Roster:
                 edit.warm_all(field, field.alight)
         self._residents[block] = set()
         field.occupied[block] = 1
-        if field.warm_until[block] > field.tick:
-            self._warm.add(block)
 
-    def hear_alarms(self) -> None:
+    def _watch(self, entity: int) -> None:
+        self._near.add(entity)
+        if entity in self.living and entity not in self.rows:
+            crowd = self._crowd
+            row = self.rows[entity] = len(self.rows)
+            crowd.make_room("members", row + 1)
+            crowd.entity[row], crowd.cell[row], crowd.count = entity, self.cells[entity], row + 1
+
+    def _let_go(self, entity: int) -> None:
+        self._near.discard(entity)
+        self._strike_off(entity)
+
+    def _strike_off(self, entity: int) -> None:
+        """The crowd's last row takes the place of this creature's, if it has one."""
+        if entity in self.rows:
+            crowd, row = self._crowd, self.rows[entity]
+            last = crowd.count = len(self.rows) - 1
+            crowd.entity[row], crowd.cell[row] = crowd.entity[last], crowd.cell[last]
+            self.rows[crowd.entity[last]] = row
+            del self.rows[entity]
+
+    def catch_up(self) -> None:
+        """Hear the kernels' alarms, and stop watching those whom fire and smoke have left behind."""
         field = self.field
         if field.alarms_count:
-            self._warm.update(block for block in field.alarms[: field.alarms_count] if field.occupied[block])
-            field.alarms_count, self._near_at = 0, -1
+            for block in field.alarms[: field.alarms_count]:
+                for entity in self._residents.get(block, ()):
+                    self._watch(entity)
+            field.alarms_count = 0
+        if field.tick >= self._cools:
+            tick, until, blocks = field.tick, field.warm_until, self._blocks
+            self._cools = tick + 1 | WARM_BITS
+            for entity in [entity for entity in self._near if until[blocks[entity]] <= tick]:
+                self._let_go(entity)
 
     def near_fire(self) -> set[int]:
         """Every entity within 8 columns and rows of an alight cell, and some that are farther. Do not change it."""
-        field = self.field
-        if field.alarms_count:
-            self.hear_alarms()
-        if not self._warm or not field.alight:
+        if not self.field.alight:
             return set()
-        if self._near_at != field.tick:
-            tick, until = field.tick, field.warm_until
-            self._warm = {block for block in self._warm if until[block] > tick}
-            self._near, self._near_at = self.in_blocks(self._warm), tick
+        self.catch_up()
         return self._near
 
-    def in_blocks(self, blocks: Iterable[int]) -> set[int]:
-        """Everyone in some occupied blocks."""
-        return set().union(*map(self._residents.__getitem__, blocks))
+    def crowd(self) -> Crowd:
+        """Every creature that is near fire or in trapped smoke, and some that are not, in no order."""
+        self.catch_up()
+        return self._crowd
 
     def _around(self, window: Window) -> Iterator[int]:
         first = self._block(window.x, window.y)

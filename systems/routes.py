@@ -8,7 +8,7 @@ from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
 from .campfires import Campfires
-from .movement import can_step, walk
+from .movement import Movement, can_step
 from .paces import point_of
 from .world import World
 
@@ -102,7 +102,7 @@ def carry_on(world: World, entity: int) -> bool:
     if world.tick * pace // 100 == (world.tick - 1) * pace // 100:
         return True
     if world.get(entity, Health):
-        walk(world, entity, path, "work")
+        world.system(Movement).walk(entity, path, "work")
     elif world.get(entity, Steered):
         world.emit(MoveSuggested(world.now, entity, path, "work"))
     else:

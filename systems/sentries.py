@@ -23,7 +23,7 @@ class Sentries(System):
         """For each flame that nobody is going to, the nearest free sentry who sees it: flames, by sentry."""
         world, calls = self.world, {}
         going = {each: world.need(each, Errand).flame for each in self.away}
-        for flame in sorted(self.sparks.flames.difference(going.values())):
+        for flame in sorted(self.sparks.flames.keys() - going.values()):
             there = point_of(world, flame)
             free = [
                 (feet_between(world, point_of(world, each), there), each)

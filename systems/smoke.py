@@ -15,8 +15,8 @@ from .doors import Doors
 from .field.burn import block_of
 from .field.layout import BLOCK_BITS, HALL_BITS, ROOFED, WALL
 from .haze import DENSEST, FINE_BITS, Haze, add_sources, drift, list_smoke, redivide, restore_smoke
-from .patch import Patch
-from .plume import PLUME_MARGIN, plumes, plumes_of
+from .patch import patch_over
+from .plume import PLUME_MARGIN, plumes
 from .world import System, World
 
 SAVED_ROW = np.dtype([("x", "<u2"), ("y", "<u2"), ("density", "<u2"), ("blame", "<i4")])
@@ -41,7 +41,7 @@ class Smoke(System):
         haze.output, haze.mixing = self.rules.output * ticks << FINE_BITS, ticks
         haze.settling = min((ticks << 16) // self.rules.settling_ticks, 1 << 16)
         haze.rows, haze.cells = 1, self.world.grid.size
-        haze.allocate("pocket", haze.cells)
+        haze.allocate("pocket", haze.cells + (self.world.grid.pitch << BLOCK_BITS))  # a block may overhang the map
         haze.make_room("pockets", 1)
         haze.make_room("scratch", 2 << 2 * BLOCK_BITS)
         return haze
@@ -67,6 +67,7 @@ class Smoke(System):
             clear = (grid.rows(arrays["state"], strip) & ROOFED != 0) & (grid.rows(arrays["solid"], strip) & WALL == 0)
             starts = np.array(xs[left : right + 1]) - xs[left]
             self._halls[row, left : right + 1] = np.logical_and.reduceat(clear.all(axis=0), starts)
+        self.field.any_halls = bool(self._halls.any())
         return bool((before != self._halls[top : bottom + 1, left : right + 1]).any())
 
     def ground_loaded(self) -> None:
@@ -122,17 +123,9 @@ class Smoke(System):
         rows = self.haze.arrays["smoky"][: self.haze.smoky_count]
         return rows[self.haze.arrays["size"][rows] != 0]  # type: ignore[no-any-return]
 
-    def smoky_blocks(self) -> list[int]:
-        """The roster's blocks that have both somebody in them and indoor smoke."""
-        if not self.active:
-            return []
-        blocks = self.haze.arrays["block"][self._smoky()]
-        return blocks[self.field.arrays["occupied"][blocks] != 0].tolist()  # type: ignore[no-any-return]
-
-    def indoors(self, cell: int) -> tuple[int, int]:
-        """The density of the trapped smoke in a cell, and its blame."""
-        row = self.haze.pocket[cell] if self.active else 0
-        return (self.haze.density[row] >> FINE_BITS, self.haze.blame[row]) if row else (0, 0)
+    def blame_at(self, cell: int) -> int:
+        """Of the trapped smoke in a cell that has some."""
+        return self.haze.blame[self.haze.pocket[cell]]
 
     def trapped(self, window: Window) -> NDArray[np.uint8]:
         """The indoor smoke, from 0 to 255 and indexed [y, x], while it is `active`."""
@@ -142,13 +135,13 @@ class Smoke(System):
 
     def density(self, window: Window) -> NDArray[np.uint8]:
         """All the smoke."""
-        patch = Patch(self.world.ground, window, PLUME_MARGIN)
-        rows: NDArray[np.uint8] = patch.rows(patch.levels(patch.topmost(plumes(patch, self.rules))))
+        patch = patch_over(self.world, window, PLUME_MARGIN)
+        rows: NDArray[np.uint8] = patch.rows(plumes(patch, self.rules))
         return np.maximum(rows, self.trapped(window)) if self.active else rows
 
     def at_least(self, window: Window, density: int) -> NDArray[np.bool_]:
-        patch = Patch(self.world.ground, window, PLUME_MARGIN)
-        rows = patch.rows(patch.levels([(1, plumes_of(patch, self.rules, density))])).view(np.bool_)
+        patch = patch_over(self.world, window, PLUME_MARGIN)
+        rows = patch.rows(plumes(patch, self.rules, density)).view(np.bool_)
         return rows | (self.trapped(window) >= density) if self.active else rows
 
     def save(self) -> Any:

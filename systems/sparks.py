@@ -51,7 +51,7 @@ class Sparks(System):
 
     def _kindle(self, cell: int, blame: int) -> int | None:
         world, due = self.world, self.world.tick + self.rules.tiny_flame_turns * self.turn
-        if world.population >= MAX_ENTITIES or not self.flames.isdisjoint(world.roster.at(cell)):
+        if world.population >= MAX_ENTITIES or not self.flames.keys().isdisjoint(world.roster.at(cell)):
             return None
         if self.rules.tiny_flame_is_torch:
             self.ignition.torch([cell], blame, report=True)

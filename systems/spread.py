@@ -23,7 +23,8 @@ class Spread(System):
     def process(self) -> None:
         world, field = self.world, self.field
         if field.alight:
-            world.roster.hear_alarms()
+            if field.alarms_count:
+                world.roster.catch_up()
             world.tick = world.now = burn(field, world.horizon)
             self.noteworthy = field.alarms_count or field.lit_liquids_count or field.smoking or not field.alight
         else:

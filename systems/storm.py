@@ -98,7 +98,9 @@ class Storms(System):
 
     def _courting(self) -> list[int]:
         cells, terrain = self.world.roster.cells, self.bolts.terrain
-        return sorted(each for each in self.courting & self.living if terrain.cover_at(cells[each]) != UNDERGROUND)
+        return sorted(
+            each for each in self.courting.keys() & self.living if terrain.cover_at(cells[each]) != UNDERGROUND
+        )
 
     def _strike_creatures(self) -> None:
         world, moments, last = self.world, self._moments, None

@@ -16,7 +16,7 @@ def check_temperature(world: World, entity: int, fahrenheit: int, blame: int = 0
     risk = temperature_risk(
         world.rules.temperature, fahrenheit, light_clothing=light, warm_clothing=clothing.weight == "warm"
     )
-    if risk is None or (risk.kind == "heat" and vitals.is_immune(entity)):
+    if risk is None or (risk.kind == "heat" and entity in vitals.immune):
         return
     constitution = vitals.abilities(entity).constitution
     rolls: tuple[Roll, ...] = (

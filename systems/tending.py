@@ -139,7 +139,7 @@ class Tending(System):
 
     def _review_all(self) -> None:
         world, close_heat = self.world, self.world.system(CloseHeat)
-        stirred, hearths = sorted(self._stirred & self.fires), self.campfires.hearths
+        stirred, hearths = sorted(self.fires.keys() & self._stirred), self.campfires.hearths
         self._stirred.clear()
         close = {each for each in close_heat.exposed if "campfire" in dict(world.need(each, TooClose).sources)}
         for fire in stirred:

@@ -19,17 +19,20 @@ _ORDINARY = Abilities()
 class Vitals(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.living: set[int] = set()
-        """The creatures: entities with a position and some health."""
+        self.living = world.roster.living
+        self.immune: set[int] = set()
+        """To fire."""
         self.unconscious = world.holders(Unconscious)
         self.death_listeners: list[Callable[[int], None]] = []
         """Told of each creature that dies or stops being one, so as to end what it was doing."""
-        self._postured, self._active = world.holders(Posture), world.holders(Activity)
-        self._waking = world.timers(Unconscious)
-        world.watch(Health, self._count)
+        self._postures, self._activities = world.holders(Posture), world.holders(Activity)
+        self._healths, self._resistances = world.holders(Health), world.holders(Resistance)
+        self._winged, self._waking = world.holders(Flying), world.timers(Unconscious)
+        self._per_point = world.rules.harm.health_per_hit_point
+        world.watch(Resistance, self._note_immunity)
 
-    def _count(self, entity: int, old: Health | None, new: Health | None) -> None:
-        (self.living.add if new and new.hp else self.living.discard)(entity)
+    def _note_immunity(self, entity: int, old: Resistance | None, new: Resistance | None) -> None:
+        (self.immune.add if new and new.fire == 100 else self.immune.discard)(entity)
 
     def need_living(self, entity: int) -> None:
         if not self.world.need(entity, Health).hp:
@@ -38,24 +41,19 @@ class Vitals(System):
     def abilities(self, entity: int) -> Abilities:
         return self.world.get(entity, Abilities) or _ORDINARY
 
+    def is_asleep(self, entity: int) -> bool:
+        return entity in self._activities and self._activities[entity].level == "asleep"
+
     def is_awake(self, entity: int) -> bool:
-        activity = self.world.get(entity, Activity)
-        return (
-            entity in self.living and entity not in self.unconscious and not (activity and activity.level == "asleep")
-        )
+        return entity in self.living and entity not in self.unconscious and not self.is_asleep(entity)
 
     def is_prone(self, entity: int) -> bool:
-        if entity not in self._postured and entity not in self._active:
+        if entity not in self._postures and entity not in self._activities:
             return entity in self.unconscious or entity not in self.living
-        posture = self.world.get(entity, Posture)
-        return bool(posture and posture.stance == "prone") or not self.is_awake(entity)
+        return (entity in self._postures and self._postures[entity].stance == "prone") or not self.is_awake(entity)
 
     def is_flying(self, entity: int) -> bool:
-        return self.world.get(entity, Flying) is not None and not self.is_prone(entity)
-
-    def is_immune(self, entity: int) -> bool:
-        resistance = self.world.get(entity, Resistance)
-        return resistance is not None and resistance.fire == 100
+        return entity in self._winged and not self.is_prone(entity)
 
     def wears_metal(self, entity: int, kinds: tuple[str, ...] = ("armour",)) -> bool:
         """Whether it has metal `Armour`, or a metal item of one of these kinds."""
@@ -68,7 +66,7 @@ class Vitals(System):
         self, entity: int, points: int, kind: str, blame: int, rolls: tuple[Roll, ...] = (), *, fire: bool = True
     ) -> int:
         """Take hit points, as the rules count health, less any resistance to `fire`. Returns the damage done."""
-        return self.wound(entity, points * self.world.rules.harm.health_per_hit_point, kind, blame, rolls, fire=fire)
+        return self.wound(entity, points * self._per_point, kind, blame, rolls, fire=fire)
 
     def wound(
         self, entity: int, amount: int, kind: str, blame: int, rolls: tuple[Roll, ...] = (), *, fire: bool = True
@@ -77,22 +75,20 @@ class Vitals(System):
         world = self.world
         if entity not in self.living:
             return 0
-        if fire and (resistance := world.get(entity, Resistance)):
-            amount = amount * (100 - resistance.fire) // 100
+        if fire and entity in self._resistances:
+            amount = amount * (100 - self._resistances[entity].fire) // 100
         if amount <= 0:
             if rolls:
                 world.emit(Unharmed(world.now, entity, kind, rolls))
             return 0
-        health, by = world.need(entity, Health), from_blame(blame)[0]
+        health, by = self._healths[entity], from_blame(blame)[0]
         hp = max(health.hp - amount, 0)
         world.put(entity, Health(hp, health.max_hp))
         world.emit(Damaged(world.now, entity, amount, kind, by, hp, rolls))
         if not hp:
             world.emit(Died(world.now, entity, kind, by))
             self._end(entity)
-        elif world.get(entity, Activity) == Activity("asleep") and (
-            kind not in ("heat", "cold") or world.get(entity, TooClose)
-        ):
+        elif self.is_asleep(entity) and (kind not in ("heat", "cold") or world.get(entity, TooClose)):
             world.put(entity, Activity())  # the weather alone does not wake a sleeper
         return amount
 
@@ -107,8 +103,8 @@ class Vitals(System):
             listener(entity)
 
     def knock_out(self, entity: int, cause: Literal["burns", "smoke"], blame: int) -> None:
-        before = self.world.get(entity, Unconscious)
-        if entity in self.living and not (before and before.cause == "burns"):
+        before = self.unconscious.get(entity)
+        if entity in self.living and not (before and (before.cause == "burns" or before == Unconscious(cause))):
             self.world.put(entity, Unconscious(cause))
             if not before:
                 self.world.emit(KnockedOut(self.world.now, entity, cause, from_blame(blame)[0]))

@@ -3,12 +3,13 @@
 import itertools
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import esper
 
 from ..components.base import Component, Event
+from ..components.creature import Health
 from ..components.place import Position
 from ..rules import Rules
 from ..rules.dice import Roll, die, parse
@@ -21,6 +22,7 @@ from .roster import Roster
 
 C = TypeVar("C", bound=Component)
 S = TypeVar("S", bound="System")
+T = TypeVar("T")
 
 MAP, WEATHER = 1, 2
 """The entities that every world has."""
@@ -63,8 +65,10 @@ class World:
         self._callers: list[str] = []
         self._watchers: defaultdict[type[Component], list[Callable[[int, Any, Any], None]]] = defaultdict(list)
         self._timers: dict[type[Component], Timers] = {}
-        self._holders: dict[type[Component], set[int]] = {}
+        self._holders: defaultdict[type[Component], dict[int, Any]] = defaultdict(dict)
+        self._kept: dict[Callable[[World], Any], Any] = {}
         self.watch(Position, self.roster.place)
+        self.watch(Health, self.roster.count)
 
     def __enter__(self) -> "World":
         _esper_lock.acquire()
@@ -96,6 +100,13 @@ class World:
 
     def system(self, kind: type[S]) -> S:
         return self.systems[kind]  # type: ignore[return-value]
+
+    def kept(self, make: Callable[["World"], T]) -> T:
+        """What `make` returns, which is worked out once, when it is first wanted."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        made: T = self._kept[make]
+        return made
 
     # Entities
 
@@ -146,7 +157,8 @@ class World:
 
     def put(self, entity: int, component: Component) -> None:
         kind = type(component)
-        old = esper.try_component(entity, kind)
+        holders = self._holders[kind]
+        old, holders[entity] = holders.get(entity), component
         esper.add_component(entity, component)
         for watcher in self._watchers[kind]:
             watcher(entity, old, component)
@@ -154,7 +166,7 @@ class World:
     def take(self, entity: int, *kinds: type[Component]) -> None:
         """Remove whichever of these components an entity has."""
         for kind in kinds:
-            if (old := esper.try_component(entity, kind)) is not None:
+            if (old := self._holders[kind].pop(entity, None)) is not None:
                 esper.remove_component(entity, kind)
                 for watcher in self._watchers[kind]:
                     watcher(entity, old, None)
@@ -187,11 +199,8 @@ class World:
         """Call `watcher(entity, old, new)` on each change of a component, loads included: for indexes only."""
         self._watchers[kind].append(watcher)
 
-    def holders(self, kind: type[Component]) -> set[int]:
-        """The live set of the entities with a component. Ask for it when the system is made, and sort what you use."""
-        if kind not in self._holders:
-            members = self._holders[kind] = {entity for entity, _ in esper.get_component(kind)}
-            self.watch(kind, lambda entity, old, new: members.discard(entity) if new is None else members.add(entity))
+    def holders(self, kind: type[C]) -> Mapping[int, C]:
+        """A live view of the components of one kind, by entity. It is in no order, so sort what you use."""
         return self._holders[kind]
 
     def timers(self, kind: type[Component]) -> Timers:

@@ -17,7 +17,7 @@ from ...systems.campfires import Campfires
 from ...systems.field.layout import ALIGHT
 from ...systems.gear_saves import GearSaves
 from ...systems.heat_damage import HeatDamage
-from ...systems.movement import trace
+from ...systems.movement import Movement
 from ...systems.vitals import Vitals
 from .door import Subject, command, query
 
@@ -75,7 +75,7 @@ class ActorCommands(Subject):
             elif path:  # a game's path may have either end in it, or neither
                 path = [point for point, _ in groupby([grid.point(start), *path, (x, y)])][1:-1]
             if path or (end != start and (state[end] & ALIGHT or campfires or entity in in_flames or entity in alight)):
-                trace(world, entity, [*(path or ()), (x, y)])
+                world.system(Movement).trace(entity, [*(path or ()), (x, y)])
             if cells[entity] != end:
                 put(entity, Position(x, y))
 

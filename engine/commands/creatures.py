@@ -16,7 +16,7 @@ from ...systems.field.layout import WALL
 from ...systems.gear_saves import GearSaves
 from ...systems.heat_damage import HeatDamage
 from ...systems.ignition import Ignition
-from ...systems.movement import trace
+from ...systems.movement import Movement
 from ...systems.objects import ObjectBurning
 from ...systems.sparks import Sparks
 from ...systems.vitals import Vitals
@@ -56,7 +56,7 @@ class CreatureCommands(Subject):
         world = self._world
         start = world.need(entity, Position)
         points = _checked_path(world, (start.x, start.y), (x, y), path)
-        trace(world, entity, points)
+        world.system(Movement).trace(entity, points)
         world.announce(entity, world.components(entity) | {Position: start})
 
     @command

@@ -1,5 +1,7 @@
 """Making, changing, reading and removing entities."""
 
+import functools
+import operator
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -108,14 +110,13 @@ class EntityCommands(Subject):
     def entities(self, *kinds: type[Component]) -> list[int]:
         """The entities that have all of these components, in order, apart from the map and the weather."""
         with self._world as world:
-            holders = sorted(map(world.holders, kinds), key=len)
-            found = sorted(holders[0].intersection(*holders[1:]) if kinds else esper.get_entities())
+            holders: list[Any] = sorted((world.holders(kind).keys() for kind in kinds), key=len)
+            found = sorted(functools.reduce(operator.and_, holders) if kinds else esper.get_entities())
             return found[bisect_right(found, WEATHER) :]
 
     def each(self, kind: type[C]) -> dict[int, C]:
         """Every component of one kind, by entity, in order."""
-        with self._world as world:
-            return {entity: world.need(entity, kind) for entity in sorted(world.holders(kind))}
+        return dict(sorted(self._world.holders(kind).items()))
 
     @query
     def entities_at(self, x: int, y: int) -> list[int]:

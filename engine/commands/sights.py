@@ -46,13 +46,12 @@ class Layers(GroundLayers):
     @property
     def smoke(self) -> NDArray[np.uint8]:
         """From 0 to 255."""
-        return self._out(self._subject._world.system(Smoke).density(self._window))
+        return self._derived(lambda world, window: world.system(Smoke).density(window))
 
     @property
     def opaque(self) -> NDArray[np.bool_]:
         """Where smoke blocks a field of view. The game's own walls are not in it."""
-        world = self._subject._world
-        return self._out(world.system(Smoke).at_least(self._window, world.rules.smoke.opaque))
+        return self._derived(lambda world, window: world.system(Smoke).at_least(window, world.rules.smoke.opaque))
 
     @property
     def heat(self) -> NDArray[np.int16]:

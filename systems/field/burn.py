@@ -31,6 +31,7 @@ from .layout import (
     TICK,
     TICK_BITS,
     UNREACHED,
+    WARM_BITS,
     WAYS,
     WHEEL,
     Field,
@@ -233,8 +234,10 @@ def block_of(f: Field, cell: Any) -> Any:
 @kernel(inline=True)
 def confined(f: Field, cell: int) -> bool:
     """Whether a cell's roof holds smoke in."""
-    if not f.state[cell] & ROOFED:
+    if not (f.state[cell] & ROOFED and f.roofs):
         return False
+    if not f.any_halls:
+        return True
     row = 2 * cell // f.pitch
     down = min(row - BORDER_ROWS >> HALL_BITS, f.halls_down - 1)
     across = min(cell - (row * f.pitch + 1 >> 1) - 1 >> HALL_BITS, f.halls_across - 1)
@@ -242,18 +245,25 @@ def confined(f: Field, cell: int) -> bool:
 
 
 @kernel(inline=True)
+def warm_block(f: Field, block: int, until: int) -> None:
+    """Have a block watched until a tick, and raise the alarm if it is occupied and was cold."""
+    if f.warm_until[block] < until:
+        if f.occupied[block] and f.warm_until[block] <= f.tick:
+            reserve(f, f.alarms, f.alarms_count + 1)
+            f.alarms[f.alarms_count] = block
+            f.alarms_count += 1
+        f.warm_until[block] = until
+
+
+@kernel(inline=True)
 def warm(f: Field, cell: int) -> None:
-    """Note an alight cell in its block and those around, and raise the alarm for any that is occupied and was cold."""
-    block, until = block_of(f, cell), out_tick(f, cell) | 7  # rounded up, so that most cells add nothing
+    """Note an alight cell in its block and those around."""
+    block, until = block_of(f, cell), out_tick(f, cell) | WARM_BITS
     if until > f.burns_until[block]:
         f.burns_until[block] = until
         for row in range(block - f.blocks_across, block + f.blocks_across + 1, f.blocks_across):
             for near in range(row - 1, row + 2):
-                if f.occupied[near] and f.warm_until[near] <= f.tick:
-                    reserve(f, f.alarms, f.alarms_count + 1)
-                    f.alarms[f.alarms_count] = near
-                    f.alarms_count += 1
-                f.warm_until[near] = max(f.warm_until[near], until)
+                warm_block(f, near, until)
 
 
 @entry

@@ -7,11 +7,16 @@ from .layout import (
     ALIGHT,
     ARRIVALS,
     BURN_OUTS,
+    BURNS,
     CHECKS,
     DETAIL,
     DETAIL_BITS,
+    FUEL,
+    FUEL_SHIFT,
+    GROUND_FUEL,
     GUARDED,
     LAYERED,
+    MOISTURE,
     NEVER,
     READY,
     RESIZED,
@@ -19,6 +24,7 @@ from .layout import (
     SENTINEL,
     SMALL,
     SMALL_SHIFT,
+    SPENT,
     TICK_BITS,
     UNREACHED,
     WHEEL,
@@ -90,9 +96,41 @@ def rewrite(f: Field, count: int) -> int:
     return 0
 
 
+@kernel(inline=True)
+def layer(f: Field, cell: int) -> None:
+    """Get a cell ready to burn with something other than its ground."""
+    if not f.state[cell] & (READY | LAYERED) and f.material[f.ground[cell] & GROUND_FUEL] & BURNS:
+        f.ground[cell] |= SPENT
+
+
+@kernel(inline=True)
+def kindle(f: Field, cell: int, fuel: int) -> tuple[int, int]:
+    """Use up a cell's ground, or a liquid on it, for a fire that starts now. Returns that fire's `state` and `when`."""
+    own = f.ground[cell] & GROUND_FUEL
+    surface = f.state[cell] & (ROOFED | MOISTURE) | fuel << FUEL_SHIFT
+    life = f.burning[f.class_of[1] * f.surfaces + surface]
+    layered = f.state[cell] & LAYERED or (LAYERED if fuel != own else 0)
+    layer(f, cell)
+    if layered and (fuel == own or not f.material[own] & BURNS):
+        f.ground[cell] |= SPENT
+    return surface | ALIGHT | layered, f.tick + life << TICK_BITS << DETAIL_BITS | life
+
+
+@entry
+def light(f: Field, cell: int, fuel: int, blame: int) -> int:
+    """Set alight, from now, the ground of a cell or a liquid on it. Of two fires, it shows the greater `Burn`."""
+    state, when = kindle(f, cell, fuel)
+    if f.state[cell] & ALIGHT and (f.when[cell], f.state[cell] & FUEL, f.blame[cell]) > (when, state & FUEL, blame):
+        state, when, blame = state & ~FUEL | f.state[cell] & FUEL, f.when[cell], f.blame[cell]
+    touch(f, cell)
+    touch_around(f, cell)
+    rewrite_cell(f, cell, state, when, blame)
+    return 0
+
+
 @entry
 def finish(f: Field) -> int:
-    """End a change that `rewrite`, `touch_front` or `enrol` began."""
+    """End a change that `rewrite`, `light`, `touch_front` or `enrol` began."""
     settle(f)
     return 0
 

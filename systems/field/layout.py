@@ -48,10 +48,14 @@ BURNS = 1
 LIQUID = 2
 TALL = 4
 BLOCKS = 8
+WATER = 16
 
 WAYS = 8
 BLOCK_BITS = 3
 """The map is watched for fire in blocks of 8 by 8 cells."""
+
+WARM_BITS = 7
+"""The tick until which a block is warm is rounded up by setting these, so that most cells add nothing to it."""
 
 HALL_BITS = 6
 
@@ -141,7 +145,7 @@ class Field(Memory):
     blocks_across = scalar()
     burns_until = column("i4")
     warm_until = column("i4")
-    """By block: a tick by which all that is alight in it and the eight around it has burnt out."""
+    """By block: a tick by which all that is alight in it and the eight around it has burnt out, and its smoke gone."""
     occupied = column("u1")
     alarms = column("i4", grows=True)
     """Occupied blocks that have turned warm."""
@@ -151,6 +155,7 @@ class Field(Memory):
     """Whether any cell has ever had one."""
     halls = column("u1")
     """By tile: whether its roof is too vast to hold smoke in."""
+    any_halls = scalar()
     halls_across = scalar()
     halls_down = scalar()
     smoking = scalar()

@@ -1,13 +1,9 @@
 """What the fire is like in and around a cell."""
 
+from ..crowd import Crowd, pick
 from ..native import entry, kernel
-from .crossing import material_of
-from .layout import ALIGHT, SEEN, SMALL, SMALL_SHIFT, TALL, Field
+from .layout import ALIGHT, SEEN, SMALL, SMALL_SHIFT, Field
 from .sizes import measure, settle, unproved
-
-# A reading holds two bits of flame, the blaze that touches the cell, and the blaze within two steps.
-LOW_FLAME, TALL_FLAME, FLAME = 1, 2, 3
-BESIDE_SHIFT, NEAR_SHIFT, BLAZE = 2, 12, 1023
 
 
 @kernel(inline=True)
@@ -28,33 +24,41 @@ def shielded(f: Field, cell: int, way: int) -> bool:
 
 
 @kernel()
-def blaze_beside(f: Field, cell: int) -> int:
-    """The fewest cells that the greatest blaze in or beside a cell can have, going by its class; 0 if there is none."""
-    cells = f.least[size_class(f, cell)] if f.state[cell] & ALIGHT else 0
+def blaze_beside(f: Field, cell: int, least: int) -> bool:
+    """Whether a blaze in or beside a cell has at least so many cells, going by its class."""
+    state, step = f.state, f.step
+    if state[cell] & ALIGHT and f.least[size_class(f, cell)] >= least:
+        return True
     for way in range(f.ways):
-        other = cell + f.step[way]
-        if f.state[other] & ALIGHT and not shielded(f, cell, way):
-            cells = max(cells, f.least[size_class(f, other)])
-            if cells == f.largest:
-                break
-    return cells
+        other = cell + step[way]
+        if state[other] & ALIGHT and not shielded(f, cell, way) and f.least[size_class(f, other)] >= least:
+            return True
+    return False
 
 
 @entry
-def sense(f: Field, count: int, reach: int) -> int:
-    """Put in `batch_state` a reading of each cell of the batch, out to a `reach` of 1 or 2 steps."""
-    for index in range(count):
-        cell = f.batch_cell[index]
-        state = f.state[cell]
-        near = beside = blaze_beside(f, cell)
-        if reach > 1:
-            for way in range(f.ways):
-                if near < f.largest and not f.solid[cell + f.step[way]] and not shielded(f, cell, way):
-                    near = max(near, blaze_beside(f, cell + f.step[way]))
-        flame = 0 if not state & ALIGHT else TALL_FLAME if material_of(f, state) & TALL else LOW_FLAME
-        f.batch_state[index] = flame | beside << BESIDE_SHIFT | near << NEAR_SHIFT
+def pick_in_flames(f: Field, crowd: Crowd) -> int:
+    count, state, cells = 0, f.state, crowd.cell
+    for row in range(crowd.count):
+        if state[cells[row]] & ALIGHT:
+            count = pick(crowd, row, count)
+    return count
+
+
+@entry
+def pick_near_blaze(f: Field, crowd: Crowd, least: int, reach: int) -> int:
+    """Pick those with a blaze of at least so many cells within a `reach` of 1 or 2 steps."""
+    count = 0
+    for row in range(crowd.count):
+        cell = crowd.cell[row]
+        near = blaze_beside(f, cell, least)
+        for way in range(f.ways if reach > 1 else 0):
+            if not near and not f.solid[cell + f.step[way]] and not shielded(f, cell, way):
+                near = blaze_beside(f, cell + f.step[way], least)
+        if near:
+            count = pick(crowd, row, count)
     settle(f)
-    return 0
+    return count
 
 
 @entry

@@ -15,7 +15,7 @@ P = ParamSpec("P")
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_parts: list[tuple[Callable[..., Any], bool]] = []
+_parts: list[tuple[Callable[..., Any], bool, Callable[..., Any]]] = []
 _entries: list["Entry[...]"] = []
 _compiling = threading.Lock()
 _enabled = (
@@ -41,11 +41,14 @@ def use_numba(enabled: bool) -> Iterator[None]:
         _enabled = before
 
 
-def kernel(*, inline: bool = False) -> Callable[[F], F]:
-    """Mark a function that kernels call. Python code may call it too, uncompiled."""
+def kernel(*, inline: bool = False, when_compiled: Callable[..., Any] | None = None) -> Callable[[F], F]:
+    """Mark a function that kernels call. Python code may call it too, uncompiled.
+
+    `when_compiled` takes its place in compiled code, for data that is laid out otherwise there.
+    """
 
     def register(function: F) -> F:
-        _parts.append((function, inline))
+        _parts.append((function, inline, when_compiled or function))
         return function
 
     return register
@@ -87,17 +90,17 @@ def _source_stamp(module: str) -> int:
     numba checks only the entry's own file before it trusts its cache, but an entry is built from several.
     """
     modules = {module, __name__, f"{__package__}.lowering", f"{__package__}.memory"}
-    modules.update(function.__module__ for function, _ in _parts)
+    modules.update(function.__module__ for function, *_ in _parts)
     modules.update(cls.__module__ for cls in sys.modules[f"{__package__}.memory"].Memory.__subclasses__())
     paths = [str(sys.modules[name].__file__) for name in sorted(modules)]
     return zlib.crc32(repr([os.path.getmtime(path) for path in paths if os.path.exists(path)]).encode())
 
 
 @functools.cache
-def _register(function: Callable[..., Any], inline: bool) -> None:
-    from numba.extending import register_jitable
+def _register(function: Callable[..., Any], inline: bool, body: Callable[..., Any]) -> None:
+    from numba.extending import overload
 
-    register_jitable(forceinline=inline, **_OPTIONS)(function)
+    overload(function, jit_options=_OPTIONS | {"forceinline": inline}, strict=False)(lambda *_: body)
 
 
 def _compile(function: Any) -> Any:

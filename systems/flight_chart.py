@@ -1,0 +1,109 @@
+"""The three maps that fleeing creatures steer by: room from the flames, the way out, and the way to a refuge."""
+
+from .boards import (
+    Boards,
+    both,
+    clear,
+    copy,
+    either,
+    grow,
+    holds,
+    new_picture,
+    paint,
+    paint_rings,
+    shift,
+    spare,
+    without,
+)
+from .crowd import Crowd
+from .native import Memory, column, entry, layout, scalar
+
+FLAME_DEPTH = 8
+"""`room` is this in the outermost flames, less deeper in, and one more for each step away from them."""
+SEARCH_STEPS = 63
+ANYONE, ANYONE_CLEVER = 1, 2
+COOL, BESIDE, ALARMING, WORK = range(4)
+"""The spare boards. `paint_room` leaves the first three for the other maps."""
+
+
+@layout
+class Chart(Memory):
+    alarm = scalar()
+    run = scalar()
+    refuge_cells = scalar()
+    """These three are from the rules of movement."""
+
+    room = column("u1")
+    """0 where it is solid."""
+    way_out = column("u1")
+    refuge = column("u1")
+    """These two rise by one with each step towards clear ground, or a cleared patch; 0 where there is no way."""
+
+    runner = column("i4", table="plans", offset=0, grows=True)
+    outlook = column("i4", table="plans", offset=4, grows=True)
+    end = column("i4", table="plans", offset=8, grows=True)
+    """Where its steps end."""
+    x = column("i4", table="steps", offset=0, grows=True)
+    y = column("i4", table="steps", offset=4, grows=True)
+
+
+@entry
+def paint_room(b: Boards, c: Chart, crowd: Crowd) -> int:
+    """Returns who is alarmed, of those with a speed. If nobody is, the picture is left unfinished."""
+    cool, beside, alarming, work = spare(b, COOL), spare(b, BESIDE), spare(b, ALARMING), spare(b, WORK)
+    without(b, cool, b.open, b.alight)
+    new_picture(b, cool)
+    copy(b, beside, b.alight)
+    paint_rings(b, beside, b.open, FLAME_DEPTH + 1, 1, 1)
+    copy(b, alarming, beside if c.alarm > 1 else b.alight)
+    paint_rings(b, alarming, b.open, FLAME_DEPTH + 2, 1, c.alarm - 2)
+    alarmed, in_flames = 0, False
+    for row in range(crowd.count):
+        if crowd.speed[row] and holds(b.word, alarming, crowd.cell[row]):
+            alarmed |= ANYONE | (ANYONE_CLEVER if crowd.speed[row] < 0 else 0)
+            in_flames = in_flames or holds(b.word, b.alight, crowd.cell[row])
+    if alarmed:
+        copy(b, work, alarming if c.alarm > 1 else beside)
+        done = max(c.alarm - 1, 1)
+        paint_rings(b, work, b.open, FLAME_DEPTH + done + 1, 1, c.alarm + c.run - 2 - done)
+        paint(b, cool, FLAME_DEPTH + c.alarm + c.run - 1)
+        both(b, b.blank, b.alight, b.open)
+        copy(b, work, cool)
+        paint_rings(b, work, b.open, FLAME_DEPTH, -1, FLAME_DEPTH - 1 if in_flames else 0)
+        paint(b, b.open, 1)
+    return alarmed
+
+
+@entry
+def paint_way_out(b: Boards) -> int:
+    cool, reached = spare(b, COOL), spare(b, WORK)
+    without(b, reached, cool, spare(b, ALARMING))
+    new_picture(b, cool)
+    paint(b, reached, SEARCH_STEPS)
+    paint_rings(b, reached, cool, SEARCH_STEPS - 1, -1, SEARCH_STEPS - 1)
+    return 0
+
+
+@entry
+def paint_refuge(b: Boards, c: Chart, downwind: int, lead: int) -> int:
+    """From the cleared patches, by ground that flames will not reach at once: nor in `lead` steps downwind."""
+    threatened, unsafe, front, next_front = spare(b, BESIDE), spare(b, WORK), spare(b, WORK + 1), spare(b, WORK + 2)
+    either(b, unsafe, b.fuel, b.alight)
+    for _ in range(c.refuge_cells):
+        grow(b, unsafe, b.open, b.open)
+    both(b, front, b.roofed, spare(b, ALARMING))
+    either(b, unsafe, unsafe, front)
+    grow(b, threatened, b.fuel, b.open)
+    copy(b, front, threatened)
+    for _ in range(lead):
+        clear(b, next_front, 1)
+        shift(b, next_front, front, downwind, b.fuel)
+        either(b, threatened, threatened, next_front)
+        front, next_front = next_front, front
+    reached, passable = front, next_front
+    without(b, reached, b.open, unsafe)
+    without(b, passable, b.open, threatened)
+    new_picture(b, b.open)
+    if paint(b, reached, SEARCH_STEPS):
+        paint_rings(b, reached, passable, SEARCH_STEPS - 1, -1, SEARCH_STEPS - 1)
+    return 0
