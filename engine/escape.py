@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..rules.grid import Point, Window
 from ..systems.boards import grow, spare
 from ..systems.field.layout import SHUT
-from ..systems.patch import Patch
+from ..systems.patch import Patch, widened
 from ..systems.world import World
 from .shadow import Shadow
 
@@ -38,7 +38,8 @@ class _Area(Patch):
 
     def __init__(self, world: World, window: Window) -> None:
         super().__init__(world)
-        self.lay(window, 2, 0, compiled=False).find_fuel()
+        self.lay(widened(world.grid, window, 2), 0, compiled=False)
+        self.find_fuel()
         word, boards = self.boards.word, self.boards
         self.open, self.alight, self.fuel = word[boards.open], word[boards.alight], word[boards.fuel]
 

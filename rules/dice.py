@@ -10,6 +10,7 @@ from .reading import Table
 
 Dice = Annotated[str, Meta(pattern=r"^(?:[1-9][0-9]?d[1-9][0-9]{0,5}(?:[+-][0-9]{1,4})?|[0-9]{1,6})\Z")]
 """Such as "1d8", "2d20+5" or a plain "3"."""
+_BLANK, _as_integer = blake2b(digest_size=8), int.from_bytes
 
 
 class Roll(Table, frozen=True):
@@ -52,5 +53,6 @@ def bounds(dice: str) -> tuple[int, int]:
 
 def die(sides: int, seed: int, tick: int, subject: int, purpose: str, count: int) -> int:
     """A face from 1 to `sides`: the `count`th rolled for this subject and purpose in this tick."""
-    key = f"{seed} {tick} {subject} {count} {purpose}".encode()
-    return int.from_bytes(blake2b(key, digest_size=8).digest(), "little") % sides + 1
+    hashed = _BLANK.copy()  # quicker than making one
+    hashed.update(f"{seed} {tick} {subject} {count} {purpose}".encode())
+    return _as_integer(hashed.digest(), "little") % sides + 1

@@ -210,13 +210,13 @@ def gather(b: Boards, f: Field, board: int, origin: int, state_bits: int) -> int
 
 
 @entry
-def develop(b: Boards, planes: int) -> int:
-    """Turn the picture's first planes into `level`, eight cells at a time."""
-    for eighth in range(8 * b.words):
-        levels = 0
-        for plane in range(planes):
-            bits = b.word[b.planes + plane * b.span + (eighth >> 3)] >> 8 * (eighth & 7)
-            levels |= ((bits & 127) * 0x0002040810204081 & 0x0101010101010101 | (bits & 128) << 49) << plane
-        for cell in range(8):
-            b.level[8 * eighth + cell] = levels >> 8 * cell
+def develop(b: Boards) -> int:
+    """Turn the picture's planes into `level`, taking every eighth cell of a word at once."""
+    for w in range(b.words):
+        for first in range(8):
+            levels = 0
+            for plane in range(PLANES):
+                levels |= (b.word[b.planes + plane * b.span + w] >> first & 0x0101010101010101) << plane
+            for eighth in range(8):
+                b.level[64 * w + 8 * eighth + first] = levels >> 8 * eighth
     return 0

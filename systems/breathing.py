@@ -4,12 +4,12 @@ from ..components.condition import Choking, SmokeBlind, Unconscious
 from ..components.fire import from_blame
 from ..components.harm import SmokeEntered, SpottingRegained
 from .agenda import NOT_DUE
-from .boards import Boards
+from .boards import Boards, holds
 from .crowd import Crowd, pick
 from .haze import pick_in_haze
 from .native import entry
 from .patch import patches
-from .plume import PLUME_MARGIN, plumes
+from .plume import PLUME_MARGIN, paint_smoke
 from .smoke import Smoke
 from .vitals import Vitals
 from .world import System, World
@@ -17,9 +17,10 @@ from .world import System, World
 
 @entry
 def pick_painted(b: Boards, crowd: Crowd) -> int:
-    count, level, cells = 0, b.level, crowd.cell
+    """Pick those whose cells are painted 1."""
+    count, word, painted, cells = 0, b.word, b.planes, crowd.cell
     for row in range(crowd.count):
-        if level[cells[row]]:
+        if holds(word, painted, cells[row]):
             count = pick(crowd, row, count)
     return count
 
@@ -41,7 +42,7 @@ class Breathing(System):
         """Those who are in smoke, and those of them for whom it is too thick to breathe."""
         inside: set[int] = set()
         for patch, group in patches(self.world, crowd, PLUME_MARGIN) if self.world.ground.field.alight else ():
-            plumes(patch, self.rules, self.rules.noticed)
+            paint_smoke(patch, self.rules, self.rules.noticed)
             inside.update(group.picks(pick_painted(patch.boards, group)))
         if not self.smoke.active:
             return inside, set()
@@ -49,18 +50,21 @@ class Breathing(System):
         inside.update(crowd.picks(pick_in_haze(self.smoke.haze, crowd, noticed)))
         return inside, set(crowd.picks(pick_in_haze(self.smoke.haze, crowd, choking)))
 
-    def _choke(self, entity: int, blame: int) -> None:
+    def _choke(self, entity: int) -> None:
         world, rules, vitals = self.world, self.rules, self.vitals
+        ticks = world.tick - self.choking[entity].since + 1 if entity in self.choking else 1
+        if 1 < ticks < rules.knock_out_ticks:
+            return
+        blame = self.smoke.blame_at(world.roster.cells[entity])
         if entity not in self.choking:
             world.put(entity, Choking(world.tick, from_blame(blame)[0]))
-        ticks = world.tick - self.choking[entity].since + 1
         if ticks >= rules.knock_out_ticks + rules.death_ticks:
             if world.rules.harm.outright_death:
                 vitals.kill(entity, "smoke", blame)
             else:
                 roll = world.roll(rules.choking_dice, entity, "choking")
                 vitals.hurt(entity, roll.total, "smoke", blame, (roll,), fire=False)
-        elif ticks >= rules.knock_out_ticks or (ticks == 1 and entity in vitals.unconscious):
+        elif ticks >= rules.knock_out_ticks or entity in vitals.unconscious:
             vitals.knock_out(entity, "smoke", blame)
 
     def process(self) -> None:
@@ -80,7 +84,7 @@ class Breathing(System):
             if world.get(entity, Unconscious) == Unconscious("smoke"):
                 world.put(entity, Unconscious("smoke", world.tick + rules.wake_ticks))
         for entity in sorted(thick):
-            self._choke(entity, self.smoke.blame_at(world.roster.cells[entity]))
+            self._choke(entity)
 
     def due(self) -> int:
         return self.world.tick + 1 if self.choking or self._inside else NOT_DUE

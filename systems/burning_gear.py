@@ -74,9 +74,9 @@ class BurningGear(System):
         if not self.gear.alight:
             return
         world, burning, tick = self.world, self.gear.alight, self.world.tick
-        cells, in_water = world.roster.cells, world.system(Movement).in_water
+        cells, movement, ground = world.roster.cells, world.system(Movement), world.ground.field.ground
         for entity in sorted(burning):
-            if in_water(entity, cells[entity]):
+            if movement.water[ground[cells[entity]]] and movement.in_water(entity, cells[entity]):
                 self.gear.put_out(entity, "water")
                 continue
             for _, until in burning[entity].items:

@@ -55,7 +55,7 @@ class Campfires(System):
         self._timers, self._cells = world.timers(Campfire), self.hearths.cells
         world.watch(Campfire, self._changed)
         world.ground_listeners.append(self._ground_changed)
-        world.system(Ignition).torch_listeners.append(self._torch)
+        world.system(Ignition).torch_listeners.append((self._torch, self._laid))
         world.system(Weather).rain_listeners.append(self._rained)
 
     def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
@@ -174,8 +174,6 @@ class Campfires(System):
         world.emit(CampfireSank(world.now, fire, smaller or "embers"))
 
     def _torch(self, cell: int, blame: int) -> bool:
-        if not self._laid:
-            return False
         laid = [fire for fire in self.hearths.at(cell) if fire in self._laid]
         for fire in laid:
             self.light(fire, blame)

@@ -21,15 +21,18 @@ class CloseHeat(System):
     def report(self, entity: int, source: str, blame: int | None) -> None:
         """Say that a living creature is in the close heat of a "blaze" or a "campfire"; with None, that it is not."""
         world, before = self.world, self.exposed.get(entity)
-        sources = dict(before.sources) if before else {}
+        if not before:
+            if blame is not None:
+                world.put(entity, TooClose(((source, blame),), world.now + world.rules.harm.close_heat.grace_ticks))
+            return
+        sources = dict(before.sources)
         if sources.get(source) == blame:
             return
         sources.pop(source, None)
         if blame is not None:
             sources[source] = blame
         if sources:
-            due = before.due if before else world.now + world.rules.harm.close_heat.grace_ticks
-            world.put(entity, TooClose(tuple(sorted(sources.items())), due))
+            world.put(entity, TooClose(tuple(sorted(sources.items())), before.due))
         else:
             world.take(entity, TooClose)
 

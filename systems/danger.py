@@ -46,7 +46,7 @@ def danger(world: World, window: Window) -> NDArray[np.uint8]:
     for level, cells in ((CATCHING, threatened), (AFLAME, [glow.cell for glow in world.system(Campfires).glows()])):
         if cells:
             np.maximum.at(levels, patch.among(cells), np.uint8(level))
-    rows: NDArray[np.uint8] = patch.rows(levels)
+    rows: NDArray[np.uint8] = patch.rows(levels, window)
     if smoke.active:
         np.maximum(rows, HOT, out=rows, where=smoke.trapped(window) >= world.rules.smoke.choking)
     return rows

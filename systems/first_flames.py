@@ -10,8 +10,8 @@ class FirstFlames(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.front = world.rules.spread.wind.front
-        if self.front and any(band.starts_cells > 1 for band in self.front.bands):
-            world.system(Ignition).torch_listeners.append(self._stretch)
+        long = [band for band in self.front.bands if band.starts_cells > 1] if self.front else []
+        world.system(Ignition).torch_listeners.append((self._stretch, long))
 
     def _stretch(self, cell: int, blame: int) -> bool:
         """Only fuel that a torch lights at once starts long."""

@@ -11,19 +11,16 @@ FREE, SHELTERED, TRAPPED = range(3)
 @kernel()
 def best_step(b: Boards, c: Chart, cell: int, clever: bool) -> int:
     """The neighbour to step to, or the cell itself. Every step climbs one of the maps, so nobody dithers."""
-    room, step, side = c.room, b.step, b.side
-    sheltering = c.refuge[cell] if clever else 0
-    best, best_score = cell, (sheltering << 8 or c.way_out[cell] << 8 | room[cell]) if room[cell] else -1
+    room, way_out, refuge, step, side = c.room, c.way_out, c.refuge, b.step, b.side
+    sheltering = clever and refuge[cell] != 0
+    best, height, most_room = cell, refuge[cell] if sheltering else way_out[cell], 255 if sheltering else room[cell]
     for way in range(b.ways):
         other = cell + step[way]
-        if sheltering:
-            score = c.refuge[other] << 8 | (room[other] if c.refuge[other] > sheltering else 0)
-        else:
-            score = c.way_out[other] << 8 | room[other]
-        if score > best_score and room[other]:
+        level = refuge[other] if sheltering else way_out[other]
+        if level > height or (level == height and room[other] > most_room):
             if side[2 * way] and not room[other + side[2 * way]] | room[other + side[2 * way + 1]]:
                 continue
-            best, best_score = other, score
+            best, height, most_room = other, level, room[other]
     return best
 
 

@@ -1,12 +1,12 @@
 """Flames hurt whoever stands in them or passes through them, in hit points or in physical damage."""
 
 from ..components.condition import Burns, InFlames, Scorched
-from ..components.creature import Armour, Gear, Health
+from ..components.creature import Armour, Flying, Gear, Health
 from ..components.fire import from_blame
 from ..rules.dice import Roll
 from .agenda import NOT_DUE
 from .close_heat import CloseHeat
-from .field.layout import ALIGHT, FUEL, FUEL_SHIFT, TALL
+from .field.layout import ALIGHT, FUEL, FUEL_SHIFT
 from .field.sense import pick_in_flames, pick_near_blaze
 from .gear_saves import GearSaves
 from .vitals import Vitals
@@ -19,30 +19,35 @@ class HeatDamage(System):
         self.ground, self.field, self.rules = world.ground, world.ground.field, world.rules.harm
         self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
         self.in_flames, self._scorched = world.holders(InFlames), world.holders(Scorched)
-        self.physical = self.rules.model == "physical"
+        self._burns, self._flying = world.holders(Burns), world.holders(Flying)
+        self.physical, self._contact_ticks = self.rules.model == "physical", self.rules.contact.every_ticks
+        self._tall = [fuel.flames == "tall" for fuel in world.ground.rates.fuels]
         self.vitals.death_listeners.append(lambda entity: world.take(entity, InFlames, Scorched))
 
     def touch(self, entity: int, cell: int) -> None:
         """Charge a living creature for being in a cell in this tick: standing there, or on its way through."""
-        world, vitals, field = self.world, self.vitals, self.field
-        state, stay = field.state[cell], self.in_flames.get(entity)
-        tall = field.material[(state & FUEL) >> FUEL_SHIFT] & TALL
-        if not state & ALIGHT or entity in vitals.immune or (not tall and vitals.is_flying(entity)):
-            if stay:
-                world.take(entity, InFlames)
-            return
-        now, blame = world.now, field.blame[cell]
+        state, stay, vitals = self.field.state[cell], self.in_flames.get(entity), self.vitals
+        if state & ALIGHT and entity not in vitals.immune:
+            tall, prone = self._tall[(state & FUEL) >> FUEL_SHIFT], vitals.is_prone(entity)
+            if tall or prone or entity not in self._flying:
+                contact = stay is None or self.world.now >= stay.touched + self._contact_ticks
+                if contact or tall or prone or self.physical or (stay and stay.tall_since is not None):
+                    self._burn(entity, self.field.blame[cell], stay, contact, tall, prone)
+                return
+        if stay:
+            self.world.take(entity, InFlames)
+
+    def _burn(self, entity: int, blame: int, stay: InFlames | None, contact: bool, tall: bool, prone: bool) -> None:
+        world, now = self.world, self.world.now
         tall_since = None if not tall else now if stay is None or stay.tall_since is None else stay.tall_since
-        contact = stay is None or now >= stay.touched + self.rules.contact.every_ticks
         if stay is None or contact or tall_since != stay.tall_since:
             world.put(entity, InFlames(stay.touched if stay and not contact else now, tall_since))
-        prone = vitals.is_prone(entity)
         if self.physical:
             whole = tall or prone
             figures = self.rules.physical
             self._scorch(entity, figures.body if whole else figures.legs, "engulfed" if whole else "contact", blame)
         elif prone or (tall_since is not None and now - tall_since >= self.rules.engulfed.after_ticks):
-            burns = world.get(entity, Burns)
+            burns = self._burns.get(entity)
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
                 self.engulf(entity, blame)
         elif contact:
@@ -77,7 +82,7 @@ class HeatDamage(System):
         points = -(-rolls[0].total // 2) if rolls[-1].passed else rolls[0].total
         damage = vitals.hurt(entity, points, "engulfed", blame, rolls)
         if entity in vitals.living:
-            burns = world.get(entity, Burns)
+            burns = self._burns.get(entity)
             total = damage + (burns.total if burns else 0)
             world.put(entity, Burns(total, world.now))
             if total and vitals.burns_overwhelm(total, world.need(entity, Health)):

@@ -1,6 +1,6 @@
 """Torches: a small flame fills its cell after the fuel's torch time, and only then is the cell burning."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from typing import Any, NamedTuple
 
 from ..components.fire import Blame, Moment, Moments, TorchFailed, TorchLit, from_blame
@@ -33,8 +33,8 @@ class Ignition(System):
         super().__init__(world)
         self.ground, self.field = world.ground, world.ground.field
         self.flames: dict[int, Flame] = {}
-        self.torch_listeners: list[Callable[[int, int], bool]] = []
-        """Told the cell and blame of each torch. Each says whether it had something there for the flame."""
+        self.torch_listeners: list[tuple[Callable[[int, int], bool], Sized]] = []
+        """Each is told the cell and blame of each torch, while it has any things, and says whether one was there."""
         self._filling: dict[int, set[int]] = {}
         """The cells of the flames, by the tick that they are due."""
         self._times: dict[tuple[int, int, int], int | None] = {}
@@ -78,12 +78,13 @@ class Ignition(System):
 
     def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
         """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
-        world = self.world
+        world, state = self.world, self.field.state
+        listeners = [listener for listener, things in self.torch_listeners if things]
         for cell in cells:
-            took = bool(self.field.state[cell] & (READY | LAYERED)) and self.touch_off(cell, blame)
-            for listener in self.torch_listeners:
+            took = state[cell] & (READY | LAYERED) != 0 and self.touch_off(cell, blame)
+            for listener in listeners:
                 took |= listener(cell, blame)
-            if report and not (self.field.state[cell] & ALIGHT and not took):
+            if report and not (state[cell] & ALIGHT and not took):
                 place = (world.now, *world.grid.point(cell), from_blame(blame)[0])
                 reason = "too wet" if self.ground.has_fuel(cell) else "no fuel"
                 world.emit(TorchLit(*place) if took else TorchFailed(*place, reason))

@@ -133,12 +133,12 @@ class ObjectBurning(System):
         self.timers = world.timers(Consumed)
         self.ignition_listeners: list[Callable[[int, int], None]] = []
         """Told the entity and blame of each object that catches."""
-        self.ignition.torch_listeners.append(self._torch)
+        self.ignition.torch_listeners.append((self._torch, self.heating.flammable))
         world.ground_listeners.append(self._ground_changed)
 
     def _torch(self, cell: int, blame: int) -> bool:
         world, took = self.world, False
-        for entity in world.roster.at(cell) if self.heating.flammable else ():
+        for entity in world.roster.at(cell):
             if entity in self.heating.flammable and entity not in self.heating.burning:
                 lasts, before = self.heating.torch_time(entity), world.get(entity, Catching)
                 crossings = before.crossings if before else ()

@@ -7,7 +7,7 @@ from ..components.harm import Calmed, Panicked
 from ..rules.compass import cosine
 from ..rules.dice import Roll
 from ..rules.errors import EmberfieldError
-from .field.layout import GROUND_FUEL, WATER
+from .field.layout import ALIGHT
 from .gear_saves import GearSaves
 from .movement import Movement, can_step
 from .vitals import Vitals
@@ -31,12 +31,13 @@ class PanicRunning(System):
                 self.world.emit(Calmed(self.world.now, entity))
 
     def _flames_along(self, cell: int, way: int) -> bool:
-        for _ in range(LOOK_CELLS):
-            if not can_step(self.world, cell, way):
-                return False
-            cell += self.world.grid.steps[way]
-            if self.world.ground.is_alight(cell):
+        """Of a way whose first step can be taken."""
+        world, state, step = self.world, self.world.ground.field.state, self.world.grid.steps[way]
+        for look in range(cell + step, cell + (LOOK_CELLS + 1) * step, step):
+            if state[look] & ALIGHT:
                 return True
+            if not can_step(world, look, way):
+                break
         return False
 
     def _choose_way(self, entity: int, cell: int) -> int | None:
@@ -45,7 +46,8 @@ class PanicRunning(System):
         ways = [way for way in range(len(grid.steps)) if can_step(world, cell, way)]
         fiery = [way for way in ways if self._flames_along(cell, way)]
         clear = [way for way in ways if way not in fiery]
-        away = [way for way in clear if sum(cosine(grid.bearings[way] - grid.bearings[each]) for each in fiery) < 0]
+        bearings = grid.bearings
+        away = fiery and [way for way in clear if sum([cosine(bearings[way] - bearings[each]) for each in fiery]) < 0]
         choices = away or clear or ways
         return choices[world.die(len(choices), entity, "heading") - 1] if choices else None
 
@@ -56,7 +58,7 @@ class PanicRunning(System):
 
     def _run(self, entity: int, panic: Panic) -> None:
         world, cell, way, path = self.world, self.world.roster.cells[entity], panic.way, []
-        field, steps, point = world.ground.field, world.grid.steps, world.grid.point
+        ground, steps, point = world.ground.field.ground, world.grid.steps, world.grid.point
         for _ in range(world.rules.movement.run):
             if not can_step(world, cell, way):
                 if (turned := self._choose_way(entity, cell)) is None:
@@ -64,7 +66,7 @@ class PanicRunning(System):
                 way = turned
             cell += steps[way]
             path.append(point(cell))
-            if field.material[field.ground[cell] & GROUND_FUEL] & WATER:
+            if self.movement.water[ground[cell]]:
                 break
         if way != panic.way:
             world.put(entity, Panic(panic.since, way))

@@ -1,6 +1,7 @@
 """A window of the map as bitboards: getting them from the ground, and getting a picture back."""
 
 import functools
+import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,8 +16,8 @@ from .native import numba_enabled
 from .world import World
 
 TILE = 64
-KEPT_CELLS = 256 * 256
-"""The memory of a larger patch is given back after use."""
+KEPT_PATCHES, KEPT_CELLS = 32, 160 * 160
+"""So many patches, of at most so many cells, are kept with what they know of the ground."""
 SPARE_BOARDS = 8
 _SINGLE = ("inside", "open", "roofed", "alight", "fuel", "sideways", "across", "upright", "blank")
 _BOARDS = dict.fromkeys(_SINGLE, 1) | {"entries": WAYS, "planes": PLANES, "spare": 0}
@@ -25,21 +26,18 @@ _grid = functools.lru_cache(maxsize=32)(Grid)
 
 
 class Patch:
-    """At least the window asked for, and a margin around it. Beyond that all is solid."""
+    """Beyond its window all is solid."""
 
     def __init__(self, world: World) -> None:
         self.ground, self.boards = world.ground, Boards()
         self._shape: tuple[int, int, bool] | None = None
         self._spares = SPARE_BOARDS
         self._surveyed: tuple[Window, int] | None = None
+        self._seen: tuple[int, int] | None = None
 
-    def lay(self, window: Window, margin: int, spares: int, compiled: bool) -> "Patch":
+    def lay(self, window: Window, spares: int, compiled: bool) -> None:
         """Cover a window as it now is, with at least so many spare boards. `fuel` waits for `find_fuel`."""
-        ground, boards, self.asked = self.ground, self.boards, window
-        if window is not ground.grid.whole:
-            top = window.y - margin & -1 - ground.grid.hex  # hex rows must keep their parity
-            bottom = window.y + window.height + margin
-            window = ground.grid.clip(window.x - margin, top, window.width + 2 * margin, bottom - top)
+        ground, boards = self.ground, self.boards
         if self._shape != (window.width, window.height, compiled) or spares > self._spares:
             self._reshape(window, max(spares, self._spares), compiled)
         if self._surveyed != (window, ground.rebuilt):
@@ -47,9 +45,11 @@ class Patch:
             boards.left, boards.top, boards.width, boards.height = window
             self._find(boards.open, 0)
             self._find(boards.roofed, ROOFED)
-            (find_entries if compiled else find_entries.function)(boards)
-        self._find(boards.alight, ALIGHT)
-        return self
+            (find_entries if compiled else inspect.unwrap(find_entries))(boards)
+            self._seen = None
+        if self._seen != (now := (ground.field.tick, ground.field.rewritten)):
+            self._seen = now
+            self._find(boards.alight, ALIGHT)
 
     def _reshape(self, window: Window, spares: int, compiled: bool) -> None:
         boards = self.boards
@@ -106,10 +106,10 @@ class Patch:
     def picture(self) -> NDArray[np.uint8]:
         """What has been painted, as a flat array. It is also in `boards.level`, and lasts until the next."""
         boards = self.boards
-        planes = boards.painted.bit_length() or 1
         if self._compiled:
-            develop(boards, planes)
+            develop(boards)
         else:
+            planes = boards.painted.bit_length() or 1
             words = boards.word[boards.planes : boards.planes + planes]
             packed = np.frombuffer(b"".join([word.to_bytes(self._bytes, "little") for word in words]), np.uint8)
             spread = np.unpackbits(packed, bitorder="little").view(np.uint64).reshape(planes, -1)
@@ -125,9 +125,11 @@ class Patch:
             self.grid.write_rows(flat, self.ground.grid.rows(whole, self.window))
         return flat
 
-    def rows(self, flat: NDArray[Any]) -> NDArray[Any]:
-        """The window that was asked for, from one of the patch's flat arrays, indexed [y, x]."""
-        x, y, width, height = self.asked
+    def rows(self, flat: NDArray[Any], window: Window) -> NDArray[Any]:
+        """A window of the map, from one of the patch's flat arrays, indexed [y, x]."""
+        if window is self.window:
+            return self.grid.rows(flat)
+        x, y, width, height = window
         return self.grid.rows(flat, Window(x - self.window.x, y - self.window.y, width, height))
 
     def cell(self, x: Any, y: Any) -> Any:
@@ -148,10 +150,28 @@ class Patch:
         return inside
 
 
+def widened(grid: Grid, window: Window, margin: int) -> Window:
+    if window is grid.whole:
+        return window
+    top, bottom = window.y - margin & -1 - grid.hex, window.y + window.height + margin  # hex rows keep their parity
+    return grid.clip(window.x - margin, top, window.width + 2 * margin, bottom - top)
+
+
+def _recent(world: World) -> dict[Window, Patch]:
+    return {}
+
+
 def patch_over(world: World, window: Window, margin: int, spares: int = 0) -> Patch:
-    """A patch that lasts until the next is asked for."""
-    patch = world.kept(Patch) if window.width * window.height <= KEPT_CELLS else Patch(world)
-    return patch.lay(window, margin, spares, numba_enabled())
+    """A patch of a window and a margin round it, which lasts until the next is asked for."""
+    window, recent = widened(world.grid, window, margin), world.kept(_recent)
+    if window.width * window.height > KEPT_CELLS:
+        patch = Patch(world)
+    elif window in recent:
+        patch = recent[window]
+    else:
+        patch = recent[window] = Patch(world) if len(recent) < KEPT_PATCHES else recent.pop(next(iter(recent)))
+    patch.lay(window, spares, numba_enabled())
+    return patch
 
 
 def patches(world: World, crowd: Crowd, margin: int) -> Iterator[tuple[Patch, Crowd]]:

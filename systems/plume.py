@@ -1,9 +1,6 @@
 """Fresh smoke is not stored: it hangs round whatever is alight and, in the open, trails downwind of it."""
 
 import functools
-from typing import Any
-
-from numpy.typing import NDArray
 
 from ..rules.compass import heading
 from ..rules.grid import BEARINGS, GridName
@@ -55,8 +52,10 @@ def _thinning(steps: int) -> list[int]:
 
 
 @functools.lru_cache(maxsize=256)
-def _plume(grid: GridName, towards: int, length: int, calm_cells: int, least: int) -> Plume:
-    trail = [sum(1 << way for way in ways) for ways in _drift(grid, towards, length)]
+def _plume(grid: GridName, wind: tuple[float, float], mph: int, cells: int, calm_cells: int, least: int) -> Plume:
+    """It trails for so many `cells` at `mph`."""
+    length = min(int(wind[0] * cells // mph), cells)
+    trail = [sum(1 << way for way in ways) for ways in _drift(grid, round(wind[1]), length)]
     steps = [(density, 0) for density in _thinning(calm_cells)] + list(zip(_thinning(length), trail, strict=True))
     plume, steps = Plume(), sorted((step for step in steps if step[0] >= least), reverse=True)
     plume.count = len(steps)
@@ -88,9 +87,8 @@ def paint_plumes(b: Boards, plume: Plume, least: int) -> int:
     return 0
 
 
-def plumes(patch: Patch, rules: SmokeRules, least: int = 0) -> NDArray[Any]:
-    """A picture of the density or, given the `least` that counts, of 1 for enough. It is right up to PLUME_MARGIN."""
-    mph, towards = patch.ground.rates.wind
-    length = min(int(mph * rules.plume_cells // rules.plume_mph), rules.plume_cells)
-    paint_plumes(patch.boards, _plume(patch.grid.name, round(towards), length, rules.calm_cells, least), least)
-    return patch.picture()
+def paint_smoke(patch: Patch, rules: SmokeRules, least: int = 0) -> None:
+    """Paint the density or, given the `least` that counts, 1 for enough. The patch needs PLUME_MARGIN."""
+    wind = patch.ground.rates.wind
+    plume = _plume(patch.grid.name, wind, rules.plume_mph, rules.plume_cells, rules.calm_cells, least)
+    paint_plumes(patch.boards, plume, least)

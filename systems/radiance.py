@@ -90,7 +90,7 @@ def light(world: World, window: Window) -> NDArray[np.uint8]:
     patch = patch_over(world, window, max(radii) + 1, lines.spares)
     if sparks := [cell for cell in small_flames(world) if not state[cell] & ALIGHT]:
         patch.mark(spare(patch.boards, 1), patch.among(sparks))
-    rows = patch.rows(in_sight(patch, lines, patch.boards.alight, spare(patch.boards, 1) if sparks else -1))
+    rows = patch.rows(in_sight(patch, lines, patch.boards.alight, spare(patch.boards, 1) if sparks else -1), window)
     return _add_campfires(world, window, rows, _campfire_light)
 
 
@@ -118,6 +118,6 @@ def heat(world: World, window: Window) -> NDArray[np.int16]:
     large = np.zeros_like(alight)
     large[cells] = field.arrays["batch_state"][: len(cells)] >= rules.harm.close_heat.blaze_cells
     patch.draw(spare(patch.boards, 0), large)
-    rows = ranks.take(patch.rows(in_sight(patch, lines, spare(patch.boards, 0))))
-    rows[patch.rows(alight)] = rules.display.flame_fahrenheit
+    rows = ranks.take(patch.rows(in_sight(patch, lines, spare(patch.boards, 0)), window))
+    rows[patch.rows(alight, window)] = rules.display.flame_fahrenheit
     return _add_campfires(world, window, rows, _campfire_heat)

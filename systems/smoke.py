@@ -16,7 +16,7 @@ from .field.burn import block_of
 from .field.layout import BLOCK_BITS, HALL_BITS, ROOFED, WALL
 from .haze import DENSEST, FINE_BITS, Haze, add_sources, drift, list_smoke, redivide, restore_smoke
 from .patch import patch_over
-from .plume import PLUME_MARGIN, plumes
+from .plume import PLUME_MARGIN, paint_smoke
 from .world import System, World
 
 SAVED_ROW = np.dtype([("x", "<u2"), ("y", "<u2"), ("density", "<u2"), ("blame", "<i4")])
@@ -136,12 +136,14 @@ class Smoke(System):
     def density(self, window: Window) -> NDArray[np.uint8]:
         """All the smoke."""
         patch = patch_over(self.world, window, PLUME_MARGIN)
-        rows: NDArray[np.uint8] = patch.rows(plumes(patch, self.rules))
+        paint_smoke(patch, self.rules)
+        rows: NDArray[np.uint8] = patch.rows(patch.picture(), window)
         return np.maximum(rows, self.trapped(window)) if self.active else rows
 
     def at_least(self, window: Window, density: int) -> NDArray[np.bool_]:
         patch = patch_over(self.world, window, PLUME_MARGIN)
-        rows = patch.rows(plumes(patch, self.rules, density)).view(np.bool_)
+        paint_smoke(patch, self.rules, density)
+        rows = patch.rows(patch.picture(), window).view(np.bool_)
         return rows | (self.trapped(window) >= density) if self.active else rows
 
     def save(self) -> Any:

@@ -111,8 +111,9 @@ class Tending(System):
         if world.ground.field.state[cell] & (READY | LAYERED) == READY | LAYERED:
             world.system(Ignition).torch([cell], blame)
         elif not self.vitals.living.issuperset(unlit_things(world, cell)):
-            for listener in world.system(Ignition).torch_listeners:
-                listener(cell, blame)
+            for listener, things in world.system(Ignition).torch_listeners:
+                if things:
+                    listener(cell, blame)
             world.ground.finish()
 
     def _review(self, fire: int, company: dict[int, int]) -> None:

@@ -217,13 +217,16 @@ class World:
 
     def die(self, sides: int, subject: int, purpose: str) -> int:
         """One face. `subject` is an entity or, for the ground, minus a cell."""
-        count = self.dice_used.get((subject, purpose), 0)
-        self.dice_used[subject, purpose] = count + 1
+        key = subject, purpose
+        count = self.dice_used.get(key, 0)
+        self.dice_used[key] = count + 1
         return die(sides, self.seed, self.now, subject, purpose, count)
 
     def roll(self, dice: str, subject: int, rule: str, modifier: int = 0) -> Roll:
         count, sides, bonus = parse(dice)
-        faces = tuple([self.die(sides, subject, rule) for _ in range(count)])
+        faces: tuple[int, ...] = ()
+        for _ in range(count):
+            faces += (self.die(sides, subject, rule),)
         return Roll(rule, dice, faces, sum(faces) + bonus + modifier)
 
     def check(self, subject: int, rule: str, score: int, modifier: int = 0) -> Roll:

@@ -46,6 +46,7 @@ def set_burn_out(f: Field, cell: int, when: int) -> None:
 @kernel()
 def rewrite_cell(f: Field, cell: int, state: int, when: int, blame: int) -> None:
     before = f.state[cell]
+    f.rewritten += 1
     if before & READY and not state & READY:
         unpin(f, cell)
     if before & ALIGHT and (not state & ALIGHT or when >> DETAIL_BITS < f.when[cell] >> DETAIL_BITS):

@@ -48,7 +48,6 @@ BURNS = 1
 LIQUID = 2
 TALL = 4
 BLOCKS = 8
-WATER = 16
 
 WAYS = 8
 BLOCK_BITS = 3
@@ -68,6 +67,8 @@ class Field(Memory):
     tick = scalar()
     alight = scalar()
     """How many cells are."""
+    rewritten = scalar()
+    """Rises when cells are changed other than by a tick."""
 
     when = column("i8", table="cells", offset=0)
     """READY: when the first crossing arrives, and by which way. ALIGHT: when it burns out, and its burning time."""

@@ -9,14 +9,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
-P = ParamSpec("P")
+Ts = TypeVarTuple("Ts")
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _parts: list[tuple[Callable[..., Any], bool, Callable[..., Any]]] = []
-_entries: list["Entry[...]"] = []
+_entries: list["Entry"] = []
 _compiling = threading.Lock()
 _enabled = (
     os.environ.get("EMBERFIELD_NUMBA") != "0"
@@ -54,26 +54,29 @@ def kernel(*, inline: bool = False, when_compiled: Callable[..., Any] | None = N
     return register
 
 
-class Entry(Generic[P]):
-    """A kernel that Python calls, with positional `Memory` and `int` arguments. It returns an integer."""
+class Entry:
+    """A kernel that Python calls, and its machine code once there is any."""
 
-    def __init__(self, function: Callable[P, int]) -> None:
+    def __init__(self, function: Callable[..., int]) -> None:
         self.function = function
-        self.compiled: Callable[P, int] | None = None
-        _entries.append(self)
+        self.compiled: Callable[..., int] | None = None
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> int:
-        if not _enabled:
-            return self.function(*args, **kwargs)
-        return (self.compiled or self.compile())(*args, **kwargs)
-
-    def compile(self) -> Callable[P, int]:
+    def compile(self) -> Callable[..., int]:
         with _compiling:
             self.compiled = self.compiled or _compile(self.function)
         return self.compiled
 
 
-entry = Entry
+def entry(function: Callable[[*Ts], int]) -> Callable[[*Ts], int]:
+    """Mark a kernel that Python calls, with `Memory` and `int` arguments. It returns an integer."""
+    code = Entry(function)
+    _entries.append(code)
+
+    @functools.wraps(function)
+    def call(*args: *Ts) -> int:
+        return (code.compiled or code.compile())(*args) if _enabled else function(*args)
+
+    return call
 
 
 def warm_up() -> None:

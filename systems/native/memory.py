@@ -41,6 +41,7 @@ class Memory(ctypes.Structure):
     row_bytes: ClassVar[dict[str, int]]
     _members: ClassVar[dict[str, list[tuple[str, Column]]]]
     _empty: ClassVar[dict[str, NDArray[Any]]]
+    _no_rows: ClassVar[list[tuple[str, memoryview]]]
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,6 +49,8 @@ class Memory(ctypes.Structure):
         self._tables: dict[str, NDArray[np.uint8]] = {}
         self.arrays = self._empty.copy()
         """Each column as a NumPy view."""
+        for name, view in self._no_rows:
+            setattr(self, name, view)
 
     def allocate(self, table: str, rows: int) -> None:
         """Give a table this many rows, keeping those it has and zeroing the rest."""
@@ -100,9 +103,9 @@ def layout(cls: type[M]) -> type[M]:
             cls.row_bytes[spec.table] = max(cls.row_bytes.get(spec.table, 0), spec.offset + spec.dtype.itemsize)
             cls._members.setdefault(spec.table, []).append((name, spec))
             cls._empty[name] = np.zeros(0, spec.dtype)
-            setattr(cls, name, cls._empty[name].data)
         else:
             words.append(name)
+    cls._no_rows = [(name, empty.data) for name, empty in cls._empty.items()]
     words += [f"_{table}_{part}" for table in cls.row_bytes for part in ("address", "rows")]
     cls._fields_ = [(word, ctypes.c_int64) for word in words]
     return cls
