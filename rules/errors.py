@@ -10,13 +10,18 @@ class EmberfieldError(Exception):
     """Bad input. Whatever raised it has changed nothing."""
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> EmberfieldError:
-    """An error for a name that is not among the `known` ones, with the likeliest of them."""
+def likeliest(name: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known name that this may be a misspelling of."""
     from difflib import get_close_matches
 
+    return next(iter(get_close_matches(str(name).lower(), known, 1, likeness)), None)
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> EmberfieldError:
+    """An error for a name that is not among the `known` ones, with the likeliest of them."""
     names = sorted(known)
-    close = get_close_matches(str(name).lower(), names, n=1)
-    hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(map(repr, names)) or 'nothing'}"
+    close = likeliest(name, names)
+    hint = f"did you mean {close!r}?" if close else f"choose from {', '.join(map(repr, names)) or 'nothing'}"
     return EmberfieldError(f"unknown {what} {name!r}; {hint}")
 
 

@@ -3,7 +3,8 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -15,6 +16,13 @@ from .errors import EmberfieldError, unknown
 
 T = TypeVar("T")
 FilePath = str | os.PathLike[str]
+_TOML_ADVICE = {
+    "Cannot declare": "a table has one header, and each table of a list has a header in [[double brackets]]",
+    "Invalid value": 'put text in "straight quotes", and true and false in lower case',
+    "Invalid statement": 'a key that is not plain letters or digits goes in "quotes", and a comment starts with #',
+    "Expected newline": "put text in quotes, or between ''' if it has quotes of its own; a decimal has a point",
+}
+"""By how the parser's message starts."""
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,13 +51,27 @@ def freeze(table: Table) -> None:
 
 def read_toml(path: FilePath) -> dict[str, Any]:
     try:
-        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig") + "\n")  # so a last line has a number
     except OSError as error:
         raise EmberfieldError(f"{path}: cannot read it: {error.strerror}") from None
     except UnicodeDecodeError:
         raise EmberfieldError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise EmberfieldError(f"{path}: not valid TOML: {error}") from None
+        advice = "".join(f"; {text}" for start, text in _TOML_ADVICE.items() if str(error).startswith(start))
+        raise EmberfieldError(f"{path}: not valid TOML: {error}{advice}") from None
+
+
+@contextmanager
+def top_level(keys: Iterable[str]) -> Iterator[None]:
+    """Explain a refusal of one of a file's own keys: written below a header, TOML puts it in that table."""
+    try:
+        yield
+    except EmberfieldError as error:
+        stray = re.fullmatch(rf"(.*unknown key '(?:{'|'.join(keys)})')(?:; (did you mean .*)|; choose .*)?", str(error))
+        if not stray:
+            raise
+        advice = "if it is for the whole file, move it above the first [table] header"
+        raise EmberfieldError("; if not, ".join(filter(None, (f"{stray[1]}; {advice}", stray[2])))) from None
 
 
 def _plain(value: Any) -> Any:
@@ -91,6 +113,10 @@ def _fields(kind: Any) -> dict[str, Any]:
     return {field.encode_name: field.type for field in msgspec.structs.fields(kind)} if is_struct else {}
 
 
+def _is_table(kinds: tuple[Any, ...]) -> bool:
+    return any(_fields(kind) or get_origin(kind) is dict for kind in kinds)
+
+
 def _children(data: Any, kind: Any) -> Iterator[tuple[str, Any, Any]]:
     origin, fields = get_origin(kind), _fields(kind)
     if isinstance(data, dict) and origin is dict:
@@ -115,6 +141,13 @@ def _explain(data: Any, kind: Any, place: str, path: str, error: Exception) -> E
     elif get_origin(kind) is Literal:
         text = str(unknown("value", data, map(str, get_args(kind))))
     elif text.startswith("Expected") and isinstance(data, int | float | str):
-        text = f"{text.partition(', got')[0]}, got {data!r:.60}"
+        text = f"{text.partition(', got')[0].removesuffix(' | null')}, got {data!r:.60}"
+        if re.match("Expected (bool|int|float)", text) and re.fullmatch(r"'(true|false|-?[0-9.]+)'", repr(data)):
+            text += "; leave out the quotes"
+    elif text == "Expected array, got object" and _is_table(get_args(kind)[:1]):
+        text = "expected a list of tables, got one table; in TOML, write its header in [[double brackets]]"
+    elif text == "Expected object, got array" and data and isinstance(data[0], dict):
+        header = f"as [{path.lstrip('.')}.NAME]" if _is_table(get_args(kind)[1:]) else "in [single brackets]"
+        text = f"expected a table, got a list of them; in TOML, write its header {header}"
     text = text.replace("Object missing required field", "missing")
     return EmberfieldError(": ".join(filter(None, (place, path.lstrip("."), text[:1].lower() + text[1:]))))

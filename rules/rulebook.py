@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,10 @@ from .blasts import BlastRules
 from .campfire import CampfireRules
 from .crews import CrewRules
 from .display import DisplayRules
-from .errors import EmberfieldError, unknown
+from .errors import EmberfieldError, likeliest, unknown
 from .harm import HarmRules, Material, MovementRules, SmokeRules
 from .lightning import LightningRules
-from .reading import FilePath, Table, convert, freeze, read_toml, to_plain
+from .reading import FilePath, Table, convert, freeze, read_toml, to_plain, top_level
 from .spread import FuelRules, SpreadRules, check_fuels
 from .temperature import TemperatureRules
 from .units import Scale
@@ -71,6 +71,35 @@ def _preset(name: str) -> dict[str, Any]:
     return dict(functools.reduce(_merged, [*tables, {"base": name}], {} if name == _DEFAULT else _preset(_DEFAULT)))
 
 
+def _misspellings(base: Any, changes: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """The path of each new row whose name is like that of one in the preset, with that name."""
+    if isinstance(base, dict) and isinstance(changes, dict):
+        for key, value in changes.items():
+            if key in base:
+                yield from _misspellings(base[key], value, f"{path}{key}.")
+            elif isinstance(value, dict) and (meant := likeliest(key, base)):
+                yield f"{path}{key}", meant
+
+
+def _changed(base: dict[str, Any], changes: dict[str, Any], place: str) -> Rules:
+    """A misspelt name makes a new row, so it shows only as a row that is incomplete or has no effect."""
+    try:
+        rules = convert(_merged(base, changes), Rules, place)
+    except EmberfieldError as error:
+        for path, meant in _misspellings(base, changes):
+            if str(error).startswith(f"{place}: {path}: ") and "unknown key" not in str(error):
+                raise EmberfieldError(f"{error}; did you mean {meant!r}?") from None
+        raise
+    for name, fuel in rules.fuels.items():
+        like_bare = not (name in base["fuels"] or fuel.burns or fuel.solid or fuel.water)
+        if like_bare and "glyph" not in changes["fuels"][name] and (like := likeliest(name, base["fuels"], 0.8)):
+            raise EmberfieldError(f"{place}: fuels.{name}: did you mean {like!r}? If it is new, give it a glyph")
+    for name in rules.crews.digging_ticks:
+        if name not in rules.fuels:
+            raise EmberfieldError(f"{place}: crews.digging_ticks: {unknown('fuel', name, rules.fuels)}")
+    return rules
+
+
 def load_rules(source: RulesSource = _DEFAULT, *, place: str = "rules") -> Rules:
     """Rules from a preset's name, a TOML file or a dict. The last two hold changes to the preset named by `base`."""
     if isinstance(source, Rules):
@@ -87,4 +116,7 @@ def load_rules(source: RulesSource = _DEFAULT, *, place: str = "rules") -> Rules
         base = _preset(str(changes.get("base", _DEFAULT)))
     except EmberfieldError as error:
         raise EmberfieldError(f"{place}: {error}") from None
-    return convert(_merged(base, changes), Rules, place)
+    if isinstance(source, Mapping):
+        return _changed(base, changes, place)
+    with top_level(["base"]):
+        return _changed(base, changes, place)

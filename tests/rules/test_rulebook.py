@@ -35,6 +35,18 @@ def test_a_file_or_a_dict_changes_one_figure_and_keeps_the_rest(tmp_path, encodi
         ("[fuels.Grass]\ncolour = '#00ff00'", "fuels.Grass differs only in case from fuels.grass"),
         ("[fuels.grass]\ncolour = 'red'", "fuels.grass: colour must be like"),
         ("[fuels.grass]\nglyph = ' '", "fuels.grass: glyph must be one character"),
+        ("[fuels.gras]\nburning_ticks = 9", "fuels.gras: a fuel that burns needs .*; did you mean 'grass'"),
+        ("[fuels.gras]\nflames = 'tall'", "fuels.gras: did you mean 'grass'. If it is new, give it a glyph"),
+        ("[materials.clth]\nnormal_fire = 9", "materials.clth: missing .*; did you mean 'cloth'"),
+        ("[crews.tools.shovel]\nfactor = 9", "crews.tools.shovel: missing digs; did you mean 'shovels'"),
+        ("[crews.digging_ticks]\ngras = 9", "crews.digging_ticks: unknown fuel 'gras'; did you mean 'grass'"),
+        ("[harm]\nbase = 'tactical'", "harm: unknown key 'base'; .* move it above the first .table. header"),
+        ("[harm]\ngear_loss = 'false'", "harm.gear_loss: expected bool, got 'false'; leave out the quotes"),
+        ("[harm]\ngear_loss = False", "not valid TOML.*line 2.*true and false in lower case"),
+        ("[spread]\nroughness = 0,5", "not valid TOML.*line 2.*a decimal has a point"),
+        ("[temperature.heat]\nx = 1", r"temperature.heat: expected a list of tables.*\[\[double brackets"),
+        ("[[fuels]]\nglyph = 'w'", r"fuels: expected a table.* as \[fuels.NAME\]"),
+        ("[[harm]]\ngear_loss = false", r"harm: expected a table.* in \[single brackets\]"),
         ("base = 'arcade'", "unknown rules preset 'arcade'"),
         ("[spread\n", "not valid TOML.*line 1"),
     ],
@@ -47,3 +59,10 @@ def test_a_mistake_names_the_file_the_place_and_the_cause(tmp_path, text, messag
 
 def test_an_accented_glyph_is_one_character_however_it_was_typed():
     assert ef.load_rules({"fuels": {"grass": {"glyph": "e\u0301"}}}).fuels["grass"].glyph == "\u00e9"
+
+
+@pytest.mark.parametrize(
+    "row", [{"solid": True}, {"glyph": "g"}, {"torch_ticks": 1, "spreading_ticks": 1, "burning_ticks": 1}]
+)
+def test_a_new_fuel_may_have_a_name_like_an_old_one(row):
+    assert {"glass", "grass"} <= ef.load_rules({"fuels": {"glass": row}}).fuels.keys()
