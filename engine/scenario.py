@@ -3,16 +3,17 @@
 import os
 from collections import deque
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 
 from ..components.base import Event
 from ..components.place import Name
 from ..rules.errors import EmberfieldError, unknown
-from ..rules.reading import FilePath, convert, read_toml
+from ..rules.reading import FilePath, top_level
 from .commands.door import COMMANDS
 from .core import GameSystem
-from .scenario_file import ScenarioFile, read_rules, read_world
-from .scenario_steps import Named, Names, Step, located
+from .scenario_file import ScenarioFile, read_file, read_rules, read_world
+from .scenario_steps import Gone, Named, Names, Step, located
 from .simulation import Simulation
 
 _BUILT_IN = Path(__file__).with_name("scenarios")
@@ -45,7 +46,7 @@ class Scenario:
     """A checked scenario. Get one from `load_scenario`."""
 
     def __init__(self, path: Path, source: str) -> None:
-        file = convert(read_toml(path), ScenarioFile, source)
+        file = read_file(path, source)
         with located(source):
             self.rules = read_rules(file, path.parent)
             grid, steps = read_world(file, self.rules)
@@ -64,8 +65,19 @@ class Scenario:
         names: Names = {}
         for step in self._opening:
             with located(f"{self._source}: {step.place}"):
-                step.give(sim, names)
+                try:
+                    step.give(sim, names)
+                except Gone as gone:
+                    raise self._removal(gone.name, step) or gone from None
         return sim, names
+
+    def _removal(self, name: str, needing: Step) -> EmberfieldError | None:
+        """The error to raise, if it is the scenario itself that removes an entity before a step needs it."""
+        earlier = takewhile(lambda step: step is not needing, self._opening + self._timed)
+        if not (steps := [step for step in earlier if step.command == "remove" and name in step.names]):
+            return None
+        last = steps[-1]
+        return EmberfieldError(f"{name!r} is removed by {last.place} at tick {last.tick}; give this before then")
 
     def _cast(self) -> Names:
         return {name: list(entities) for name, entities in self._names.items()}
@@ -74,22 +86,25 @@ class Scenario:
         """Give the timed commands at once, to find mistakes now.
 
         An entity may be in another state when the time comes, so a command about one is excused its refusal, unless
-        that is for a name or a place that does not exist.
+        that is for a name or a place that does not exist, or for an entity that the scenario has removed.
         """
         names = self._cast()
         for step in self._timed:
             with located(f"{self._source}: {step.place}"):
+                step.forget_removed(sim, names)
                 for arguments in step.calls(names):
                     with sim._world as world:
                         COMMANDS[step.command].check(world, arguments)
                 try:
                     step.give(sim, names)
                 except EmberfieldError as error:
+                    if isinstance(error, Gone) and (removal := self._removal(error.name, step)):
+                        raise removal from None
                     about_entity = any(isinstance(each, Named) for key, each in step.arguments.items() if key != "by")
                     if not about_entity or "unknown " in str(error) or "off the map" in str(error):
                         raise
-                    if step.name:
-                        names.setdefault(step.name, [sim.spawn()])
+                    if step.name and not any(map(sim.has, names.get(step.name, ()))):
+                        names[step.name] = [sim.spawn()]
 
     def start(self, seed: int | None = None, refused: Refused | None = None) -> Simulation:
         """A new simulation at tick 0, which gives itself the timed commands as it is played.
@@ -128,4 +143,5 @@ def load_scenario(source: FilePath) -> Scenario:
         return Scenario(_BUILT_IN / f"{source}.toml", str(source))
     if isinstance(source, str) and source.replace("-", "_").isidentifier() and not os.path.isfile(source):
         raise unknown("scenario", source, scenarios())
-    return Scenario(Path(source), str(source))
+    with top_level(ScenarioFile.__struct_fields__):
+        return Scenario(Path(source), str(source))

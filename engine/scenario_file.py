@@ -11,7 +11,7 @@ from ..components.base import COMPONENTS
 from ..rules import Rules, load_rules
 from ..rules.errors import EmberfieldError, look_up, unknown
 from ..rules.grid import Grid, GridName
-from ..rules.reading import Table, convert
+from ..rules.reading import Table, convert, read_toml
 from ..rules.spread import Moisture
 from ..rules.units import LAST_TICK
 from .commands.door import COMMANDS
@@ -49,6 +49,10 @@ class Meaning(Table, frozen=True):
     """True, or the name of whoever is to blame."""
     commands: tuple[dict[str, Any], ...] = ()
 
+    def __post_init__(self) -> None:
+        if isinstance(self.torch, str) and self.torch.lower() in ("true", "false"):
+            raise ValueError(f"torch: write {self.torch.lower()} without quotes; text names whoever is to blame")
+
     def terrain(self) -> Iterator[dict[str, Any]]:
         if self.ground is not None:
             yield {"do": "set_fuel", "fuel": self.ground}
@@ -62,6 +66,15 @@ class Meaning(Table, frozen=True):
     def torches(self) -> Iterator[dict[str, Any]]:
         if self.torch:
             yield {"do": "ignite"} if self.torch is True else {"do": "ignite", "by": self.torch}
+
+
+def read_file(path: Path, source: str) -> ScenarioFile:
+    data = read_toml(path)
+    for table in ("legend", "entities"):  # their keys are the user's own, so nothing else would call these unknown
+        for key, value in data[table].items() if isinstance(data.get(table), dict) else ():
+            if key in ScenarioFile.__struct_fields__ and (table == "legend" or not isinstance(value, dict)):
+                raise EmberfieldError(f"{source}: {table}: unknown key {key!r}")
+    return convert(data, ScenarioFile, source)
 
 
 def read_rules(file: ScenarioFile, folder: Path) -> Rules:
@@ -113,11 +126,14 @@ def read_world(file: ScenarioFile, rules: Rules) -> tuple[Grid, list[Step]]:
     with located("map"):
         drawing = read_drawing(file.map, legend)
     if not (file.size or drawing.size):
-        raise EmberfieldError("a scenario needs a map = '''drawing''' or a size = [width, height]")
+        raise EmberfieldError(
+            "a scenario needs a map = '''drawing''' or a size = [width, height], above the first [table] header"
+        )
     with located("size" if file.size else "map"):
         width, height = file.size or (drawing.shape[1], drawing.shape[0])
         grid = Grid(file.grid, width, height, "xy")
-        places = Places(grid, drawing, file.origin)
+        fuels = {glyph: (each.ground, each.liquid) for glyph, each in legend.items()}
+        places = Places(grid, drawing, file.origin, fuels)
     drawn = [(f"legend.{glyph!r}", legend[glyph], places.region(glyph)) for glyph in legend if glyph in places.drawn]
 
     steps = read_steps({"do": "set_fuel", "fuel": file.ground}, "ground", places)
@@ -141,4 +157,10 @@ def read_world(file: ScenarioFile, rules: Rules) -> tuple[Grid, list[Step]]:
         steps += [step for table in meaning.torches() for step in read_steps(table, place, places, cells)]
     for index, table in enumerate(file.commands):
         steps += read_steps(table, f"commands[{index}]", places)
+    for step in steps:
+        if file.ticks is not None and step.tick > file.ticks:
+            last = max(each.tick for each in steps)
+            raise EmberfieldError(
+                f"{step.place}: tick {step.tick} never comes, since ticks = {file.ticks}; raise ticks to {last} or more"
+            )
     return grid, sorted(steps, key=lambda step: step.tick)

@@ -1,7 +1,7 @@
 """A scenario's drawn map, and the ways that its file can say where."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any
 
 import numpy as np
@@ -63,8 +63,11 @@ def read_drawing(text: str, known: Collection[str]) -> NDArray[np.uint32]:
 class Places:
     """Turns what a file says into cells."""
 
-    def __init__(self, grid: Grid, drawing: NDArray[np.uint32], origin: Point) -> None:
-        self.grid, self._drawing = grid, drawing
+    def __init__(
+        self, grid: Grid, drawing: NDArray[np.uint32], origin: Point, fuels: Mapping[str, Collection[str | None]]
+    ) -> None:
+        """`fuels` are those that each glyph lays."""
+        self.grid, self._drawing, self._fuels = grid, drawing, fuels
         self._window = Window(*origin, drawing.shape[1], drawing.shape[0])
         if grid.clip(*self._window) != self._window:
             raise EmberfieldError(
@@ -80,9 +83,17 @@ class Places:
         ys, xs = np.nonzero(np.diff(rows, axis=1, prepend=False, append=False))
         return Region(self.grid.index(xs + window.x, ys + window.y))
 
+    def _check_drawn(self, text: str) -> None:
+        if strays := [glyph for glyph in glyphs(text) if glyph not in self.drawn]:
+            drawn = sorted(self.drawn)
+            meant = "".join(glyph for glyph in drawn if text in self._fuels[glyph])
+            advice = f"give {_FORMS}" + f"; the glyphs are {' '.join(drawn)}" * bool(drawn)
+            raise EmberfieldError(
+                f"{text!r:.60} is read as glyphs, and there is no {strays[0]!r} on the map; "
+                + (f"for {text}, write {meant!r}" if meant else advice)
+            )
+
     def _glyph(self, glyph: str) -> Region:
-        if glyph not in self.drawn:
-            raise EmberfieldError(f"there is no {glyph!r} on the map")
         if glyph not in self._glyphs:
             self._glyphs[glyph] = self._within(self._window, self._drawing == ord(glyph))
         return self._glyphs[glyph]
@@ -99,6 +110,8 @@ class Places:
             line = convert(table, Line, "")
             to_region(grid, [line.start, line.to])
             return to_region(grid, [line.start, *grid.line(line.start, line.to)])
+        if table.keys() == {"x", "y"} and all(type(each) is int for each in table.values()):
+            return self.region([table["x"], table["y"]])
         box = convert(table, Rectangle, "")
         return to_region(grid, Window(box.x, box.y, box.width, box.height))
 
@@ -108,6 +121,7 @@ class Places:
         if isinstance(where, dict):
             return self._shape(where)
         if isinstance(where, str) and glyphs(where):
+            self._check_drawn(where)
             parts = [self._glyph(glyph) for glyph in glyphs(where)]
         elif isinstance(where, list) and [type(each) for each in where] == [int, int]:
             return Region.of([self.grid.cell(*where)])

@@ -36,6 +36,14 @@ def located(place: str) -> Iterator[None]:
         raise EmberfieldError(f"{place}: {error}") from None
 
 
+class Gone(EmberfieldError):
+    """A command needs an entity that has been removed."""
+
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
 class Named(NamedTuple):
     """Stands in a command's arguments for entities that do not exist yet."""
 
@@ -79,6 +87,9 @@ def _component(kind: str, value: Any) -> dict[str, Any]:
     fields = {each.encode_name: each.type for each in msgspec.structs.fields(look_up("component", kind, COMPONENTS))}
     if value is False or not (fields or value is True or isinstance(value, dict)):
         raise EmberfieldError(f"{kind}: give true or a table, or leave it out")
+    is_list = len(fields) == 1 and _is_many(*fields.values())
+    if is_list and value and isinstance(value, dict) and all(isinstance(each, str | int) for each in value.values()):
+        value = value if value.keys() == fields.keys() else dict.fromkeys(fields, value)  # one item, not the fields
     table = {} if value is True else value if isinstance(value, dict) else {next(iter(fields)): value}
     return {key: _with_names(each, fields.get(key)) for key, each in table.items()} | {"type": kind}
 
@@ -136,13 +147,26 @@ class Step(NamedTuple):
                 else:
                     yield arguments | {"x": x, "y": y}
 
-    def give(self, sim: Simulation, known: Names) -> None:
+    @property
+    def names(self) -> list[str]:
+        return [name for each in self.arguments.values() if isinstance(each, Named) for name in each.names]
+
+    def forget_removed(self, sim: Simulation, known: Names) -> None:
         """Those of a name that have been removed are left out, unless that leaves none."""
-        for name in [name for each in self.arguments.values() if isinstance(each, Named) for name in each.names]:
+        for name in self.names:
             if left := [entity for entity in known.get(name, ()) if sim.has(entity)]:
                 known[name] = left
+
+    def give(self, sim: Simulation, known: Names) -> None:
+        self.forget_removed(sim, known)
         for arguments in self.calls(known):
-            made = sim.run_command(self.command, arguments)
+            try:
+                made = sim.run_command(self.command, arguments)
+            except EmberfieldError as error:
+                for name in self.names:
+                    if str(error) in [f"there is no entity {entity}" for entity in known[name]]:
+                        raise Gone(f"{error}: {name!r} has been removed", name) from None
+                raise
             if self.name is not None and made is not None:
                 for entity in [made] if isinstance(made, int) else made:
                     known.setdefault(self.name, []).append(entity)
@@ -160,7 +184,7 @@ def read_steps(table: dict[str, Any], place: str, places: Places, cells: Region 
         look_up("command", command, COMMANDS)
         shape = shape_of(command)
         ticks = given.pop("tick", 0)
-        ticks = convert(ticks if isinstance(ticks, list) else [ticks], list[Tick], "tick")
+        ticks = [convert(each, Tick, "tick") for each in (ticks if ticks and isinstance(ticks, list) else [ticks])]
         name = None
         if shape.makes_entities and "name" in given:
             name = composed(convert(given["name"] if "name" in shape.hints else given.pop("name"), str, "name"))

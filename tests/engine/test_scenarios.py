@@ -80,6 +80,7 @@ def test_a_file_as_people_type_it_gives_the_same_world(load, retype):
     ("where", "expected"),
     [
         ("[3, 4]", {(3, 4)}),
+        ("{ x = 3, y = 4 }", {(3, 4)}),
         ("[[3, 4], [0, 0]]", {(3, 4), (0, 0)}),
         ("{ x = 1, y = 2, width = 2, height = 1 }", {(1, 2), (2, 2)}),
         ("{ x = 0, y = 5, radius = 1 }", {(0, 4), (0, 5), (0, 6), (1, 5)}),
@@ -144,7 +145,7 @@ def test_a_command_that_is_refused_at_its_tick_names_its_place_and_play_can_go_o
     for sim in (strict, lenient):
         sim.remove(4)
         sim.remove(5)
-    with pytest.raises(ef.EmberfieldError, match=r"commands\[5\], at tick 6: there is no entity 4"):
+    with pytest.raises(ef.EmberfieldError, match=r"commands\[5\], at tick 6: there is no entity 4: 'sheep' has been"):
         strict.advance(10)
     strict.advance(4)
     lenient.advance(10)
@@ -192,11 +193,82 @@ def late(command):
         (late('do = "explode", at = [1, 1], charge = "big"'), "cannot read the charge"),
         (late('do = "set", entity = "ann", Health = { hp = "x", max_hp = 1 }'), "hp"),
         (late("mph = 3"), "say which command"),
+        ("[weather]\nwind = 3\nsize = [3, 3]", "needs a map .* above the first .table. header"),
+        (f'{FIELD}[[commands]]\ndo = "douse"\nticks = 4', "above the first .*; if not, did you mean 'tick'"),
+        (f'{FIELD}[commands]\ndo = "douse"', r"commands: expected a list of tables.*\[\[double brackets"),
+        (f"{FIELD}[commands]\n[commands]", r"line 4.*\[\[double brackets"),
+        ('map = "x"\n[legend.x.commands]\ndo = "douse"', r"legend.'x': commands: .*\[\[double brackets"),
+        (f'{FIELD}[entities.a.Gear]\nname = "hat"\nmaterial = "cloth"', r"a: Gear: .*\[\[double brackets"),
+        (f"{FIELD}entities.a.Gear.itmes = []", "unknown key 'itmes'; did you mean 'items'"),
+        (f'{FIELD}[[entities]]\nname = "ann"', r"entities: expected a table.* as \[entities.NAME\]"),
+        (late('do = "douse", where = "grass"'), r"where: 'grass' is read as glyphs.*; give \[x, y\]"),
+        (
+            'map = "g;w"\nlegend = { g = "grass", w = "grass" }\n[[commands]]\ndo = "douse"\nwhere = "grass"',
+            "where: 'grass' is read as glyphs, and there is no 'r' on the map; for grass, write 'gw'",
+        ),
+        ('map = "x"\nlegend.x = { torch = "true" }', "legend.'x': torch: write true without quotes"),
+        ('map = "x"\nlegend.x = { torch = "False" }', "legend.'x': torch: write false without quotes"),
+        (f'{FIELD}ticks = "40"', "ticks: expected int, got '40'; leave out the quotes"),
+        ('map = "*"\n[legend]\n* = "grass"', 'line 3.* goes in "quotes"'),
+        ('map = """\n."""".\n"""', "line 2.* between '''"),
+        (f"{FIELD}seed = 1\nseed = 2", "line 4"),
+        ("ticks = 40\n" + late('do = "douse"'), r"commands\[0\]: tick 9000 never comes, since ticks = 40; raise"),
+        (f'{FIELD}commands = [{{ do = "douse", tick = [] }}]', "tick: expected int"),
     ],
 )
 def test_a_mistake_is_found_at_load_with_its_place(load, text, message):
     with pytest.raises(ef.EmberfieldError, match=rf"mine\.toml: .*{message}"):
         load(text)
+
+
+@pytest.mark.parametrize("line", ["ticks = 5", "seed = 5", 'title = "Mine"', 'rules = "roguelike"'])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "[legend]",
+        "[legend.x]",
+        "[weather]",
+        "[weather.wind]\nmph = 3",
+        "[entities]",
+        "[entities.ann]\nat = [0, 0]",
+        "[entities.ann]\nat = [0, 0]\n[entities.ann.Health]\nhp = 1\nmax_hp = 1",
+        "[rules.fuels.grass]",
+        '[[commands]]\ndo = "douse"',
+    ],
+)
+def test_a_top_level_key_below_a_header_is_told_to_move_up(load, table, line):
+    with pytest.raises(ef.EmberfieldError, match=f"unknown key '{line.split()[0]}'; .* move it above the first"):
+        load(f"{FIELD}{table}\n{line}")
+
+
+def test_a_top_level_keys_name_can_still_be_an_entitys_or_an_arguments(load):
+    sim = load(f'{FIELD}[entities.map]\nat = [0, 0]\n[weather.rain]\nkind = "heavy"\nticks = 5').start()
+    assert [name.text for name in sim.each(ef.Name).values()] == ["map"]
+
+
+def after_removal(tick, *commands):
+    tables = ['do = "remove", entity = "ann"', *commands]
+    listed = ", ".join(f"{{ tick = {tick}, {table} }}" for table in tables)
+    return f"{FIELD}entities.ann = {{ at = [1, 1] }}\ncommands = [{listed}]"
+
+
+@pytest.mark.parametrize("tick", [0, 7])
+def test_a_command_about_an_entity_that_the_scenario_has_removed_is_refused_at_load(load, tick):
+    message = rf"commands\[1\]: 'ann' is removed by commands\[0\] at tick {tick}; give this before"
+    with pytest.raises(ef.EmberfieldError, match=message):
+        load(after_removal(tick, 'do = "move", entity = "ann", at = [2, 2]'))
+
+
+@pytest.mark.parametrize(("again", "culprit"), [((), 3), (('name = "ann", at = [2, 2]',), 4)])
+def test_a_removed_entity_can_be_blamed_and_its_name_can_be_given_again(load, again, culprit):
+    sim = load(after_removal(2, *again, 'do = "ignite", at = [9, 9], by = "ann"')).start()
+    assert [event.by for event in sim.advance(3) if isinstance(event, ef.TorchLit)] == [culprit]
+
+
+def test_a_command_at_the_last_tick_is_given(load):
+    sim = load(f'{FIELD}ticks = 5\ncommands = [{{ tick = 5, do = "set_roof" }}]').start()
+    sim.advance(5)
+    assert sim.layers().roofed.all()
 
 
 @pytest.mark.parametrize("name", ef.scenarios())
