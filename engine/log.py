@@ -1,7 +1,8 @@
 """Lines for a game's message log: what the player can see, grouped so that a wildfire does not flood it."""
 
+import reprlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ from ..systems.field.layout import ALIGHT
 from .phrases import PHRASES, Namer, name_of, phrase_key, say
 from .simulation import Simulation
 
-Visible = ArrayLike | Callable[[int, int], object] | set[Point] | frozenset[Point] | None
-"""What the player sees: a boolean array in the simulation's order, a function of x and y, a set of points, or all."""
+Visible = ArrayLike | Callable[[int, int], object] | Iterable[Point] | None
+"""What the player sees: a boolean array in the simulation's order, a function of x and y, some points, or all."""
 CROWD = 3
 """This many to whom the same thing happens share a line."""
 URGENT = 6
@@ -38,6 +39,30 @@ class Line(NamedTuple):
     """The name of the event's class, such as "Died", for a game that has words of its own for some."""
 
 
+def _is_point(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and not isinstance(value[0], bool | np.bool_)
+
+
+def _points_or_mask(visible: Any, shape: tuple[int, ...]) -> Set[Point] | NDArray[np.bool_]:
+    """Rows of two integers are points, unless they are lists or an array of 0 and 1 with the shape of the view."""
+    if isinstance(visible, Set) and _is_point(next(iter(visible), (0, 0))):
+        return visible
+    try:
+        rows = visible if isinstance(visible, np.ndarray) else list(visible)
+        array = np.asarray(rows)
+    except (TypeError, ValueError):
+        array = np.array(None)
+    if array.shape == (0,):
+        return set()
+    pairs = array.shape[1:] == (2,) and array.dtype.kind in "iu"
+    if pairs and (array.shape != shape or _is_point(rows[0]) or array.max(initial=0) > 1):
+        return set(map(tuple, array.tolist()))
+    if array.ndim != 2 or array.dtype.kind in "SU":
+        forms = "a boolean array, a list or set of (x, y), or a function of x and y"
+        raise EmberfieldError(f"visible: cannot use {reprlib.repr(visible)}; give {forms}")
+    return array.astype(np.bool_, copy=False)
+
+
 class _View:
     """What the player sees, in whichever form the game has it."""
 
@@ -45,13 +70,17 @@ class _View:
         self.ground, grid = sim._world.ground, sim._world.grid
         self.grid, self.window = grid, check_window(grid, window)
         self.rows: NDArray[Any] | None = None
-        self.points = visible if isinstance(visible, set | frozenset) else None
+        self.points: Set[Point] | None = None
         self.test = visible if callable(visible) else None
-        if visible is not None and self.points is None and self.test is None:
-            array, shape = np.asarray(visible, np.bool_), self.window[2:][:: 1 if grid.order == "xy" else -1]
-            if window is not None and array.shape != shape:
-                raise EmberfieldError(f"visible has shape {array.shape}, but the window's is {shape}")
-            self.rows = map_rows(grid, array, "visible") if window is None else grid.ordered(array)
+        if visible is not None and self.test is None:
+            shape = self.window[2:][:: 1 if grid.order == "xy" else -1]
+            seen = _points_or_mask(visible, shape)
+            if not isinstance(seen, np.ndarray):
+                self.points = seen
+            elif window is not None and seen.shape != shape:
+                raise EmberfieldError(f"visible has shape {seen.shape}, but the window's is {shape}")
+            else:
+                self.rows = map_rows(grid, seen, "visible") if window is None else grid.ordered(seen)
 
     def sees(self, x: int, y: int) -> bool:
         left, top, width, height = self.window

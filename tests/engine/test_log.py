@@ -32,7 +32,8 @@ def test_the_player_is_you_and_others_have_the_games_names():
 
 def in_every_form(seen):
     points = {(x, y) for x, y in np.argwhere(seen).tolist()}
-    return [seen, seen.tolist(), points, lambda x, y: (x, y) in points]
+    listed = [sorted(points), [list(point) for point in points], np.argwhere(seen), dict.fromkeys(points).keys()]
+    return [seen, seen.tolist(), seen.astype(int).tolist(), points, *listed, lambda x, y: (x, y) in points]
 
 
 def test_nothing_out_of_sight_is_told_unless_it_befalls_the_player():
@@ -44,7 +45,27 @@ def test_nothing_out_of_sight_is_told_unless_it_befalls_the_player():
     assert any(line.text.startswith("You are burned") for line in lines)
     assert all(report.lines(form, hero) == lines for form in in_every_form(seen))
     assert report.lines(seen[3:9], hero, window=(3, 0, 6, 9)) == lines
-    assert report.lines(set()) == []
+    assert report.lines(set()) == report.lines([]) == []
+    assert report.lines(((x, 5) for x in range(-3, 7)), hero) == lines
+
+
+@pytest.mark.parametrize(
+    ("visible", "told"),
+    [([(1, 1), (0, 0)], True), ([(0, 0), (0, 1)], False), ([[0, 0], [0, 1]], True), ([[1, 1], [0, 0]], False)],
+)
+def test_where_points_have_the_maps_shape_tuples_are_points_and_lists_are_rows(visible, told):
+    sim = ef.Simulation(2, 2)
+    sim.spill("oil", (1, 1))
+    sim.ignite(1, 1)
+    assert texts(ef.log_lines(sim, sim.step(), visible=visible)) == ["The oil catches fire."] * told
+
+
+@pytest.mark.parametrize(
+    "visible", [(5, 5), {5, 6}, [(5, 5), (6,)], [ef.Position(5, 5)], {ef.Position(5, 5)}, "all", 1]
+)
+def test_what_is_not_a_field_of_view_is_refused_with_the_forms_that_are(visible):
+    with pytest.raises(ef.EmberfieldError, match=r"visible: cannot use .* list or set of \(x, y\)"):
+        flash([Orc(5, 5)]).lines(visible)
 
 
 def test_a_crowd_shares_a_line_and_deaths_come_last():
@@ -59,7 +80,7 @@ def test_the_players_lines_are_the_last_to_be_cut():
     assert line.about_player
 
 
-@pytest.mark.parametrize("form", range(5))
+@pytest.mark.parametrize("form", range(10))
 def test_a_whole_wildfire_is_two_lines(form):
     fire, seen, lines = field(40, 30), np.zeros((40, 30), bool), []
     seen[20:30, 5:25] = seen[2:4, 28] = True
