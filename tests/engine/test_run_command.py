@@ -21,7 +21,7 @@ def test_it_draws_the_map_and_sums_up(tmp_path, capsys):
     (tmp_path / "strip.toml").write_text("""map = '*"~T'\nlegend."*" = { ground = "grass", torch = true }""")
     assert main(["run", "strip.toml", "--ticks", "19"]) == 0
     title, picture, _, summary, *_ = capsys.readouterr().out.splitlines()
-    assert (title, picture) == ("strip", ",^~T")
+    assert (title, picture) == ("strip", ",:~T")
     assert summary == "Tick 19 (0 min 38 s): 1 cell burnt (25% of the map), 1 cell alight in 1 fire."
 
 
@@ -85,3 +85,23 @@ def test_a_reader_that_stops_early_gets_no_traceback(tmp_path, monkeypatch):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
+
+
+def test_without_colour_each_thing_in_the_key_has_a_glyph_of_its_own(capsys):
+    main(["run", "village", "--ticks", "24"])
+    key = next(line for line in capsys.readouterr().out.splitlines() if "embers" in line)
+    glyphs = {entry[2:]: entry[0] for entry in key.rstrip().split("  ")}
+    assert glyphs.keys() >= {"embers", "alight", "creature", "on fire"}
+    assert len(set(glyphs.values())) == len(glyphs)
+
+
+def test_a_shorter_run_leaves_out_the_later_commands_without_complaint(tmp_path, capsys):
+    (tmp_path / "a.toml").write_text('size = [2, 2]\nticks = 9\ncommands = [{ tick = 9, do = "set_roof" }]')
+    assert main(["run", "a.toml", "--ticks", "8", "--save", "end"]) == 0
+    assert not capsys.readouterr().err
+    assert not ef.Simulation.load("end").layers().roofed.any()
+
+
+def test_a_built_in_name_wins_over_a_recording_of_that_name():
+    assert main(["run", "island", "--ticks", "1", "--record", "island"]) == 0
+    assert main(["run", "island", "--ticks", "1"]) == main(["replay", "island"]) == 0

@@ -15,7 +15,7 @@ Look = tuple[str, str, str]
 MAX_ROWS = 60
 _BURNT: Look = ("burnt", ",", "#57504b")
 _FLAMES: list[Look] = [
-    ("embers", "^", "#e0531a on #2b0d05"),
+    ("embers", ":", "#e0531a on #2b0d05"),
     ("alight", "^", "bold #ff9c2a on #571706"),
     ("alight", "^", "bold #ffe27a on #9c2f08"),
 ]
@@ -41,7 +41,7 @@ def _one_column(glyph: str) -> str:
     return glyph if glyph.isprintable() and cell_len(glyph) == 1 else "?"
 
 
-def picture(sim: ef.Simulation, columns: int) -> Text:
+def picture(sim: ef.Simulation, columns: int, coloured: bool) -> Text:
     """The map and its key. One too big for the terminal is shrunk, keeping every flame in view."""
     layers, fuels = sim.layers(), sim.rules.fuels
     staggered = sim.grid == "hex" and 2 * sim.width < columns and sim.height <= MAX_ROWS
@@ -61,7 +61,7 @@ def picture(sim: ef.Simulation, columns: int) -> Text:
     looks += [_BURNT, *_FLAMES]
     things = len(looks)
     looks += _THINGS.values()
-    looks += [("on fire", glyph, "bold reverse #ff8c1a") for _, glyph, _ in _THINGS.values()]
+    looks += [("on fire", glyph if coloured else "F", "bold reverse #ff8c1a") for _, glyph, _ in _THINGS.values()]
     for entity, position in sim.each(ef.Position).items():
         kinds = {type(component).__name__ for component in sim.components(entity)}
         if found := [index for index, kind in enumerate(_THINGS) if kind in kinds]:

@@ -16,6 +16,7 @@ import msgspec
 import emberfield as ef
 
 from ..rules.units import LAST_TICK
+from .kinds import check_kind
 from .text import plain
 
 PATIENCE_SECONDS = 0.5
@@ -130,7 +131,7 @@ def _report(scenario: ef.Scenario, sim: ef.Simulation, counts: Counter[str], arg
     console.print(plain(scenario.title), style="bold")
     if scenario.watch:
         console.print(plain(scenario.watch), style="dim")
-    console.print(picture(sim, console.width))
+    console.print(picture(sim, console.width, coloured=bool(console.color_system) and not console.no_color))
     for line in _summary(sim, counts):
         console.print(line)
     for what, path in (("Recorded", args.record), ("Saved", args.save)):
@@ -140,6 +141,8 @@ def _report(scenario: ef.Scenario, sim: ef.Simulation, counts: Counter[str], arg
 
 def run(args: argparse.Namespace) -> int:
     check_ticks(args.ticks)
+    if args.scenario not in ef.scenarios():
+        check_kind(args.scenario, "scenario")
     check_outputs(args.scenario, {"--record": args.record, "--save": args.save}, args.force)
     counts: Counter[str] = Counter()
     with ExitStack() as stack:

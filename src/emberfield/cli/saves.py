@@ -16,6 +16,8 @@ from ..engine.simulation import Simulation
 from ..rules import load_rules, presets
 from ..rules.errors import EmberfieldError
 from ..rules.reading import to_plain
+from .kinds import check_kind
+from .run import check_outputs
 from .text import plain
 
 
@@ -24,6 +26,7 @@ def add_commands(subparsers: "argparse._SubParsersAction[Any]") -> None:
     replay.add_argument("file", metavar="FILE")
     replay.add_argument("--tick", type=int, metavar="N", help="go to this tick by the nearest keyframe, and stop")
     replay.add_argument("--save", metavar="FILE", help="write a snapshot of where it stops")
+    replay.add_argument("--force", action="store_true", help="let --save replace a file")
     replay.add_argument("--json", action="store_true", help="print the events as JSON lines")
     replay.set_defaults(run=_replay)
 
@@ -44,9 +47,11 @@ def _say(*lines: str, file: TextIO | None = None) -> None:
 
 
 def _replay(args: argparse.Namespace) -> int:
+    check_kind(args.file, "recording")
     recording = Recording.load(args.file)
     if args.save and os.path.exists(args.save) and os.path.samefile(args.save, args.file):
         raise EmberfieldError(f"{args.save}: the snapshot would replace the recording; choose another name")
+    check_outputs(args.file, {"--save": args.save}, args.force)
     try:
         sim = recording.verify() if args.tick is None else recording.seek(args.tick)
         player = recording.play() if args.json else None
@@ -108,6 +113,7 @@ def _shown(value: Any) -> str:
 
 
 def _inspect(args: argparse.Namespace) -> int:
+    check_kind(args.file, "snapshot", "recording")
     saved = open_saved(args.file)
     about = {"kind": "recording" if isinstance(saved, Recording) else "snapshot", "format": FORMAT}
     about["bytes"] = os.path.getsize(args.file)
@@ -119,6 +125,8 @@ def _inspect(args: argparse.Namespace) -> int:
 def _diff(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise EmberfieldError(f"--limit must be at least 1, not {args.limit}")
+    for path in (args.first, args.second):
+        check_kind(path, "snapshot", "recording")
     found = diff(args.first, args.second, args.limit + 1)
     lines = [*map(str, found[: args.limit]), *["... and more: raise --limit to see them"] * (len(found) > args.limit)]
     _say(*lines or ["no differences"])

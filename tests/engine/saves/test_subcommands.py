@@ -81,3 +81,29 @@ def test_a_bad_file_is_one_line(sim, capsys, command):
     Path("notes.txt").write_text("not a save")
     assert main([*command, "notes.txt"]) == 2
     assert capsys.readouterr().err == "emberfield: notes.txt: not an Emberfield snapshot or recording\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "kind", "opener"),
+    [
+        (["run", "run.efr"], "recording", "replay"),
+        (["run", "end.efs"], "snapshot", "inspect"),
+        (["replay", "end.efs"], "snapshot", "inspect"),
+        (["replay", "mine.toml"], "scenario", "run"),
+        (["inspect", "grassfire"], "scenario", "run"),
+        (["diff", "end.efs", "mine.toml"], "scenario", "run"),
+    ],
+)
+def test_a_file_of_another_kind_is_sent_to_its_subcommand(sim, capsys, command, kind, opener):
+    Path("mine.toml").write_text("size = [2, 2]")
+    assert main(command) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"{command[-1]}: it is a {kind}, not a" in line and f"'emberfield {opener}'" in line
+
+
+def test_replay_replaces_a_file_only_with_force(sim):
+    assert main(["replay", "run.efr", "--save", "middle.efs"]) == 2
+    assert ef.Simulation.load("middle.efs").tick == 10
+    assert main(["replay", "run.efr", "--save", "middle.efs", "--force"]) == 0
+    assert ef.Simulation.load("middle.efs").tick == 20
+    assert main(["replay", "run.efr", "--save", "./run.efr", "--force"]) == 2
