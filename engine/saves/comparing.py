@@ -7,14 +7,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...rules.errors import EmberfieldError
-from ...rules.reading import FilePath
+from ...rules.reading import FilePath, to_plain
 from ..simulation import Simulation
 from .differences import Difference, compare, differences
 from .divergence import SHOWN, Divergence, first_unlike, stamp_differences, trace_divergence
 from .files import named, read_file
 from .frames import KEYFRAME, STAMPS, TRACE, Reel
 from .packing import as_bytes, kind_of, pack
-from .player import revive, unlike_states
+from .player import revive
 from .recording import Recording
 from .stamps import read_stamps
 from .tracing import COMMANDS, system_order
@@ -38,6 +38,20 @@ def open_saved(source: Saved) -> Simulation | Recording:
 
 def _between(first: Simulation, second: Simulation) -> Iterator[Difference]:
     return differences(first._capture(), second._capture())
+
+
+def _in_play(first: Simulation, second: Simulation) -> list[Difference]:
+    """The first few differences, apart from those of the rules."""
+    return list(islice((each for each in _between(first, second) if each.subject != "rules"), SHOWN))
+
+
+def _in_rules(first: Simulation, second: Simulation) -> list[Difference]:
+    return list(islice(compare("rules", to_plain(first.rules), to_plain(second.rules)), SHOWN))
+
+
+def state_differences(first: Simulation, second: Simulation) -> list[Difference]:
+    """A few in the rules and a few in play, so that neither crowds out the other."""
+    return _in_rules(first, second) + _in_play(first, second)
 
 
 def _unlike_commands(first: Recording, second: Recording, last: int) -> Divergence | None:
@@ -69,7 +83,7 @@ def _unlike_stamps(first: Recording, second: Recording, last: int) -> Divergence
         return None
     tick = unlike[0].tick
     try:
-        found = list(islice(_between(first.seek(tick), second.seek(tick)), SHOWN))
+        found = _in_play(first.seek(tick), second.seek(tick))
     except Divergence:  # one of them was made by an engine that plays differently
         found = []
     latest = first._last_keyframe()
@@ -88,15 +102,19 @@ def _unlike_keyframes(reels: list[Reel], last: int) -> Divergence | None:
     ]
     for key in sorted(key for key in sides[0].keys() & sides[1].keys() if key[0] <= last):
         ours, theirs = (reel.state(side[key]) for reel, side in zip(reels, sides, strict=True))
-        if pack(ours) != pack(theirs) and (found := unlike_states(ours, revive(theirs)._capture(), SHOWN)):
+        if pack(ours) != pack(theirs) and (found := _in_play(revive(ours), revive(theirs))):
             return Divergence(key[0], found, notes=["no checksum shows it, so it may date from an earlier tick"])
     return None
 
 
-def divergence(first: Recording, second: Recording) -> Divergence | None:
-    """Where two recordings part, if they do."""
+def divergences(first: Recording, second: Recording) -> tuple[list[Difference], Divergence | None]:
+    """How the rules of two recordings differ, and where their play parts, if it does."""
     starts = [recording.seek(recording.first_tick) for recording in (first, second)]
-    if found := list(islice(_between(*starts), SHOWN)):
+    return _in_rules(*starts), _parting(first, second, starts)
+
+
+def _parting(first: Recording, second: Recording, starts: list[Simulation]) -> Divergence | None:
+    if found := _in_play(*starts):
         return Divergence(first.first_tick, found, notes=["the runs start differently"])
     reels, last = [first._reel, second._reel], min(first.last_tick, second.last_tick)
     traces = _unlike_traces(reels, system_order(starts[0]._world), last) if first.traced and second.traced else None
@@ -110,16 +128,17 @@ def divergence(first: Recording, second: Recording) -> Divergence | None:
 def diff(first: Saved, second: Saved, limit: int | None = 1000) -> list[Difference]:
     """The fields in which two simulations, snapshots or recordings differ, up to a limit; none if they are alike.
 
-    Two recordings are compared where they first part, and the first difference gives that tick. A recording and a
-    snapshot are compared at the snapshot's tick.
+    Two recordings are compared in their rules, and then where their play first parts, with that tick in each
+    difference. A recording and a snapshot are compared at the snapshot's tick.
     """
     if limit is not None and not (isinstance(limit, int) and limit > 0):
         raise EmberfieldError(f"limit must be None or at least 1, not {limit!r:.60}")
     ours, theirs = open_saved(first), open_saved(second)
     if isinstance(ours, Recording) and isinstance(theirs, Recording):
-        found = divergence(ours, theirs)
+        rules, found = divergences(ours, theirs)
         at = f"tick {found.tick}, " + f"in {found.system}, " * bool(found.system) if found else ""
-        return [each._replace(subject=at + each.subject) for each in found.differences][:limit] if found else []
+        in_play = [each._replace(subject=at + each.subject) for each in found.differences] if found else []
+        return (rules + in_play)[:limit]
     return list(islice(_between(_beside(ours, theirs), _beside(theirs, ours)), limit))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...rules.grid import Point
 from ...rules.reading import to_plain
-from ...systems.ground_facts import differing_cells
+from ...systems.ground_facts import Facts, differing_cells
 from ...systems.ignition import Flame
 from ...systems.smoke import SAVED_ROW
 from ...systems.terrain import _decode
@@ -100,13 +100,20 @@ def _dice(state: State) -> dict[str, int]:
     return {f"{purpose}[{subject}]": count for subject, purpose, count in state.dice_used}
 
 
+def _with_fuel_names(facts: Facts, fuels: dict[int, str]) -> Facts:
+    """Each state numbers its fuels by its own rules."""
+    return facts | {key: fuels.get(facts[key], facts[key]) for key in ("fuel", "surface")}
+
+
 def changes(first: State, second: State) -> Iterator[Difference]:
     """All that differs between two states but their setup, their rules and their time."""
     yield from _entities(first, second)
     size = first.setup.width, first.setup.height
     if size == (second.setup.width, second.setup.height):
         sides = (first.ground, first.tick), (second.ground, second.tick)
-        for point, ours, theirs in differing_cells(size[0], sorted(first.rules.fuels), *sides):
+        fuels = [dict(enumerate(sorted(state.rules.fuels))) for state in (first, second)]
+        for point, *facts in differing_cells(size[0], [], *sides):
+            ours, theirs = map(_with_fuel_names, facts, fuels)
             yield from compare(f"cell {point}", ours, theirs)
     yield from _systems(first, second)
     yield from compare("events", first.events, second.events)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .engine.saves.comparing import Saved, diff, divergence, open_saved
+from .engine.saves.comparing import Saved, diff, divergences, open_saved, state_differences
 from .engine.saves.divergence import SHOWN, Divergence
 from .engine.saves.recording import Recording
 from .engine.scenario import Scenario, load_scenario
@@ -24,8 +24,13 @@ __tracebackhide__ = True  # pytest then points at the game's own line
 
 def _unlike(first: Simulation | Recording, second: Simulation | Recording) -> str:
     if isinstance(first, Recording) and isinstance(second, Recording):
-        found = divergence(first, second)
-        return found.report() if found else ""
+        rules, found = divergences(first, second)
+        if not rules:
+            return found.report() if found else ""
+        effect = found.report() if found else f"the runs are otherwise alike, up to their end at tick {first.last_tick}"
+        return "\n  ".join(["the rules differ", *map(str, rules)]) + f"\n{effect}"
+    if isinstance(first, Simulation) and isinstance(second, Simulation):
+        return "\n  ".join(map(str, state_differences(first, second)))
     return "\n  ".join(map(str, diff(first, second, SHOWN)))
 
 

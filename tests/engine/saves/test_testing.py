@@ -76,3 +76,38 @@ def test_one_line_checks_a_simulation_against_a_snapshot(tmp_path, written):
 def test_a_cut_recording_does_not_pass_for_a_whole_one():
     with pytest.raises(AssertionError, match="cut short"):
         assert_replays(meadow().record().to_bytes()[:-1])
+
+
+def burn(path, trace=True, **fuels):
+    """Grass takes 3 ticks to catch from a torch, and then burns for 15."""
+    sim = ef.Simulation(3, 1, rules={"fuels": fuels})
+    sim.set_fuel("grass", (0, 0))
+    with golden(sim, path, trace=trace):
+        sim.ignite(0, 0)
+        sim.advance(30)
+
+
+@pytest.mark.parametrize(("trace", "where"), [(True, r"tick 3, in \w+"), (False, "tick 12")])
+def test_a_change_of_rules_shows_the_figure_and_the_first_divergence_it_causes(tmp_path, written, trace, where):
+    written(burn, tmp_path / "run.efr", trace)
+    with pytest.raises(AssertionError, match=rf"burning_ticks: 15 != 9\nthe runs diverge at {where}\n  cell \(0, 0\)"):
+        burn(tmp_path / "run.efr", trace, grass={"burning_ticks": 9})
+
+
+@pytest.mark.parametrize("fuels", [{"forest": {"burning_ticks": 9}}, {"ash": {"glyph": "_"}}])
+def test_a_change_of_rules_with_no_effect_fails_and_says_so(tmp_path, written, fuels):
+    written(burn, tmp_path / "run.efr")
+    with pytest.raises(AssertionError, match=r"the rules differ\n  rules fuels.*\nthe runs are otherwise alike"):
+        burn(tmp_path / "run.efr", **fuels)
+
+
+def test_many_changes_of_rules_do_not_crowd_out_their_effect():
+    sims = [meadow(rules=rules) for rules in ("tabletop", "battlesystem")]
+    recordings = [sim.record() for sim in sims]
+    for sim in sims:
+        sim.advance(20)
+    for pair in (sims, recordings):
+        with pytest.raises(AssertionError, match=r"(?s)rules base: .*\n  (cell|entity) "):
+            assert_same(*pair)
+    subjects = [each.subject for each in ef.diff(*recordings)]
+    assert subjects[0] == "rules" and subjects[-1].startswith("tick ")
