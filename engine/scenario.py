@@ -1,6 +1,7 @@
 """Scenarios: a map, what is on it and what happens when, from a TOML file."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable
 from itertools import takewhile
@@ -141,7 +142,10 @@ def load_scenario(source: FilePath) -> Scenario:
         raise EmberfieldError(f"give a scenario's name or a TOML file, not {source!r:.60}")
     if source in scenarios():
         return Scenario(_BUILT_IN / f"{source}.toml", str(source))
-    if isinstance(source, str) and source.replace("-", "_").isidentifier() and not os.path.isfile(source):
-        raise unknown("scenario", source, scenarios())
+    if isinstance(source, str) and not os.path.isfile(source):
+        if os.path.isfile(f"{source}.toml"):
+            raise EmberfieldError(f"unknown scenario {source!r}; did you mean {source + '.toml'!r}?")
+        if re.fullmatch(r"[\w -]+", source) or source.removesuffix(".toml") in scenarios():
+            raise unknown("scenario", source, scenarios())
     with top_level(ScenarioFile.__struct_fields__):
         return Scenario(Path(source), str(source))

@@ -38,6 +38,16 @@ class ScenarioFile(Table, frozen=True):
     commands: tuple[dict[str, Any], ...] = ()
 
 
+_ELSEWHERE = {
+    **dict.fromkeys(("width", "height"), "write size = [width, height]"),
+    **dict.fromkeys(
+        Rules.__struct_fields__, 'it belongs under [rules], or in a file that a scenario names with rules = "FILE"'
+    ),
+    **dict.fromkeys(("wind", "gusts", "rain", "storm", "temperature", "time"), "it belongs under [weather]"),
+}
+"""For keys that are natural to write at the top of a scenario, but are not its own."""
+
+
 class Meaning(Table, frozen=True):
     """What a glyph stands for. Any other keys beside these are one more command."""
 
@@ -70,6 +80,9 @@ class Meaning(Table, frozen=True):
 
 def read_file(path: Path, source: str) -> ScenarioFile:
     data = read_toml(path)
+    for key in data:
+        if key in _ELSEWHERE and key not in ScenarioFile.__struct_fields__:
+            raise EmberfieldError(f"{source}: unknown key {key!r}; {_ELSEWHERE[key]}")
     for table in ("legend", "entities"):  # their keys are the user's own, so nothing else would call these unknown
         for key, value in data[table].items() if isinstance(data.get(table), dict) else ():
             if key in ScenarioFile.__struct_fields__ and (table == "legend" or not isinstance(value, dict)):
@@ -90,6 +103,8 @@ def _meaning(entry: str | dict[str, Any], rules: Rules) -> Meaning:
     rest = {key: value for key, value in entry.items() if key not in own}
     keys = [*Meaning.__struct_fields__, "do", "name", "tick"]
     if "do" not in rest and (strays := [key for key in rest if key not in keys and not key[:1].isupper()]):
+        if strays[0] == "fuel":
+            raise EmberfieldError("unknown key 'fuel'; write 'ground', or 'liquid' for what is spilt on it")
         raise unknown("key", strays[0], [*keys, *COMPONENTS])
     meaning = convert(own, Meaning, "")
     return convert(own | {"commands": [rest, *meaning.commands]}, Meaning, "") if rest else meaning

@@ -51,14 +51,17 @@ def freeze(table: Table) -> None:
 
 def read_toml(path: FilePath) -> dict[str, Any]:
     try:
-        return tomllib.loads(Path(path).read_text(encoding="utf-8-sig") + "\n")  # so a last line has a number
+        text = Path(path).read_text(encoding="utf-8-sig") + "\n"  # so that an error in the last line has its number
+        return tomllib.loads(text)
     except OSError as error:
         raise EmberfieldError(f"{path}: cannot read it: {error.strerror}") from None
     except UnicodeDecodeError:
         raise EmberfieldError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        advice = "".join(f"; {text}" for start, text in _TOML_ADVICE.items() if str(error).startswith(start))
-        raise EmberfieldError(f"{path}: not valid TOML: {error}{advice}") from None
+        at = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+        line = " in " + repr(text.split("\n")[int(at[1]) - 1])[:80] if at else ""
+        advice = "".join(f"; {each}" for start, each in _TOML_ADVICE.items() if str(error).startswith(start))
+        raise EmberfieldError(f"{path}: not valid TOML: {error}{line}{advice}") from None
 
 
 @contextmanager

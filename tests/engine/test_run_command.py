@@ -55,6 +55,8 @@ def test_a_file_is_replaced_only_with_force(tmp_path):
     [
         (["grasfire"], "did you mean 'grassfire'"),
         (["no\x1b[2J\nfile.toml"], "no\\x1b[2J\\nfile.toml: cannot read it"),
+        (["grassfire.toml"], "did you mean 'grassfire'"),
+        (["oil trail"], "did you mean 'oil_trail'"),
         (["island", "--ticks", "-1"], "--ticks"),
         (["island", "--save", "a", "--record", "a"], "different files"),
         (["island", "--save", "no/such"], "a folder that exists"),
@@ -105,3 +107,16 @@ def test_a_shorter_run_leaves_out_the_later_commands_without_complaint(tmp_path,
 def test_a_built_in_name_wins_over_a_recording_of_that_name():
     assert main(["run", "island", "--ticks", "1", "--record", "island"]) == 0
     assert main(["run", "island", "--ticks", "1"]) == main(["replay", "island"]) == 0
+
+
+def test_a_file_named_without_its_ending_is_suggested(tmp_path, capsys):
+    (tmp_path / "barn.toml").write_text("size = [2, 2]")
+    assert main(["run", "barn"]) == 2
+    assert "did you mean 'barn.toml'" in capsys.readouterr().err
+
+
+def test_a_title_keeps_its_no_break_spaces_and_joined_emoji(tmp_path, capsys):
+    title = "Au feu\u00a0! \U0001f469\u200d\U0001f692"
+    (tmp_path / "a.toml").write_text(f'size = [2, 2]\ntitle = "{title}"', "utf-8")
+    main(["run", "a.toml"])
+    assert capsys.readouterr().out.splitlines()[0] == title

@@ -169,6 +169,11 @@ def late(command):
     [
         ("", "needs a map"),
         ("sizee = [3, 3]", "unknown key 'sizee'; did you mean 'size'"),
+        ("width = 3\nheight = 3", r"unknown key 'width'; write size = \[width, height\]"),
+        (f"{FIELD}wind = 3", r"unknown key 'wind'; it belongs under \[weather\]"),
+        ("[fuels.grass]\nburning_ticks = 3", r"unknown key 'fuels'; it belongs under \[rules\]"),
+        ('map = "x"\nlegend.x = { fuel = "grass" }', "legend.'x': unknown key 'fuel'; write 'ground'"),
+        (f"{FIELD}seed =\u00a03", r"line 3.* in 'seed =\\xa03'"),
         ("size = [99999, 3]", "size: a map cannot be"),
         ("map = '''\n...\n..\n'''", "map: row 1 has 2 cells but row 0 has 3"),
         ("map = '''\n...\n..Z\n'''", r"map: 'Z' at \(2, 1\) is not in the legend"),

@@ -9,6 +9,7 @@ from typing import Any
 
 import emberfield as ef
 
+from .kinds import SAVED, kind_of_file
 from .run import check_outputs, check_ticks
 from .text import plain
 
@@ -52,8 +53,13 @@ def demo(args: argparse.Namespace) -> int:
     exports = [(args.png, export.still, WINDOW), (args.gif, export.animation, GIF)]
     exports = [each for each in exports if each[0] is not None]
 
+    scene = args.scene or ("grassfire" if exports else "sandbox")
+    if args.land and scene not in files.SANDBOXES:
+        raise ef.EmberfieldError(f"--land is for {' and '.join(files.SANDBOXES)}; {scene} has a size of its own")
+    if args.seed is not None and scene not in (*files.SANDBOXES, *ef.scenarios()) and kind_of_file(scene) in SAVED:
+        raise ef.EmberfieldError(f"--seed is for a scenario or a sandbox; {scene} goes on with its own dice")
+
     def begin(ticks: int | None = None) -> Playthrough:
-        scene = args.scene or ("grassfire" if exports else "sandbox")
         playthrough = files.open_playthrough(scene, args.seed, args.land or sandbox.SIZE)
         if ticks:
             playthrough.advance(ticks)

@@ -16,7 +16,7 @@ from ..engine.simulation import Simulation
 from ..rules import load_rules, presets
 from ..rules.errors import EmberfieldError
 from ..rules.reading import to_plain
-from .kinds import check_kind
+from .kinds import SAVED, check_kind
 from .run import check_outputs
 from .text import plain
 
@@ -113,7 +113,7 @@ def _shown(value: Any) -> str:
 
 
 def _inspect(args: argparse.Namespace) -> int:
-    check_kind(args.file, "snapshot", "recording")
+    check_kind(args.file, *SAVED)
     saved = open_saved(args.file)
     about = {"kind": "recording" if isinstance(saved, Recording) else "snapshot", "format": FORMAT}
     about["bytes"] = os.path.getsize(args.file)
@@ -126,7 +126,7 @@ def _diff(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise EmberfieldError(f"--limit must be at least 1, not {args.limit}")
     for path in (args.first, args.second):
-        check_kind(path, "snapshot", "recording")
+        check_kind(path, *SAVED)
     found = diff(args.first, args.second, args.limit + 1)
     lines = [*map(str, found[: args.limit]), *["... and more: raise --limit to see them"] * (len(found) > args.limit)]
     _say(*lines or ["no differences"])

@@ -107,3 +107,11 @@ def test_replay_replaces_a_file_only_with_force(sim):
     assert main(["replay", "run.efr", "--save", "middle.efs", "--force"]) == 0
     assert ef.Simulation.load("middle.efs").tick == 20
     assert main(["replay", "run.efr", "--save", "./run.efr", "--force"]) == 2
+
+
+@pytest.mark.parametrize("arguments", [["village", "--land", "30x30"], ["end.efs", "--seed", "3"]])
+def test_the_demo_refuses_an_option_that_would_do_nothing(sim, capsys, arguments):
+    pytest.importorskip("pygame")
+    assert main(["demo", *arguments, "--png", "out.png"]) == 2
+    assert f"{arguments[1]} is for " in capsys.readouterr().err
+    assert not Path("out.png").exists()
