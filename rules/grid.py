@@ -15,6 +15,8 @@ from .errors import EmberfieldError
 GridName = Literal["square8", "square4", "hex"]
 Order = Literal["xy", "yx"]
 Point = tuple[int, int]
+POINT = np.dtype([("x", "i4"), ("y", "i4")])
+"""An array of these turns into a list of points in one call."""
 
 MAX_SIDE = 16_384
 MAX_CELLS = 8192 * 8192

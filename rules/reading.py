@@ -25,8 +25,8 @@ _TOML_ADVICE = {
 """By how the parser's message starts."""
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Base of everything that is read from a file."""
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    """Base of everything that is read from a file. Plain data has no cycles, so the collector need not track it."""
 
 
 class Rows(dict[Any, Any]):

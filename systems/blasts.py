@@ -56,7 +56,7 @@ class Blasts(System):
         self.explosives, self.fuses = CellIndex(world, Explosive), world.timers(Primed)
         self._armed, self._alight = world.holders(Explosive), world.holders(Fire)
         self._primed = world.holders(Primed)
-        world.system(Ignition).torch_listeners.append((self._torch, self._armed))
+        world.system(Ignition).torch_listeners[self._torch] = self._armed
         world.ground_listeners.append(self._ground_changed)
 
     # One blast, and the chain that follows from it

@@ -1,5 +1,7 @@
 """Gear that is alight: a Wisdom check to roll it out, and then pain each round until it is gone."""
 
+from operator import itemgetter
+
 from ..components.condition import GearAlight, Panic
 from ..components.creature import Gear
 from ..components.fire import Extinguished, Fire, to_blame
@@ -18,7 +20,18 @@ class BurningGear(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.vitals, self.gear, self.heat = world.system(Vitals), world.system(GearSaves), world.system(HeatDamage)
+        self._ends: dict[int, int] = {}
+        self._dues: dict[int, int] = {}
+        """For each creature: the tick in which an item next burns away, and that in which anything next happens."""
+        world.watch(GearAlight, self._note)
         world.ground_listeners.append(self._ground_changed)
+
+    def _note(self, entity: int, old: GearAlight | None, new: GearAlight | None) -> None:
+        if new:
+            end = self._ends[entity] = min(map(itemgetter(1), new.items))
+            self._dues[entity] = min(end, new.hurts or 0)
+        else:
+            del self._ends[entity], self._dues[entity]
 
     def _ground_changed(self, region: Region, what: str) -> None:
         if what == "douse" and self.gear.alight:
@@ -75,17 +88,16 @@ class BurningGear(System):
             return
         world, burning, tick = self.world, self.gear.alight, self.world.tick
         cells, movement, ground = world.roster.cells, world.system(Movement), world.ground.field.ground
-        for entity in sorted(burning):
-            if movement.water[ground[cells[entity]]] and movement.in_water(entity, cells[entity]):
+        water, in_flames = movement.water, self.heat.in_flames
+        for entity in sorted([each for each, due in self._dues.items() if due <= tick or water[ground[cells[each]]]]):
+            if water[ground[cells[entity]]] and movement.in_water(entity, cells[entity]):
                 self.gear.put_out(entity, "water")
                 continue
-            for _, until in burning[entity].items:
-                if until <= tick:
-                    self._burn_away(entity, burning[entity])
-                    break
+            if self._ends[entity] <= tick:
+                self._burn_away(entity, burning[entity])
             if alight := burning.get(entity):
                 if alight.hurts is None:
-                    if entity not in self.heat.in_flames and not self._keeps_head(entity):
+                    if entity not in in_flames and not self._keeps_head(entity):
                         self._hurt(entity, alight)
                 elif alight.hurts <= tick:
                     self._hurt(entity, alight)

@@ -55,7 +55,7 @@ class Campfires(System):
         self._timers, self._cells = world.timers(Campfire), self.hearths.cells
         world.watch(Campfire, self._changed)
         world.ground_listeners.append(self._ground_changed)
-        world.system(Ignition).torch_listeners.append((self._torch, self._laid))
+        world.system(Ignition).torch_listeners[self._torch] = self._laid
         world.system(Weather).rain_listeners.append(self._rained)
 
     def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:

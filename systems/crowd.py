@@ -10,11 +10,23 @@ class Crowd(Memory):
     cell = column("i4", table="members", offset=4)
     speed = column("i4", table="members", offset=8)
     """Filled in by flight, just before it is needed."""
-    picked = column("i4", table="members", offset=12)
+    picked = column("i4")
     """The entities that the last kernel picked."""
+
+    def seat(self, count: int) -> None:
+        """Have so many rows."""
+        self.count = count
+        if count > len(self.picked):
+            self.make_room("members", count)
+            self.make_room("picked", count)
 
     def picks(self, count: int) -> list[int]:
         return self.picked[:count].tolist()
+
+
+def spare_crowd(world: object) -> Crowd:
+    """For `World.kept`: a table for any one use, as the roster's own must stay as it is."""
+    return Crowd()
 
 
 @kernel(inline=True)

@@ -6,8 +6,8 @@ from ..rules.region import Region
 from . import groundwork
 from .blasts import Blasts
 from .field.layout import ALIGHT, BURNS, GROUND_FUEL, LAYERED
+from .field.sense import can_step
 from .ignition import Ignition
-from .movement import can_step
 from .sparks import Sparks
 from .weather import Weather
 from .world import World
@@ -39,7 +39,7 @@ def pour(world: World, start: int, gallons: int) -> int:
         if len(cells) > whole:
             break
         for way, step in enumerate(world.grid.steps):
-            if cell + step not in seen and can_step(world, cell, way):
+            if cell + step not in seen and can_step(world.ground.field, cell, way):
                 seen.add(cell + step)
                 cells.append(cell + step)
     if whole:

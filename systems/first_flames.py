@@ -11,7 +11,7 @@ class FirstFlames(System):
         super().__init__(world)
         self.front = world.rules.spread.wind.front
         long = [band for band in self.front.bands if band.starts_cells > 1] if self.front else []
-        world.system(Ignition).torch_listeners.append((self._stretch, long))
+        world.system(Ignition).torch_listeners[self._stretch] = long
 
     def _stretch(self, cell: int, blame: int) -> bool:
         """Only fuel that a torch lights at once starts long."""

@@ -1,7 +1,5 @@
 """Creatures that a game hands to the engine flee: animals run ahead, the clever go round or find a cleared patch."""
 
-import functools
-
 from ..components.base import Component
 from ..components.condition import Cornered, InFlames, Panic
 from ..components.creature import Activity, Flight, Health, Steered
@@ -9,7 +7,7 @@ from ..components.harm import Moved, Trapped
 from ..components.place import Position
 from ..rules.compass import ONE
 from ..rules.errors import EmberfieldError
-from ..rules.grid import Point
+from ..rules.grid import POINT, Point
 from .agenda import NOT_DUE
 from .crowd import Crowd
 from .field.layout import ALIGHT
@@ -46,12 +44,6 @@ class Fleeing(System):
         else:
             del self.speeds[entity]
 
-    @functools.cached_property
-    def chart(self) -> Chart:
-        chart, rules = Chart(), self.rules
-        chart.alarm, chart.run, chart.refuge_cells = rules.alarm_cells, rules.run, rules.refuge_cells
-        return chart
-
     def _muster(self, crowd: Crowd) -> bool:
         """Give a speed to those who can flee. Returns whether there may be any."""
         rows, speed = self.world.roster.rows, self.speeds.get
@@ -72,7 +64,7 @@ class Fleeing(System):
 
     def _plan(self, patch: Patch, crowd: Crowd) -> list[Plan]:
         """For each creature in a patch that is alarmed."""
-        boards, chart = patch.boards, self.chart
+        boards, chart = patch.boards, self.world.kept(Chart)
         alarmed = paint_room(boards, chart, crowd)
         if not alarmed:
             return []
@@ -85,7 +77,7 @@ class Fleeing(System):
             chart.fill("refuge", patch.picture())
         count = flee(boards, chart, crowd)
         ends = [0, *chart.end[:count]]
-        points = tuple(zip(chart.x[: ends[-1]].tolist(), chart.y[: ends[-1]].tolist(), strict=True))
+        points = tuple(chart.whole_rows("steps").view(POINT)[: ends[-1]].tolist())
         plans = zip(chart.runner[:count].tolist(), ends, ends[1:], chart.outlook[:count].tolist(), strict=False)
         return [(entity, points[start:end], outlook) for entity, start, end, outlook in plans]
 

@@ -17,6 +17,7 @@ from .boards import (
 )
 from .crowd import Crowd
 from .native import Memory, column, entry, layout, scalar
+from .world import World
 
 FLAME_DEPTH = 8
 """`room` is this in the outermost flames, less deeper in, and one more for each step away from them."""
@@ -45,6 +46,11 @@ class Chart(Memory):
     """Where its steps end."""
     x = column("i4", table="steps", offset=0, grows=True)
     y = column("i4", table="steps", offset=4, grows=True)
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        rules = world.rules.movement
+        self.alarm, self.run, self.refuge_cells = rules.alarm_cells, rules.run, rules.refuge_cells
 
 
 @entry

@@ -1,6 +1,7 @@
 """Torches: a small flame fills its cell after the fuel's torch time, and only then is the cell burning."""
 
 from collections.abc import Callable, Iterable, Sized
+from itertools import compress
 from typing import Any, NamedTuple
 
 from ..components.fire import Blame, Moment, Moments, TorchFailed, TorchLit, from_blame
@@ -33,7 +34,7 @@ class Ignition(System):
         super().__init__(world)
         self.ground, self.field = world.ground, world.ground.field
         self.flames: dict[int, Flame] = {}
-        self.torch_listeners: list[tuple[Callable[[int, int], bool], Sized]] = []
+        self.torch_listeners: dict[Callable[[int, int], bool], Sized] = {}
         """Each is told the cell and blame of each torch, while it has any things, and says whether one was there."""
         self._filling: dict[int, set[int]] = {}
         """The cells of the flames, by the tick that they are due."""
@@ -79,7 +80,7 @@ class Ignition(System):
     def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
         """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
         world, state = self.world, self.field.state
-        listeners = [listener for listener, things in self.torch_listeners if things]
+        listeners = list(compress(self.torch_listeners, self.torch_listeners.values()))
         for cell in cells:
             took = state[cell] & (READY | LAYERED) != 0 and self.touch_off(cell, blame)
             for listener in listeners:

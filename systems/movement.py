@@ -9,18 +9,12 @@ from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
 from .campfires import Campfires
-from .field.layout import ALIGHT, SPENT
+from .field.layout import ALIGHT, FUEL, LAYERED, SPENT
 from .gear_saves import GearSaves
 from .heat_damage import HeatDamage
 from .ignition import Ignition
 from .vitals import Vitals
 from .world import System, World
-
-
-def can_step(world: World, cell: int, way: int) -> bool:
-    """Whether a walker can leave a cell by a way: not into anything solid, nor between two solid corners."""
-    solid, target, sides = world.ground.field.solid, cell + world.grid.steps[way], world.grid.sides[way]
-    return not solid[target] and not (sides and solid[target + sides[0]] and solid[target + sides[1]])
 
 
 class Movement(System):
@@ -43,30 +37,30 @@ class Movement(System):
 
         One that dies on the way falls there, and so does one `on_foot` that is knocked out.
         """
-        world, heat, living, burning = self.world, self.heat, self.vitals.living, self.gear.alight
-        state, ground, rows, water = self.field.state, self.field.ground, world.roster.row_starts, self.water
+        state, rows = self.field.state, self.world.roster.row_starts
         fire = self._fires[entity] if entity in self._panics else None
         hearths = self.campfires.burning and (fire or not on_foot)  # the calm step round a campfire
-        reached, lit, runs = len(path), [], fire is not None
-        for number, (x, y) in enumerate(path if entity in living else (), 1):
-            cell = rows[y] + x
-            if state[cell] & ALIGHT or entity in heat.in_flames:
-                heat.touch(entity, cell)
+        cells, like, lights = [], -1, len(path)
+        for x, y in path if entity in self.vitals.living else ():
+            cells.append(cell := rows[y] + x)
+            if state[cell] & (ALIGHT | FUEL | LAYERED) == like and not hearths:
+                continue  # more of the same, in the same tick, adds nothing
+            like = state[cell] & (ALIGHT | FUEL)
+            if like & ALIGHT or entity in self.heat.in_flames:
+                self.heat.touch(entity, cell)
             elif hearths and (hearth := self.campfires.filling(cell)):
-                heat.brush(entity, self.campfires.blame(hearth))
-            if entity not in living or (on_foot and entity in self.vitals.unconscious):
-                reached = number
+                self.heat.brush(entity, self.campfires.blame(hearth))
+            if entity not in self.vitals.living or (on_foot and entity in self.vitals.unconscious):
+                path, lights = path[: len(cells)], min(lights, len(cells) - 1)
                 break
-            if water[ground[cell]] and entity in burning and self.in_water(entity, cell):
+            if self.water[self.field.ground[cell]] and entity in self.gear.alight and self.in_water(entity, cell):
                 self.gear.put_out(entity, "water")
-                runs = False
-            elif runs:
-                lit.append(cell)
-        if fire and lit:
-            self.ignition.torch(lit, to_blame(fire.by, fire.magical))
-        if reached:
-            world.put(entity, Position(*path[reached - 1]))
-        return reached
+                lights = len(cells) - 1
+        if fire:
+            self.ignition.torch(cells[:lights], to_blame(fire.by, fire.magical))
+        if path:
+            self.world.put(entity, Position(*path[-1]))
+        return len(path)
 
     def walk(self, entity: int, path: Sequence[Point], why: str) -> None:
         """The engine moves a creature that is awake, or suggests the move if the game steers it."""

@@ -1,6 +1,5 @@
 """Flammable objects catch from their cell or a touching one, burn for a while, and are a source while they do."""
 
-import functools
 from collections.abc import Callable, Iterable
 
 from ..components.base import Component
@@ -21,7 +20,7 @@ from ..rules.errors import EmberfieldError
 from ..rules.region import Region
 from ..rules.spread import MOISTURES
 from .agenda import NOT_DUE
-from .crowd import Crowd
+from .crowd import spare_crowd
 from .field.crossing import plain_crossing, rescale
 from .field.layout import NEVER, ROOFED, TICK, TICK_BITS, WALL, WAYS
 from .field.sense import class_at, pick_near_blaze
@@ -44,10 +43,6 @@ class ObjectHeating(System):
         self.catching = world.holders(Catching)
         self.caught: list[tuple[int, int]] = []
         """The objects that catch in the tick being played, each with its blame."""
-
-    @functools.cached_property
-    def _things(self) -> Crowd:
-        return Crowd()
 
     def _moisture(self, entity: int) -> int:
         """An object's own moisture, or the rain's if that is more."""
@@ -108,8 +103,8 @@ class ObjectHeating(System):
         near = list(self._unlit_near_fire().difference(self.catching))
         if not near:
             return set(self.catching)
-        things = self._things
-        things.count = len(near)
+        things = self.world.kept(spare_crowd)
+        things.seat(len(near))
         things.fill("entity", near)
         things.fill("cell", [self.world.roster.cells[entity] for entity in near])
         return {*self.catching, *things.picks(pick_near_blaze(self.field, things, 1, 1))}
@@ -133,7 +128,7 @@ class ObjectBurning(System):
         self.timers = world.timers(Consumed)
         self.ignition_listeners: list[Callable[[int, int], None]] = []
         """Told the entity and blame of each object that catches."""
-        self.ignition.torch_listeners.append((self._torch, self.heating.flammable))
+        self.ignition.torch_listeners[self._torch] = self.heating.flammable
         world.ground_listeners.append(self._ground_changed)
 
     def _torch(self, cell: int, blame: int) -> bool:

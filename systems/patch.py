@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..rules.grid import Grid, Window
 from .boards import PLANES, Boards, develop, find_entries, gather
-from .crowd import Crowd
+from .crowd import Crowd, spare_crowd
 from .field.layout import ALIGHT, READY, ROOFED, WAYS
 from .native import numba_enabled
 from .world import World
@@ -183,14 +183,13 @@ def patches(world: World, crowd: Crowd, margin: int) -> Iterator[tuple[Patch, Cr
     if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
         yield patch_over(world, grid.whole, 0), crowd
         return
-    group, (xs, ys) = Crowd(), grid.point(crowd.arrays["cell"][: crowd.count])
+    group, (xs, ys) = world.kept(spare_crowd), grid.point(crowd.arrays["cell"][: crowd.count])
     tiles = ys // TILE * grid.width + xs // TILE
     order = np.argsort(tiles, kind="stable")
     for members in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if crowd.count else ():
         row, column = divmod(int(tiles[members[0]]), grid.width)
         patch = patch_over(world, grid.clip(column * TILE, row * TILE, TILE, TILE), margin)
-        group.count = len(members)
-        group.make_room("members", group.count)
+        group.seat(len(members))
         group.whole_rows("members")[: group.count] = crowd.whole_rows("members")[members]
         group.fill("cell", patch.cell(xs[members], ys[members]))
         yield patch, group

@@ -105,6 +105,6 @@ def _fuel_tables(
 
 
 def _material(fuel: FuelRules) -> int:
-    traits = (fuel.burns, fuel.liquid, fuel.flames == "tall", fuel.solid)
-    flags = (bits.BURNS, bits.LIQUID, bits.TALL, bits.BLOCKS)
+    traits = (fuel.burns, fuel.liquid, fuel.flames == "tall", fuel.solid, fuel.water)
+    flags = (bits.BURNS, bits.LIQUID, bits.TALL, bits.BLOCKS, bits.WATER)
     return sum(flag for flag, trait in zip(flags, traits, strict=True) if trait)

@@ -1,7 +1,9 @@
 """Who stands where, and who is near a fire."""
 
-import functools
 from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
 
 from ..components.creature import Health
 from ..components.place import Position
@@ -31,18 +33,13 @@ class Roster:
         self._cools = 0
         """The tick at which to look for those whose block has cooled."""
         self._across = self.field.blocks_across = (self.grid.width + 2 >> BLOCK_BITS) + 3
+        rows = np.arange(self.grid.height)
+        self.row_starts: list[int] = self.grid.index(0, rows).tolist()
+        self._row_blocks: list[int] = self._block(-1, rows).tolist()
         for name in ("burns_until", "warm_until", "occupied"):
             self.field.allocate(name, self._across * ((self.grid.height + BORDER_ROWS >> BLOCK_BITS) + 3))
 
-    @functools.cached_property
-    def row_starts(self) -> list[int]:
-        return [self.grid.index(0, y) for y in range(self.grid.height)]
-
-    @functools.cached_property
-    def _row_blocks(self) -> list[int]:
-        return [self._block(-1, y) for y in range(self.grid.height)]
-
-    def _block(self, x: int, y: int) -> int:
+    def _block(self, x: int, y: Any) -> Any:
         return ((y + BORDER_ROWS >> BLOCK_BITS) + 1) * self._across + (x + 1 >> BLOCK_BITS) + 1
 
     def place(self, entity: int, old: Position | None, new: Position | None) -> None:
@@ -96,8 +93,8 @@ class Roster:
         if entity in self.living and entity not in self.rows:
             crowd = self._crowd
             row = self.rows[entity] = len(self.rows)
-            crowd.make_room("members", row + 1)
-            crowd.entity[row], crowd.cell[row], crowd.count = entity, self.cells[entity], row + 1
+            crowd.seat(row + 1)
+            crowd.entity[row], crowd.cell[row] = entity, self.cells[entity]
 
     def _let_go(self, entity: int) -> None:
         self._near.discard(entity)

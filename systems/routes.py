@@ -8,7 +8,8 @@ from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
 from .campfires import Campfires
-from .movement import Movement, can_step
+from .field.sense import can_step
+from .movement import Movement
 from .paces import point_of
 from .world import World
 
@@ -24,7 +25,7 @@ def _can_go(world: World, a: Point, b: Point) -> bool:
     return (
         grid.contains(*b)
         and target - cell in grid.steps
-        and can_step(world, cell, grid.steps.index(target - cell))
+        and can_step(world.ground.field, cell, grid.steps.index(target - cell))
         and not world.ground.is_alight(target)
     )
 
@@ -47,7 +48,7 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
         nearest = nearest if cell == first else min(nearest, (away, cell))
         arrived = cell == last
         for way, step in enumerate(grid.steps):
-            target, passable = cell + step, can_step(world, cell, way)
+            target, passable = cell + step, can_step(world.ground.field, cell, way)
             if alight(target) or not passable:
                 wanted = target == last or (any_flame and alight(target))
                 arrived |= wanted and cell != first and bool(passable or solid[target])

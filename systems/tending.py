@@ -40,8 +40,7 @@ class Tending(System):
         self._untended, self._abandoned = world.timers(Untended), world.timers(Abandoned)
         self.campfires.hearths.index.listeners.append(self._stir_fire)
         world.watch(Campfire, self._changed)
-        world.watch(Position, self._moved)
-        world.watch(Health, self._hurt)
+        self._following = False
         world.watch(Fuel, self._stocked)
         world.watch(Wind, self._stir_all)
         for kind in (Activity, Unconscious, Fireside, Keeper, Flammable, Explosive):
@@ -55,6 +54,10 @@ class Tending(System):
             self._stirred.add(fire)
 
     def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
+        if not self._following:  # a world without campfires pays nothing for each move and wound
+            self._following = True
+            self.world.watch(Position, self._moved)
+            self.world.watch(Health, self._hurt)
         if old and new and (old.state, old.size, old.flared) != (new.state, new.size, new.flared):
             self._stir_fire(fire)
 
@@ -111,7 +114,7 @@ class Tending(System):
         if world.ground.field.state[cell] & (READY | LAYERED) == READY | LAYERED:
             world.system(Ignition).torch([cell], blame)
         elif not self.vitals.living.issuperset(unlit_things(world, cell)):
-            for listener, things in world.system(Ignition).torch_listeners:
+            for listener, things in world.system(Ignition).torch_listeners.items():
                 if things:
                     listener(cell, blame)
             world.ground.finish()

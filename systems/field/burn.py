@@ -226,6 +226,12 @@ def check_proofs(f: Field) -> None:
 
 
 @kernel(inline=True)
+def point_of(f: Field, cell: int) -> tuple[int, int]:
+    row = 2 * cell // f.pitch
+    return cell - (row * f.pitch + 1 >> 1) - 1, row - BORDER_ROWS
+
+
+@kernel(inline=True)
 def block_of(f: Field, cell: Any) -> Any:
     row = 2 * cell // f.pitch
     return ((row >> BLOCK_BITS) + 1) * f.blocks_across + (cell - (row * f.pitch + 1 >> 1) >> BLOCK_BITS) + 1
@@ -238,9 +244,8 @@ def confined(f: Field, cell: int) -> bool:
         return False
     if not f.any_halls:
         return True
-    row = 2 * cell // f.pitch
-    down = min(row - BORDER_ROWS >> HALL_BITS, f.halls_down - 1)
-    across = min(cell - (row * f.pitch + 1 >> 1) - 1 >> HALL_BITS, f.halls_across - 1)
+    x, y = point_of(f, cell)
+    down, across = min(y >> HALL_BITS, f.halls_down - 1), min(x >> HALL_BITS, f.halls_across - 1)
     return not f.halls[down * f.halls_across + across]
 
 

@@ -23,6 +23,12 @@ def shielded(f: Field, cell: int, way: int) -> bool:
     return f.solid[beyond + f.side[2 * way]] != 0 and f.solid[beyond + f.side[2 * way + 1]] != 0
 
 
+@kernel(inline=True)
+def can_step(f: Field, cell: int, way: int) -> bool:
+    """Whether a walker can leave a cell by a way: not into anything solid, nor between two solid corners."""
+    return not f.solid[cell + f.step[way]] and (way < f.diagonals or not shielded(f, cell, way))
+
+
 @kernel()
 def blaze_beside(f: Field, cell: int, least: int) -> bool:
     """Whether a blaze in or beside a cell has at least so many cells, going by its class."""
@@ -53,7 +59,7 @@ def pick_near_blaze(f: Field, crowd: Crowd, least: int, reach: int) -> int:
         cell = crowd.cell[row]
         near = blaze_beside(f, cell, least)
         for way in range(f.ways if reach > 1 else 0):
-            if not near and not f.solid[cell + f.step[way]] and not shielded(f, cell, way):
+            if not near and can_step(f, cell, way):
                 near = blaze_beside(f, cell + f.step[way], least)
         if near:
             count = pick(crowd, row, count)
