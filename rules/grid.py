@@ -108,6 +108,9 @@ class Grid:
     def rows(self, flat: NDArray[Any], window: Window | None = None) -> NDArray[Any]:
         """A copy of a window of a flat array, indexed [y, x]."""
         window = window or self.whole
+        if not self.hex:
+            top, left = window.y + BORDER_ROWS, window.x + 1
+            return flat.reshape(-1, self.pitch >> 1)[top : top + window.height, left : left + window.width].copy()
         rows = np.empty((window.height, window.width), flat.dtype)
         for band, view in self._bands(flat, window):
             rows[band] = view

@@ -47,6 +47,6 @@ def danger(world: World, window: Window) -> NDArray[np.uint8]:
         if cells:
             np.maximum.at(levels, patch.among(cells), np.uint8(level))
     rows: NDArray[np.uint8] = patch.rows(levels, window)
-    if smoke.active:
-        np.maximum(rows, HOT, out=rows, where=smoke.trapped(window) >= world.rules.smoke.choking)
+    if smoke.reaches(choking := world.rules.smoke.choking):
+        np.maximum(rows, smoke.trapped(window, choking) * np.uint8(HOT), out=rows)
     return rows

@@ -44,6 +44,8 @@ class Haze(Memory):
     link = column("i4", grows=True)
     """LINKS for each pocket: a pocket that it touches, above 6 bits that say along how many cells."""
 
+    densest = scalar()
+    """No pocket is denser."""
     smoky_count = scalar()
     smoky = column("i4", table="active", offset=0, grows=True)
     """The pockets marked SMOKY. One that has been dissolved stays, with a size of 0, until the next `drift`."""
@@ -214,6 +216,7 @@ def watch_smoke(f: Field, h: Haze, first: int) -> None:
     for index in range(first, h.smoky_count):
         if h.size[h.smoky[index]]:
             warm_block(f, h.block[h.smoky[index]], until)
+            h.densest = max(h.densest, h.density[h.smoky[index]])
 
 
 @entry
@@ -248,6 +251,7 @@ def drift(f: Field, h: Haze) -> int:
         else:
             h.density[row] = h.blame[row] = 0
             h.flags[row] &= ~SMOKY
+    h.densest = 0
     watch_smoke(f, h, 0)
     return h.smoky_count
 

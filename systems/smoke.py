@@ -127,24 +127,33 @@ class Smoke(System):
         """Of the trapped smoke in a cell that has some."""
         return self.haze.blame[self.haze.pocket[cell]]
 
-    def trapped(self, window: Window) -> NDArray[np.uint8]:
-        """The indoor smoke, from 0 to 255 and indexed [y, x], while it is `active`."""
-        levels = np.minimum(self.haze.arrays["density"][: self.haze.rows] >> FINE_BITS, 255).astype(np.uint8)
-        rows: NDArray[np.uint8] = levels.take(self.world.grid.rows(self.haze.arrays["pocket"], window))
+    def reaches(self, density: int) -> bool:
+        """Whether any trapped smoke may be so dense."""
+        return self.active and min(self.haze.densest >> FINE_BITS, 255) >= density
+
+    def _by_pocket(self, values: NDArray[Any], window: Window) -> NDArray[Any]:
+        rows: NDArray[Any] = values.take(self.world.grid.rows(self.haze.arrays["pocket"], window))
         return rows
+
+    def trapped(self, window: Window, least: int) -> NDArray[np.bool_]:
+        """Where the indoor smoke is at least as dense as it `reaches`, indexed [y, x]."""
+        return self._by_pocket(self.haze.arrays["density"][: self.haze.rows] >= least << FINE_BITS, window)
 
     def density(self, window: Window) -> NDArray[np.uint8]:
         """All the smoke."""
         patch = patch_over(self.world, window, PLUME_MARGIN)
         paint_smoke(patch, self.rules)
         rows: NDArray[np.uint8] = patch.rows(patch.picture(), window)
-        return np.maximum(rows, self.trapped(window)) if self.active else rows
+        if self.reaches(1):
+            levels = np.minimum(self.haze.arrays["density"][: self.haze.rows] >> FINE_BITS, 255).astype(np.uint8)
+            np.maximum(rows, self._by_pocket(levels, window), out=rows)
+        return rows
 
     def at_least(self, window: Window, density: int) -> NDArray[np.bool_]:
         patch = patch_over(self.world, window, PLUME_MARGIN)
         paint_smoke(patch, self.rules, density)
         rows = patch.rows(patch.picture(), window).view(np.bool_)
-        return rows | (self.trapped(window) >= density) if self.active else rows
+        return rows | self.trapped(window, density) if self.reaches(density) else rows
 
     def save(self) -> Any:
         count = list_smoke(self.field, self.haze) if self.active else 0

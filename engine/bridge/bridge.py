@@ -3,6 +3,7 @@
 import functools
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from typing import Annotated, Any, Self
 
 from msgspec import Meta
@@ -18,7 +19,7 @@ from ...rules.grid import Point
 from ...rules.reading import Table, convert, to_plain
 from ..chronicle import Chronicle
 from ..commands.actors import MOST_HP, Whereabouts
-from ..commands.door import COMMANDS
+from ..commands.door import COMMANDS, run_checked
 from .as_json import dump_level, load_level
 from .cast import Actor, Cast, Looks, Role, as_worn, identity
 from .level import Level
@@ -129,38 +130,43 @@ class Bridge(Level):
                     raise EmberfieldError("None cannot be a key" if key is None else "it is listed twice")
                 seen.add(key)
                 x, y, hp, max_hp = said = actor.x, actor.y, actor.hp, actor.max_hp
-                plain = type(x) is type(y) is type(hp) is type(max_hp) is int and actor.path is None
-                if not (plain and 0 <= x < width and 0 <= y < height and 0 < hp <= max_hp <= MOST_HP):
+                if not (whole := type(x) is type(y) is type(hp) is type(max_hp) is int):  # NumPy's, perhaps
+                    x, y, hp, max_hp = said = to_plain(said)
+                    whole = type(x) is type(y) is type(hp) is type(max_hp) is int
+                usual = whole and 0 <= x < width and 0 <= y < height and 0 <= hp <= max_hp <= MOST_HP
+                if not (usual and max_hp and actor.path is None):
                     said, path = self._check(actor)
                 role, looks = by_key.get(key), (actor.name, tuple(actor.gear), tuple(actor.traits))
                 if role is None or not role.present:
                     new.append((said, actor.key, looks, self._dress(looks)))
                     continue
                 if said != role.said or path:
-                    moved.append((role.entity, role, said, path))
+                    moved.append((role.entity, *said, path))
                 if looks != role.looks:
                     dressed.append((role.entity, role, looks, self._dress(looks)))
             except (EmberfieldError, TypeError) as error:
                 raise EmberfieldError(f"{actor}: {error}") from None
         if len(seen) - len(new) < len(by_key):
-            for role in [role for key, role in by_key.items() if key not in seen and role.present]:
-                self._dismiss(role)
+            for role in sorted(map(by_key.__getitem__, by_key.keys() - seen), key=attrgetter("entity")):
+                if role.present:
+                    self._dismiss(role)
         for _, role, looks, components in sorted(dressed):
             self._wear(role, looks, components)
         if moved:
             self._move(sorted(moved))
         if len(new) > 1:
-            new.sort(key=lambda each: (each[0], _label(each[1]), repr(each[3])))
+            tied = len({each[0] for each in new}) < len(new)
+            new.sort(key=lambda each: (each[0], _label(each[1]), repr(each[3])) if tied else each[0])
         for said, key, looks, components in new:
             self._admit(key, said, looks, components)
 
-    def _move(self, moved: list[tuple[int, Role, Said, list[Point] | None]]) -> None:
-        rows: list[Whereabouts] = []
-        unreported = self._unreported_damage()
-        for entity, role, said, path in moved:
-            x, y, hp, max_hp = role.said = said
-            rows.append((entity, x, y, max(hp - unreported[entity], 0) if entity in unreported else hp, max_hp, path))
-        self.sim.update_creatures(rows)
+    def _move(self, rows: list[Whereabouts]) -> None:
+        roles = self._cast.by_entity
+        for row in rows:
+            roles[row[0]].said = row[1:5]
+        if unreported := self._unreported_damage():
+            rows = [(*row[:3], max(row[3] - unreported.get(row[0], 0), 0), *row[4:]) for row in rows]
+        run_checked(self.sim, "update_creatures", {"rows": rows})
 
     def _unreported_damage(self) -> dict[int, int]:
         """What commands such as `explode` have done since the last tick, which the game has yet to hear of."""
@@ -175,7 +181,7 @@ class Bridge(Level):
         if role := self._cast.by_key.get(identity(key)):
             self.sim.set(role.entity, *whole)
         else:
-            role = self._cast.add(key, self.sim.spawn(*whole))
+            role = self._cast.add(key, run_checked(self.sim, "spawn", {"components": whole}))
         role.present, role.said, role.looks = True, said, looks
         role.kinds = [type(each).__name__ for each in components]
         return role
@@ -196,7 +202,7 @@ class Bridge(Level):
             self.sim.unset_named(role.entity, "Position", "Health", *[kind for kind in role.kinds if kind != "Name"])
             role.present, role.said, role.looks, role.kinds = False, None, None, []
         else:
-            self.sim.remove(role.entity)
+            run_checked(self.sim, "remove", {"entity": role.entity})
             self._cast.forget(role)
 
     def turn(self, actors: Iterable[Actor], ticks: int = 1) -> Report:
@@ -219,7 +225,7 @@ class Bridge(Level):
                 roles[event.entity].said = None
             elif (type(event) is GearDestroyed or type(event) is GearDropped) and event.entity in roles:
                 roles[event.entity].lose(event.item)
-        return Report(self, events, {entity: role.key for entity, role in roles.items()})
+        return Report(self, events, dict(zip(roles, map(attrgetter("key"), roles.values()), strict=True)))
 
     def transfer(self, key: Any, to: "Bridge", x: int, y: int) -> None:
         """Take an actor to another level, still burning if it is. Catch that level up first."""

@@ -1,5 +1,6 @@
 """A game's actors, and which entity stands for each."""
 
+import functools
 import reprlib
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
@@ -63,10 +64,15 @@ def as_worn(wanted: Sequence[Item], said: Sequence[Item], worn: Sequence[Item]) 
     return tuple(items)
 
 
+@functools.lru_cache(maxsize=256)
+def _is_stable(kind: type) -> bool:
+    dataclass = getattr(kind, "__dataclass_params__", None)
+    return kind.__hash__ is not None and not (dataclass and not dataclass.frozen)
+
+
 def identity(key: Any) -> Hashable:
     """Keys are told apart by equality, or by identity if they cannot be hashed or their hash can change."""
-    dataclass = getattr(type(key), "__dataclass_params__", None)
-    return (identity, id(key)) if type(key).__hash__ is None or (dataclass and not dataclass.frozen) else key
+    return key if _is_stable(key.__class__) else (identity, id(key))
 
 
 class Cast:

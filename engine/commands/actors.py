@@ -49,33 +49,31 @@ class ActorCommands(Subject):
         A straight line that is blocked is not traced: only the cell where it ends counts.
         """
         world = self._world
-        grid, field, cells, get, put = world.grid, world.ground.field, world.roster.cells, world.get, world.put
-        vitals, width, height = world.system(Vitals), grid.width, grid.height
+        grid, field, cells, healths = world.grid, world.ground.field, world.roster.cells, world.holders(Health)
+        width, height = grid.width, grid.height
         for entity, x, y, hp, max_hp, path in rows:
-            if entity not in vitals.living:
+            if path or not (entity in healths and 0 <= x < width and 0 <= y < height and hp <= max_hp):
                 world.need(entity, Health)
-            if path or not (0 <= x < width and 0 <= y < height):
                 for point in (*(path or ()), (x, y)):
                     grid.cell(*point)
-            if hp > max_hp:
-                raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
+                if hp > max_hp:
+                    raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
         in_flames, alight = world.system(HeatDamage).in_flames, world.system(GearSaves).alight
-        campfires = world.system(Campfires).burning
-        neighbours, state, index = {0, *grid.steps}, field.state, grid.index
+        campfires, trace, put = world.system(Campfires).burning, world.system(Movement).trace, world.put
+        neighbours, state, starts = {0, *grid.steps}, field.state, world.roster.row_starts
         for entity, x, y, hp, max_hp, path in rows:
-            health = get(entity, Health)
-            if health and (health.hp != hp or health.max_hp != max_hp):
+            if healths[entity] != (health := Health(hp, max_hp)):
                 before: dict[type[Component], Component] = world.components(entity)
-                put(entity, Health(hp, max_hp))
-                vitals.changed(entity, before)
-            start, end = cells[entity], index(x, y)
+                put(entity, health)
+                world.system(Vitals).changed(entity, before)
+            start, end = cells[entity], starts[y] + x
             if path is None and end - start not in neighbours:
                 path = grid.line(grid.point(start), (x, y))[:-1]
-                path = [] if any(field.solid[index(*point)] for point in path) else path
+                path = [] if any(field.solid[grid.index(*point)] for point in path) else path
             elif path:  # a game's path may have either end in it, or neither
                 path = [point for point, _ in groupby([grid.point(start), *path, (x, y)])][1:-1]
             if path or (end != start and (state[end] & ALIGHT or campfires or entity in in_flames or entity in alight)):
-                world.system(Movement).trace(entity, [*(path or ()), (x, y)])
+                trace(entity, [*(path or ()), (x, y)])
             if cells[entity] != end:
                 put(entity, Position(x, y))
 

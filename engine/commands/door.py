@@ -98,10 +98,13 @@ COMMANDS: dict[str, Signature] = {}
 def run_command(subject: Subject, name: str, named: dict[str, Any]) -> Any:
     if name not in COMMANDS:
         raise unknown("command", name, COMMANDS)
-    signature = COMMANDS[name]
+    return run_checked(subject, name, COMMANDS[name].check(subject._world, named))
+
+
+def run_checked(subject: Subject, name: str, checked: dict[str, Any]) -> Any:
+    """Give a command all of its arguments, in the form in which its annotations would have let them through."""
     with subject._world as world:
-        checked = signature.check(world, named)
-        result = signature.call(subject, checked)
+        result = COMMANDS[name].call(subject, checked)
         world.disturbed = True
     if subject._observers:
         plain = to_plain({key: each.to_bytes() if isinstance(each, Region) else each for key, each in checked.items()})

@@ -31,6 +31,13 @@ class Look(NamedTuple):
     """How far one can see from here through the smoke; None if there is none to speak of."""
 
 
+@functools.lru_cache(maxsize=16)
+def _danger_costs(costs: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[NDArray[Any], Any]:
+    """By level of danger, in a game's own type; and the greatest value of that."""
+    top = np.inf if dtype.kind == "f" else np.iinfo(dtype).max
+    return np.array([min(each, top) for each in (0, *costs)], dtype), dtype.type(top)
+
+
 class Layers(GroundLayers):
     """Read-only arrays for a window of the map, in the simulation's order. Each is worked out when it is read."""
 
@@ -77,11 +84,11 @@ class Layers(GroundLayers):
         elif base.shape != (shape := (width, height) if grid.order == "xy" else (height, width)):
             raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {shape}")
         base = base.astype(np.int8) if base.dtype.kind == "b" else base
-        top = np.inf if base.dtype.kind == "f" else np.iinfo(base.dtype).max
-        costs = (0, *self._subject._world.rules.display.danger_costs)
-        extra = np.array([min(each, top) for each in costs], base.dtype).take(self.danger)
+        costs, top = _danger_costs(self._subject._world.rules.display.danger_costs, base.dtype)
+        extra = grid.ordered(costs.take(grid.ordered(self.danger)))
         extra *= base > 0
-        raised: NDArray[Any] = np.minimum(base, base.dtype.type(top) - extra) + extra
+        raised: NDArray[Any] = np.minimum(base, top - extra)
+        raised += extra
         return raised
 
     @functools.cached_property
