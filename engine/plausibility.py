@@ -4,8 +4,9 @@ A system's `vet` judges what a game may ask for, before the systems have reacted
 """
 
 import functools
+from collections import defaultdict
+from typing import Any
 
-import esper
 import numpy as np
 
 from ..components.base import BUILT_IN, Component
@@ -66,27 +67,42 @@ def _check_kinds(entity: int, kinds: tuple[Kind, ...]) -> tuple[tuple[Kind, str]
     return tuple((kind, name) for kind in engines for name in kind.__struct_fields__ if name.endswith("since"))
 
 
-def check_entity(world: World, entity: int, components: list[Component]) -> None:
-    """Refuse an entity that the engine could not have made."""
-    if len(components) > len(BUILT_IN) + MAX_KINDS:
-        raise EmberfieldError("it has too many components")
-    kinds = tuple(map(type, components))
-    by_kind = dict(zip(kinds, components, strict=True))
-    for kind, name in _check_kinds(min(entity, WEATHER + 1), kinds):
-        if (since := getattr(by_kind[kind], name)) is not None and since > world.now:
-            raise EmberfieldError(f"{kind.__name__}.{name} cannot be {since} at tick {world.tick}")
-    for component in components:
-        component.check(world.rules)
-    vet(world, entity, by_kind)
+def _check_alike(world: World, kinds: tuple[Kind, ...], entities: list[tuple[int, list[Component]]]) -> None:
+    """Of entities that have the same kinds of component."""
+    entity = entities[0][0]
+    try:
+        if len(kinds) > len(BUILT_IN) + MAX_KINDS:
+            raise EmberfieldError("it has too many components")
+        times, vetters = _check_kinds(min(entity, WEATHER + 1), kinds), world.vetters(kinds)
+        checked = [place for place, kind in enumerate(kinds) if kind.check is not Component.check]
+        for entity, components in entities:
+            by_kind = dict(zip(kinds, components, strict=True))
+            for kind, name in times:
+                if (since := getattr(by_kind[kind], name)) is not None and since > world.now:
+                    raise EmberfieldError(f"{kind.__name__}.{name} cannot be {since} at tick {world.tick}")
+            for place in checked:
+                components[place].check(world.rules)
+            vet(world, entity, by_kind, vetters)
+    except EmberfieldError as error:
+        raise EmberfieldError(f"entity {entity}: {error}") from None
+
+
+def check_entities(world: World, entities: list[tuple[int, list[Component]]]) -> None:
+    """Refuse any that the engine could not have made. The map and the weather come first."""
+    alike: defaultdict[tuple[Any, ...], list[tuple[int, list[Component]]]] = defaultdict(list)
+    for each in entities:
+        alike[each[0] <= WEATHER and each[0], *map(type, each[1])].append(each)
+    for key, members in alike.items():
+        _check_alike(world, key[1:], members)
 
 
 def _greatest_blame(world: World) -> int:
     """Of those that fire can pass on, apart from the ground's."""
     blames = [flame.blame for flame in world.system(Ignition).flames.values()]
     blames += [burn.blame for burns in world.ground.held.values() for burn in burns if burn]
-    blames += [to_blame(fire.by) for _, fire in esper.get_component(Fire)]
-    blames += [row[-1] for _, catching in esper.get_component(Catching) for row in catching.crossings]
-    blames += [row[-1] for _, close in esper.get_component(TooClose) for row in close.sources]
+    blames += [to_blame(fire.by) for fire in world.holders(Fire).values()]
+    blames += [row[-1] for catching in world.holders(Catching).values() for row in catching.crossings]
+    blames += [row[-1] for close in world.holders(TooClose).values() for row in close.sources]
     return max(blames, default=0)
 
 

@@ -112,13 +112,10 @@ class Shadow:
         """Copy objects. Their cells and the whole fire's must be there, for placing one looks at the fire."""
         if objects:
             with self.real as real:
-                found = [(entity, [real.get(entity, kind) for kind in _OF_OBJECTS]) for entity in objects]
+                found = [(each, [part for kind in _OF_OBJECTS if (part := real.get(each, kind))]) for each in objects]
             with self.world as world:
-                for entity, components in found:
-                    world.create(entity)
-                    self._objects.append(entity)
-                    for component in filter(None, components):
-                        world.put(entity, component)
+                world.create(found)
+            self._objects += objects
 
     def play(self, ticks: int, torch: int | None = None) -> list[GroundChanged]:
         """What the ground would do in the next ticks, with one more torch if a cell is given."""

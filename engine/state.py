@@ -1,31 +1,25 @@
 """Everything that a run depends on, as plain data in one canonical order."""
 
-import functools
-from contextlib import suppress
-from itertools import chain
-from operator import attrgetter, itemgetter
-from typing import Annotated, Any, Union
+from typing import Annotated, Any
 
 import esper
-import msgspec
 from msgspec import Meta
 
-from ..components.base import BUILT_IN, COMPONENTS, Component, to_event
+from ..components.base import BUILT_IN, Component, to_event
 from ..components.fire import Wind
 from ..components.ground import Map
 from ..rules import Rules
 from ..rules.errors import EmberfieldError, look_up
 from ..rules.grid import GridName, Order
-from ..rules.reading import Table, to_plain
+from ..rules.reading import Table
 from ..rules.units import LAST_TICK, Count, EntityId
 from ..systems.ground_state import GroundState, load_ground, save_ground
 from ..systems.world import MAP, WEATHER, System, World
-from .game_components import WORLDS, saved_component
-from .plausibility import check_entity, check_world
+from .game_components import WORLDS
+from .plausibility import check_entities, check_world
 
 Seed = Annotated[int, Meta(ge=-(1 << 63), le=(1 << 63) - 1)]
-Entities = list[tuple[EntityId, list[dict[str, Any]]]]
-_name = attrgetter("__class__.__name__")
+Entities = list[tuple[int, list[Component]]]
 
 
 class Setup(Table, frozen=True):
@@ -57,25 +51,23 @@ class State(Table, frozen=True):
 def populate(world: World) -> None:
     """Give a new world its map and its weather."""
     WORLDS.add(world)
-    for entity, component in ((MAP, Map(world.grid.width, world.grid.height, world.grid.name)), (WEATHER, Wind())):
-        world.create(entity)
-        world.put(entity, component)
+    world.create([(MAP, [Map(world.grid.width, world.grid.height, world.grid.name)]), (WEATHER, [Wind()])])
     for system in world.systems.values():
         system.begin()
 
 
 def capture(world: World) -> State:
-    grid = world.grid
-    entities: list[tuple[int, list[Component]]] = [
-        (entity, sorted(esper.components_for_entity(entity), key=_name)) for entity in sorted(esper.get_entities())
-    ]
-    kinds = set(map(type, chain.from_iterable(map(itemgetter(1), entities))))
-    saved = {kind.__name__: system.save() for kind, system in world.systems.items()}
+    grid, kinds = world.grid, world.kinds()
+    entities: dict[int, list[Component]] = {entity: [] for entity in sorted(esper.get_entities())}
+    for kind in kinds:
+        for entity, component in world.holders(kind).items():
+            entities[entity].append(component)
+    saved = {kind.__name__: each.save() for kind, each in world.systems.items() if kind.save is not System.save}
     return State(
         Setup(grid.width, grid.height, world.seed, grid.name, grid.order),
         world.tick,
         world.next_entity,
-        to_plain(entities),
+        list(entities.items()),
         sorted({kind.__name__ for kind in kinds} - BUILT_IN.keys()),
         save_ground(world.ground),
         {name: data for name, data in sorted(saved.items()) if data is not None},
@@ -83,26 +75,6 @@ def capture(world: World) -> State:
         sorted((*key, count) for key, count in world.dice_used.items()),
         world.rules,
     )
-
-
-@functools.lru_cache(maxsize=4)
-def _entities_of(kinds: tuple[type[Component], ...]) -> Any:
-    component: Any = Union[kinds]  # noqa: UP007
-    return list[tuple[int, list[component]]]
-
-
-def _built(state: State) -> list[tuple[int, list[Component]]]:
-    """In one call if all is well and every component is registered; one at a time otherwise."""
-    built: list[tuple[int, list[Component]]] = []
-    with suppress(ValueError, EmberfieldError):
-        built = msgspec.convert(state.entities, _entities_of(tuple(COMPONENTS.values())), builtin_types=(bytes,))
-    games_own = frozenset(state.game_components)
-    for entity, saved in state.entities[len(built) :]:
-        try:
-            built.append((entity, [saved_component(each, state.rules, games_own) for each in saved]))
-        except EmberfieldError as error:
-            raise EmberfieldError(f"entity {entity}: {error}") from None
-    return built
 
 
 def restore(world: World, state: State) -> None:
@@ -113,17 +85,11 @@ def restore(world: World, state: State) -> None:
     ids = [entity for entity, _ in state.entities]
     if ids[:2] != [MAP, WEATHER] or ids != sorted(set(ids)) or ids[-1] >= state.next_entity:
         raise EmberfieldError("the entities' ids are out of order")
-    for entity, given in _built(state):
-        try:
-            check_entity(world, entity, given)
-        except EmberfieldError as error:
-            raise EmberfieldError(f"entity {entity}: {error}") from None
-        world.create(entity)
-        for component in given:
-            world.put(entity, component)
+    check_entities(world, state.entities)
+    world.create(state.entities)
     load_ground(world.ground, state.ground)
     for system in world.systems.values():
-        system.ground_loaded()
+        system.loaded()
     systems = {kind.__name__: system for kind, system in world.systems.items() if kind.load is not System.load}
     for name, data in state.systems.items():
         look_up("system", name, systems).load(data)

@@ -172,6 +172,8 @@ class Blasts(System):
     def due(self) -> int:
         return self.world.tick + 1 if self._armed and self._threatened() else NOT_DUE
 
+    vets = (Explosive, Primed)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if Explosive in components and Position not in components:
             raise EmberfieldError("an entity with Explosive needs a Position")

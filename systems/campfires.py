@@ -212,6 +212,8 @@ class Campfires(System):
     def due(self) -> int:
         return self.world.tick + 1 if self._threatened() else NOT_DUE
 
+    vets = (Campfire, Sparking, Untended, Abandoned)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         campfire, position = components.get(Campfire), components.get(Position)
         if not isinstance(campfire, Campfire):

@@ -252,13 +252,17 @@ class Chores(System):
     def due(self) -> int:
         return self.world.tick + 1 if self.chores and self._drop_outs() else NOT_DUE
 
+    vets = (Chore,)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         chore = components.get(Chore)
         if not isinstance(chore, Chore):
             return
         if len(components) > 1:
             raise EmberfieldError(f"entity {entity} is a chore, and can have nothing else")
-        shared = any(self.of_worker.get(worker, entity) != entity for worker in chore.workers)
-        doubled = len(set(chore.workers)) < len(chore.workers)
-        if shared or doubled or chore.since >= chore.due or (chore.fire is None) != (chore.job == "find"):
+        if chore.since >= chore.due or (chore.fire is None) != (chore.job == "find"):
             raise EmberfieldError(f"entity {entity} is an impossible chore")
+
+    def loaded(self) -> None:
+        if sum(len(chore.workers) for chore in self.chores.values()) != len(self.of_worker):
+            raise EmberfieldError("an impossible chore has a worker who is at work already")

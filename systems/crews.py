@@ -198,6 +198,8 @@ class Crews(System):
                 due = min(due, self._next_look(blocked) if blocked else world.tick + 1)
         return due
 
+    vets = (Crew, Fighting, Digging)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         crew = components.get(Crew)
         if not isinstance(crew, Crew):

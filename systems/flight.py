@@ -114,6 +114,8 @@ class Fleeing(System):
         threatened = self.speeds and roster.near_fire() and not roster.rows.keys().isdisjoint(self.speeds.keys())
         return self.world.tick + 1 if threatened or self.cornered else NOT_DUE
 
+    vets = (Flight, Cornered)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if Flight in components and Health not in components:
             raise EmberfieldError("a creature with Flight needs Health")

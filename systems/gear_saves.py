@@ -97,6 +97,8 @@ class GearSaves(System):
         if failures:
             self.wear(entity, failures, blame)
 
+    vets = (GearAlight,)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         alight, gear = components.get(GearAlight), components.get(Gear)
         if (

@@ -204,6 +204,8 @@ class ObjectBurning(System):
         self.heating.caught.clear()
         self.ground.finish()
 
+    vets = (Flammable, Door)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if Flammable in components or Door in components:
             if Position not in components:

@@ -59,6 +59,8 @@ class PanicRunning(System):
             else:
                 self._run(entity, panic, headings)
 
+    vets = (Panic,)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         panic = components.get(Panic)
         if isinstance(panic, Panic) and (GearAlight not in components or panic.way >= len(self.world.grid.steps)):

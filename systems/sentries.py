@@ -66,6 +66,8 @@ class Sentries(System):
     def due(self) -> int:
         return self.world.tick + 1 if self.away or (self.sentries and self.sparks.flames and self._calls()) else NOT_DUE
 
+    vets = (Errand,)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if isinstance(errand := components.get(Errand), Errand):
             self.world.grid.cell(*errand.post)

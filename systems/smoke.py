@@ -70,7 +70,7 @@ class Smoke(System):
         self.field.any_halls = bool(self._halls.any())
         return bool((before != self._halls[top : bottom + 1, left : right + 1]).any())
 
-    def ground_loaded(self) -> None:
+    def loaded(self) -> None:
         """Find the roofs, and the fires under them."""
         self.field.roofs = bool((self.field.arrays["state"] & ROOFED).any())
         if self.field.roofs:

@@ -112,6 +112,8 @@ class Sparks(System):
             self.arm(fire, world.tick)
             self._throw(fire)
 
+    vets = (TinyFlame,)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if TinyFlame in components and (
             Position not in components

@@ -140,6 +140,8 @@ class Storms(System):
     def due(self) -> int:
         return 0 if self.courting and self._storm and self._courting() else self._next
 
+    vets = (Storm, Metal)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         storm = components.get(Storm)
         if isinstance(storm, Storm) and (entity != WEATHER or (storm.due is not None and storm.due <= self.world.tick)):

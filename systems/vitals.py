@@ -124,6 +124,8 @@ class Vitals(System):
             for entity in self._waking.ripe(self.world.tick):
                 self.come_round(entity)
 
+    vets = (Health,)
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if Health in components and Position not in components:
             raise EmberfieldError("a creature needs a Position as well as Health")

@@ -13,7 +13,7 @@ from .drying import Drying
 from .ignition import Ignition
 from .world import WEATHER, System, World
 
-_KINDS = frozenset((Air, Clock, Gusts, Rain, Soaking))
+_KINDS: frozenset[type[Component]] = frozenset((Air, Clock, Gusts, Rain, Soaking))
 _WET = len(MOISTURES) - 1
 
 
@@ -132,6 +132,8 @@ class Weather(System):
 
     def load(self, data: Any) -> None:
         self.drying.load(data)
+
+    vets = (Wind, *_KINDS)
 
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         if entity != WEATHER:

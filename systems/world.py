@@ -1,10 +1,12 @@
 """One simulation's state: its esper world, its ground, its indexes and its dice."""
 
+import functools
 import itertools
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import esper
 
@@ -30,6 +32,11 @@ MAX_ENTITIES = 1_000_000
 
 _names = itertools.count()
 _esper_lock = threading.RLock()
+
+
+@functools.lru_cache(maxsize=1024)
+def _vetting(systems: tuple[Any, ...], kinds: tuple[type[Component], ...]) -> list[type["System"]]:
+    return [system for system in systems if not set(system.vets).isdisjoint(kinds)]
 
 
 class World:
@@ -60,7 +67,6 @@ class World:
         """Told of each change of "fuel", "moisture" or "roof", and of each "spill" and "douse"."""
         self.roster = Roster(self.ground)
         self.systems: dict[type[System], System] = {}
-        self.vetting: list[System] = []
         self.reacting: list[System] = []
         self._callers: list[str] = []
         self._watchers: defaultdict[type[Component], list[Callable[[int, Any, Any], None]]] = defaultdict(list)
@@ -93,13 +99,15 @@ class World:
         self.systems[kind] = system = kind(self)
         if kind.process is not System.process:
             esper.add_processor(system)
-        if kind.vet is not System.vet:
-            self.vetting.append(system)
         if kind.changed is not System.changed:
             self.reacting.append(system)
 
     def system(self, kind: type[S]) -> S:
         return self.systems[kind]  # type: ignore[return-value]
+
+    def vetters(self, kinds: tuple[type[Component], ...]) -> list["System"]:
+        """The systems that have a say in whether an entity may have these components."""
+        return [self.systems[each] for each in _vetting(tuple(self.systems), kinds)]
 
     def kept(self, make: Callable[["World"], T]) -> T:
         """What `make` returns, which is worked out once, when it is first wanted."""
@@ -141,16 +149,25 @@ class World:
         if self.population + entities > MAX_ENTITIES or self.next_entity + entities >= 1 << 30:
             raise EmberfieldError(f"a simulation holds at most {MAX_ENTITIES:,} entities")
 
-    def create(self, entity: int) -> None:
-        """Make an empty entity with a given id, so that esper's ids are ours, after a load too."""
-        esper._entity_count = itertools.count(entity)  # esper has no public way to choose an id
-        esper.create_entity()
-        self.population += 1
+    def create(self, entities: Sequence[tuple[int, Sequence[Component]]]) -> None:
+        """Make entities with given ids, so that esper's ids are ours, after a load too."""
+        columns: defaultdict[type[Component], dict[int, Component]] = defaultdict(dict)
+        for entity, components in entities:
+            esper._entity_count = itertools.count(entity)  # esper has no public way to choose an id
+            esper.create_entity(*components)
+            for component in components:
+                columns[type(component)][entity] = component
+        self.population += len(entities)
+        for kind in sorted(columns, key=attrgetter("__name__")):
+            self._holders[kind].update(columns[kind])
+            for watcher in self._watchers[kind]:
+                for entity, component in columns[kind].items():
+                    watcher(entity, None, component)
 
     def spawn(self, *components: Component) -> int:
         entity = self.next_entity
         self.next_entity += 1
-        self.create(entity)
+        self.create([(entity, ())])
         for component in components:
             self.put(entity, component)
         return entity
@@ -202,6 +219,10 @@ class World:
     def holders(self, kind: type[C]) -> Mapping[int, C]:
         """A live view of the components of one kind, by entity. It is in no order, so sort what you use."""
         return self._holders[kind]
+
+    def kinds(self) -> list[type[Component]]:
+        """Those that some entity has, by name."""
+        return sorted(itertools.compress(self._holders, self._holders.values()), key=attrgetter("__name__"))
 
     def timers(self, kind: type[Component]) -> Timers:
         """The timers of a component with a `due` field. Ask for them when the system is made."""
@@ -255,6 +276,9 @@ class System(esper.Processor):
         """The next tick in which it must act, apart from its timers."""
         return NOT_DUE
 
+    vets: ClassVar[tuple[type[Component], ...]] = ()
+    """`vet` is asked only about entities with one of these."""
+
     def vet(self, entity: int, components: dict[type[Component], Component]) -> None:
         """Raise `EmberfieldError` if an entity may not have these components: from a game, or from a file."""
 
@@ -264,8 +288,8 @@ class System(esper.Processor):
     def save(self) -> Any:
         """What it keeps outside components, in built-in types and a canonical order; None if there is nothing."""
 
-    def ground_loaded(self) -> None:
-        """Rebuild what it derives from the ground of a saved world, before any system's `load`."""
+    def loaded(self) -> None:
+        """Check or rebuild what it derives from a saved world's entities and ground, before any system's `load`."""
 
     def load(self, data: Any) -> None:
         """Take back what `save` gave, checking it, once the entities and the ground are in place."""

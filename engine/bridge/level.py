@@ -77,9 +77,10 @@ class Level:
     def _vet(self, components: tuple[Component, ...]) -> None:
         """Refuse components that could not be on one entity, somewhere on the map."""
         whole = (Position(0, 0), *components)
-        check_games_own(None, list(map(type, whole)))
+        kinds = tuple(map(type, whole))
+        check_games_own(None, list(kinds))
         with self.sim._world as world:
-            vet(world, world.next_entity, {type(each): each for each in whole})
+            vet(world, world.next_entity, dict(zip(kinds, whole, strict=True)), world.vetters(kinds))
 
     def _number(self, ground: Ground) -> int:
         if ground not in self._grounds:

@@ -13,17 +13,17 @@ from ...components.base import COMPONENTS, Component
 from ...components.place import Position
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.units import EntityId
-from ...systems.world import WEATHER, World
+from ...systems.world import WEATHER, System, World
 from .door import Subject, command, query
 
 C = TypeVar("C", bound=Component)
 
 
-def vet(world: World, entity: int, components: dict[type[Component], Component]) -> None:
-    """Refuse a set of components that cannot be on one entity."""
+def vet(world: World, entity: int, components: dict[type[Component], Component], vetters: list[System]) -> None:
+    """Refuse a set of components that cannot be on one entity. The world knows their `vetters`."""
     if isinstance(position := components.get(Position), Position):
         world.grid.cell(position.x, position.y)
-    for system in world.vetting:
+    for system in vetters:
         system.vet(entity, components)
 
 
@@ -48,7 +48,7 @@ def edit(world: World, entity: int | None, components: tuple[Component, ...], wi
     after = {kind: each for kind, each in before.items() if kind not in without} | {
         type(each): each for each in components
     }
-    vet(world, entity or world.next_entity, after)
+    vet(world, entity or world.next_entity, after, world.vetters(tuple(after)))
     entity = entity or world.spawn()
     for component in components:
         world.put(entity, component)

@@ -58,9 +58,9 @@ class OddsQueries(Saving):
         """A copy with the ground, the objects and the rain, and nothing that rolls dice or fights the fire."""
         state = self._capture()
         entities = [
-            (entity, [part for part in parts if part["type"] in _SPREADING])
+            (entity, [part for part in parts if type(part).__name__ in _SPREADING])
             for entity, parts in state.entities
-            if entity <= WEATHER or any(part["type"] in ("Flammable", "Door") for part in parts)
+            if entity <= WEATHER or any(type(part).__name__ in ("Flammable", "Door") for part in parts)
         ]
         systems = {name: data for name, data in state.systems.items() if name in (Ignition.__name__, Weather.__name__)}
         return self._from_state(replace(state, entities=entities, systems=systems, events=[], game_components=[]))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...components.base import Component
 from ...rules.grid import Point
 from ...rules.reading import to_plain
 from ...systems.ground_facts import Facts, differing_cells
@@ -48,8 +49,8 @@ def compare(subject: str, first: Any, second: Any, field: str = "") -> Iterator[
         yield Difference(subject, field, first, second)
 
 
-def _by_name(components: list[dict[str, Any]]) -> dict[str, Any]:
-    return {each["type"]: {key: value for key, value in each.items() if key != "type"} for each in components}
+def _by_name(components: list[Component]) -> dict[str, Any]:
+    return {each.pop("type"): each for each in to_plain(components)}
 
 
 def _entities(first: State, second: State) -> Iterator[Difference]:

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import zlib
 from contextlib import suppress
-from typing import Any
+from typing import Any, Union
 
 import msgpack
 import msgspec
@@ -12,13 +12,17 @@ import numpy as np
 from msgspec import Raw
 from msgspec.structs import astuple, fields, replace
 
+from ...components.base import COMPONENTS, Component
 from ...rules import Rules
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
 from ...rules.reading import Table
+from ...rules.units import EntityId
 from ...systems.ground_state import ARRAYS
 from ...systems.world import MAX_ENTITIES, WEATHER
+from ..game_components import saved_component
 from ..state import Entities, State
+from .files import named
 from .packing import MAX_BYTES, deflate, heading, inflate, kind_of, pack, too_large, unpack
 
 MAX_RULES_BYTES = 1 << 20
@@ -81,18 +85,30 @@ def unpack_state(data: bytes | Raw, rules: Rules) -> State:
     }
     if len(arrays["ground"]) != cells:  # before a world of that size is made
         raise EmberfieldError(f"ground: it does not cover a {setup.width}x{setup.height} map")
-    entities = _unpack_entities(contents.entities)
+    entities = _unpack_entities(contents.entities, rules, contents.game_components)
     return State(*astuple(replace(contents, ground=replace(ground, **arrays), entities=entities)), rules)  # type: ignore[call-arg]
 
 
-def _unpack_entities(data: Raw) -> Entities:
-    """They are counted before any is built."""
-    reader = msgpack.Unpacker()
+@functools.lru_cache(maxsize=4)
+def _entities_of(kinds: tuple[type[Component], ...]) -> msgspec.msgpack.Decoder[Entities]:
+    component: Any = Union[kinds]  # noqa: UP007
+    return msgspec.msgpack.Decoder(list[tuple[EntityId, list[component]]])
+
+
+def _unpack_entities(data: Raw, rules: Rules, games_own: list[str]) -> Entities:
+    """They are counted first. Then they are built in one call if all is well and every component is registered."""
+    reader = msgpack.Unpacker(read_size=5)
     reader.feed(bytes(memoryview(data)[:5]))
     with suppress(ValueError):  # not an array at all, which `unpack` explains
         if reader.read_array_header() > MAX_ENTITIES + WEATHER:
             raise EmberfieldError(f"a simulation holds at most {MAX_ENTITIES:,} entities")
-    return unpack(data, Entities, "entities")
+    with suppress(ValueError, TypeError, OverflowError, RecursionError, EmberfieldError):
+        return _entities_of(tuple(COMPONENTS.values())).decode(data)
+    entities, names = [], frozenset(games_own)
+    for entity, saved in unpack(data, list[tuple[EntityId, list[dict[str, Any]]]], "entities"):
+        with named(f"entity {entity}"):
+            entities.append((entity, [saved_component(each, rules, names) for each in saved]))
+    return entities
 
 
 @functools.lru_cache(maxsize=8)

@@ -183,7 +183,7 @@ def test_a_save_that_lacks_part_of_a_camp_is_refused(lost):
     sim.campfire(20, 20)
     sim.step()
     state = sim._capture()
-    entities = [(entity, [each for each in parts if each["type"] != lost]) for entity, parts in state.entities]
+    entities = [(entity, [each for each in parts if type(each).__name__ != lost]) for entity, parts in state.entities]
     with pytest.raises(ef.EmberfieldError):
         ef.Simulation._from_state(replace(state, entities=entities))
 

@@ -74,7 +74,7 @@ def _replay(args: argparse.Namespace) -> int:
 def _describe_simulation(sim: Simulation) -> dict[str, Any]:
     state, rules = sim._capture(), sim.rules
     changed = compare("", to_plain(load_rules(rules.base)), to_plain(rules)) if rules.base in presets() else ()
-    kinds = [component["type"] for _, components in state.entities[2:] for component in components]
+    kinds = [type(component).__name__ for _, components in state.entities[2:] for component in components]
     return {
         "map": f"{sim.width}x{sim.height} {sim.grid}",
         "seed": sim.seed,
