@@ -29,7 +29,6 @@ STRIDE_CELLS = 80
 MARGIN = 8
 """For the neighbours of the farthest cell, and the first flames of a torch."""
 _LAYERS = ("cells", "ground", "marks", "solid")
-_TABLES = ("spreading", "burning", "stretch", "heads")
 _SCALARS = ("tick", "alight", "slot_bits", "pool_used", "pool_free", "pins_used", "pins_free")
 _OF_OBJECTS: tuple[type[Component], ...] = (Position, Flammable, Fuel, Catching, Fire, Consumed)
 
@@ -56,8 +55,8 @@ class Shadow:
                     world.discard(entity)
         for name in _SCALARS:
             setattr(mine, name, getattr(theirs, name))
-        for table in _TABLES:
-            mine.copy_table(theirs, table)
+        mine.share(theirs, "spreading", "burning", "stretch")
+        mine.copy_table(theirs, "heads")
         mine.copy_table(theirs, "pool", theirs.pool_used)
         mine.copy_table(theirs, "pins", theirs.pins_used)
         mine.watching = mine.usual_state = mine.caught_count = mine.went_out_count = mine.log_count = 0

@@ -157,7 +157,7 @@ def _load_layers(ground: Ground, saved: GroundState) -> None:
 
 def _make_room(field: bits.Field, alight: int, crossings: int) -> None:
     """Growing each list once, ahead, is quicker than letting the kernels grow it by stages."""
-    rows = {"pool": 2 * alight + 256 * CHUNK, "pins": 4 * crossings, "touched": crossings, "doubted": alight}
+    rows = {"pool": 2 * alight + 64 * CHUNK, "pins": 4 * crossings, "touched": crossings, "doubted": alight}
     for table, count in rows.items():
         field.make_room(table, count)
 

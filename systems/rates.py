@@ -3,41 +3,89 @@
 import functools
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..rules import Rules
 from ..rules.compass import ONE, ROOT_TWO
 from ..rules.dice import die
-from ..rules.grid import Grid
-from ..rules.spread import MOISTURES, FuelRules
+from ..rules.grid import BEARINGS, Grid, GridName
+from ..rules.spread import MOISTURES, FuelRules, SpreadRules
 from ..rules.wind import front_delays, wind_delays
 from .field import layout as bits
 from .field.layout import NEVER, TICK, TICK_BITS, WAYS, Field
+
+
+class Tables:
+    """What follows from some rules on one kind of grid. Simulations share it, and nothing in it is ever written."""
+
+    def __init__(self, spread: SpreadRules, fuels: tuple[tuple[str, FuelRules], ...], grid: GridName) -> None:
+        self.spread, self.grid, sizes = spread, grid, spread.sizes
+        self.names, self.fuels = [name for name, _ in fuels], [fuel for _, fuel in fuels]
+        self.ids = {name: number for number, name in enumerate(self.names)}
+        self.columns = range(len(sizes) - 1, -1, -1)
+        self.factors = [getattr(spread.moisture, moisture) for moisture in MOISTURES]
+        self.quickest = [
+            int(min(map(fuel.spreading, self.columns)) * TICK) if fuel.burns else NEVER for fuel in self.fuels
+        ]
+        self.fixed = Field()
+        self.fixed.fill("least", sizes[::-1])
+        self.fixed.fill("class_of", len(sizes) - np.searchsorted(sizes, np.arange(sizes[-1] + 1), "right"))
+        self.fixed.fill("material", [_material(fuel) for fuel in self.fuels])
+        self.in_rain = functools.lru_cache(maxsize=16)(self._in_rain)
+        self.in_wind = functools.lru_cache(maxsize=16)(self._in_wind)
+
+    def _in_rain(self, rain: tuple[int, int]) -> Field:
+        """With `spreading` and `burning`, for each size class and surface."""
+        states, fuels, columns, tables = range(1 << bits.FUEL_SHIFT), self.fuels, self.columns, Field()
+        moisture = np.array([min(_moisture(state, rain[0]), len(MOISTURES) - 1) for state in states])
+        fuelled = np.array([bool(state & (bits.READY | bits.ALIGHT)) for state in states])
+        percent = np.array([100 if state & bits.ROOFED else rain[1] for state in states])
+        calm = np.array([[fuel.spreading(column) for fuel in fuels] for column in columns], np.float64)
+        life = np.array([[fuel.burning(column) for fuel in fuels] for column in columns], np.int64)
+        liquid = np.array([fuel.liquid for fuel in fuels])[:, None]
+        moments = calm[..., None] * np.where(liquid, 1.0, np.array(self.factors, np.float64)[moisture]) * TICK
+        moments = np.where(fuelled & (moments > 0), np.minimum(moments, NEVER), NEVER)
+        tables.fill("spreading", moments.astype(np.int64).ravel())
+        tables.fill("burning", np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1).ravel())
+        return tables
+
+    def _in_wind(self, wind: tuple[float, float]) -> tuple[Field, int]:
+        """With `stretch`; and the least of that."""
+        bearings, spread, tables = BEARINGS[self.grid], self.spread, Field()
+        lengths = [ROOT_TWO if self.grid == "square8" and bearing % 90 else ONE for bearing in bearings]
+        front, doubling = spread.wind.front, wind_delays(spread.wind, bearings, *wind)
+        padding = [0] * (WAYS - len(lengths))
+        stretch: list[int] = []
+        for column in self.columns:
+            delays = doubling
+            if front and spread.sizes[column] >= front.from_cells:
+                delays = front_delays(front, bearings, *wind)
+            in_the_open = [length * delay // ONE for length, delay in zip(lengths, delays, strict=True)]
+            stretch += in_the_open + padding + lengths + padding
+        tables.fill("stretch", stretch)
+        return tables, min(filter(None, stretch))
+
+
+_tables = functools.lru_cache(maxsize=16)(Tables)
 
 
 class Rates:
     """The rates of spread in force. Size classes are counted down from the largest, as the kernel does."""
 
     def __init__(self, field: Field, rules: Rules, grid: Grid, seed: int) -> None:
-        self.field, self.rules, self.grid = field, rules, grid
-        self.names = sorted(rules.fuels)
-        self.ids = {name: number for number, name in enumerate(self.names)}
-        self.fuels = [rules.fuels[name] for name in self.names]
+        self.field = field
+        self._tables = tables = _tables(rules.spread, tuple(sorted(rules.fuels.items())), grid.name)
+        self.names, self.ids, self.fuels = tables.names, tables.ids, tables.fuels
+        self.columns, self.factors = tables.columns, tables.factors
         self.wind = (0.0, 0.0)
         self.rain = (0, 100)
         """The least moisture of open ground, and the percentage of its burning time that is left to it."""
         self.quickest = TICK * 64
         """The shortest spreading time of any fuel that has been on the map, in moments."""
-        sizes = rules.spread.sizes
-        self.columns = range(len(sizes) - 1, -1, -1)
-        self.factors = [getattr(rules.spread.moisture, moisture) for moisture in MOISTURES]
         field.surfaces = len(self.fuels) << bits.FUEL_SHIFT
         field.roughness, field.salt = round(1024 * rules.spread.roughness), die(1 << 30, seed, 0, 0, "roughness", 0)
-        field.largest = sizes[-1]
-        field.allocate("flood", sizes[-1])
-        field.fill("least", sizes[::-1])
-        field.fill("class_of", len(sizes) - np.searchsorted(sizes, np.arange(sizes[-1] + 1), "right"))
-        field.fill("material", [_material(fuel) for fuel in self.fuels])
+        field.largest = rules.spread.sizes[-1]
+        field.allocate("flood", field.largest)
+        field.share(tables.fixed, "least", "class_of", "material")
         self.tabulate_fuels()
         self.tabulate_wind()
         field.slot_bits = self.slot_bits()
@@ -53,28 +101,15 @@ class Rates:
         return min(int(ticks * (1 if fuel.liquid else self.factors[moisture]) * TICK), NEVER)
 
     def tabulate_fuels(self) -> None:
-        tables = _fuel_tables(tuple(self.fuels), self.columns, tuple(self.factors), self.rain)
-        for name, table in zip(("spreading", "burning"), tables, strict=True):
-            self.field.fill(name, table)
+        self.field.share(self._tables.in_rain(self.rain), "spreading", "burning")
 
     def tabulate_wind(self) -> None:
-        lengths = [ROOT_TWO if sides else ONE for sides in self.grid.sides]
-        spread, padding = self.rules.spread, [0] * (WAYS - len(lengths))
-        front, doubling = spread.wind.front, wind_delays(spread.wind, self.grid.bearings, *self.wind)
-        stretch: list[int] = []
-        for column in self.columns:
-            delays = doubling
-            if front and spread.sizes[column] >= front.from_cells:
-                delays = front_delays(front, self.grid.bearings, *self.wind)
-            in_the_open = [length * delay // ONE for length, delay in zip(lengths, delays, strict=True)]
-            stretch += in_the_open + padding + lengths + padding
-        self.field.fill("stretch", stretch)
-        self._least_stretch = min(filter(None, stretch))
+        tables, self._least_stretch = self._tables.in_wind(self.wind)
+        self.field.share(tables, "stretch")
 
     def meet(self, fuel: int) -> None:
         """Note that a fuel is on the map."""
-        if self.fuels[fuel].burns:
-            self.quickest = min(self.quickest, int(min(map(self.fuels[fuel].spreading, self.columns)) * TICK))
+        self.quickest = min(self.quickest, self._tables.quickest[fuel])
 
     def slot_bits(self) -> int:
         shortest = (self.quickest * self._least_stretch >> TICK_BITS) * (1024 - self.field.roughness) >> 10
@@ -84,24 +119,6 @@ class Rates:
 def _moisture(state: int, least_in_the_open: int) -> int:
     own = (state & bits.MOISTURE) >> bits.MOISTURE_SHIFT
     return own if state & bits.ROOFED else max(own, least_in_the_open)
-
-
-@functools.lru_cache(maxsize=32)
-def _fuel_tables(
-    fuels: tuple[FuelRules, ...], columns: range, factors: tuple[float, ...], rain: tuple[int, int]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Spreading and burning times, for each size class and surface."""
-    states = range(1 << bits.FUEL_SHIFT)
-    moisture = np.array([min(_moisture(state, rain[0]), len(MOISTURES) - 1) for state in states])
-    fuelled = np.array([bool(state & (bits.READY | bits.ALIGHT)) for state in states])
-    percent = np.array([100 if state & bits.ROOFED else rain[1] for state in states])
-    calm = np.array([[fuel.spreading(column) for fuel in fuels] for column in columns], np.float64)
-    life = np.array([[fuel.burning(column) for fuel in fuels] for column in columns], np.int64)
-    liquid = np.array([fuel.liquid for fuel in fuels])[:, None]
-    moments = calm[..., None] * np.where(liquid, 1.0, np.array(factors, np.float64)[moisture]) * TICK
-    moments = np.where(fuelled & (moments > 0), np.minimum(moments, NEVER), NEVER)
-    burning = np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1)
-    return moments.astype(np.int64).ravel(), burning.ravel()
 
 
 def _material(fuel: FuelRules) -> int:

@@ -107,7 +107,8 @@ class World:
 
     def vetters(self, kinds: tuple[type[Component], ...]) -> list["System"]:
         """The systems that have a say in whether an entity may have these components."""
-        return [self.systems[each] for each in _vetting(tuple(self.systems), kinds)]
+        systems: tuple[Any, ...] = tuple(self.systems)
+        return [self.systems[each] for each in _vetting(systems, kinds)]
 
     def kept(self, make: Callable[["World"], T]) -> T:
         """What `make` returns, which is worked out once, when it is first wanted."""

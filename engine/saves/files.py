@@ -44,20 +44,26 @@ def read_file(path: FilePath) -> bytes:
 def write_file(path: FilePath, data: bytes) -> None:
     """Write beside the file, wait for the disk, then take its place. A link is followed, and permissions are kept."""
     with attempt("write", path):
-        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must not be replaced
+        mode = None
+        with suppress(FileNotFoundError):
+            mode = os.stat(path).st_mode
+        if mode and not stat.S_ISREG(mode):  # a pipe or a device must not be replaced
             Path(path).write_bytes(data)
             return
-        target = Path(os.path.realpath(path))
-        if target.exists() and not os.access(target, os.W_OK):
+        if mode and not os.access(path, os.W_OK):
             raise PermissionError("it is read-only")
-        draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+        target = os.path.realpath(path) if os.path.islink(path) else path
+        folder, name = os.path.split(target)
+        draft = os.path.join(folder, f".{name[:40]}.{os.urandom(6).hex()}.tmp")
         try:
             with open(draft, "xb") as file:
-                with suppress(FileNotFoundError):
-                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                if mode:
+                    os.chmod(draft, stat.S_IMODE(mode))
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+            os.replace(draft, target)
+        except BaseException:
+            with suppress(FileNotFoundError):
+                os.unlink(draft)
+            raise

@@ -62,10 +62,10 @@ def _unpack_array(data: bytes, row: int, most_rows: int, place: str) -> bytes:
         raise EmberfieldError(f"{place}: the data has the wrong length")
     if row == 1 or not count:
         return planes
-    rows = bytearray(len(planes))
+    rows, columns = np.empty((count, row), np.uint8), np.frombuffer(planes, np.uint8).reshape(row, count)
     for byte in range(row):
-        rows[byte::row] = planes[byte * count : (byte + 1) * count]
-    return bytes(rows)
+        rows[:, byte] = columns[byte]
+    return rows.tobytes()
 
 
 def pack_state(state: State) -> bytes:

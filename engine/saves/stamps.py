@@ -5,7 +5,9 @@ two stamps, the differences of the sums say which.
 """
 
 import zlib
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable
+from operator import attrgetter, mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,52 +113,48 @@ class Stamper:
 
     def __init__(self, world: World) -> None:
         self.world, self._field, self._tape, self._room = world, world.ground.field, Tape(), 0
-        self.changes: list[tuple[int, Component | None, Component | None]] = []
-        """Each (entity, old, new) since the last stamp."""
-        for kind in BUILT_IN.values():
-            world.watch(kind, self._note)
+        self._before: dict[tuple[type[Component], int], Component | None] = {}
+        """What each component that has changed since the last stamp was before that."""
+        self._watchers = [(kind, self._watcher(kind)) for kind in BUILT_IN.values()]
+        for kind, watcher in self._watchers:
+            world.watch(kind, watcher)
 
     def close(self) -> None:
-        for kind in BUILT_IN.values():
-            self.world._watchers[kind].remove(self._note)
+        for kind, watcher in self._watchers:
+            self.world._watchers[kind].remove(watcher)
 
-    def _note(self, *change: Any) -> None:
-        self.changes.append(change)
+    def _watcher(self, kind: type[Component]) -> Callable[[int, Component | None, Component | None], Any]:
+        note = self._before.setdefault
+        return lambda entity, old, new: note((kind, entity), old)
 
-    def _net_changes(self) -> Iterator[tuple[int, object]]:
-        first: dict[tuple[int, type], Component | None] = {}
-        last = {}
-        for entity, old, new in self.changes:
-            key = entity, type(old if new is None else new)
-            first.setdefault(key, old)
-            last[key] = new
-        self.changes.clear()
-        for key, new in last.items():
-            if new != first[key]:
-                yield key[0], key[1].__name__ if new is None else new
+    def _sum_entities(self, events: list[Event]) -> tuple[int, int]:
+        """Of one tick's events but the ground's, and of the components that are not as they were."""
+        checksums = list(map(zlib.crc32, map(pack, events), range(len(events))))
+        entities = [getattr(event, "entity", None) or 0 for event in events]
+        holders = self.world._holders
+        for (kind, entity), old in self._before.items():
+            if (new := holders[kind].get(entity)) != old:
+                checksums.append(zlib.crc32(pack(new or kind.__name__), entity))
+                entities.append(entity)
+        self._before.clear()
+        return sum(checksums) % PRIME, sum(map(mul, checksums, entities)) % PRIME
 
     def stamp(self, events: list[Event]) -> memoryview:
         """The stamps of the ticks with news, and of the last. They are valid until the next call."""
-        logged, caught, out, hashes, numbers, tick = len(events), 0, 0, 0, 0, self.world.tick
-        while logged and events[logged - 1].tick >= tick:
-            logged -= 1
-        if logged and (ground := events[logged - 1]).__class__ is GroundChanged:
-            caught, out = ground._caught_to, ground._out_to
-        order = 0
-        for event in events[logged:]:
-            if isinstance(event, GroundChanged):
+        caught, out, hashes, numbers, tick = 0, 0, 0, 0, self.world.tick
+        logged = bisect_left(events, tick, key=attrgetter("tick")) if events and events[0].tick < tick else 0
+        others = []
+        for event in events[logged and logged - 1 :]:  # before the last tick there is only the ground's news
+            if type(event) is GroundChanged:
                 caught, out = event._caught_to, event._out_to
             else:
-                checksum, order = zlib.crc32(pack(event), order), order + 1
-                hashes, numbers = hashes + checksum, numbers + checksum * (getattr(event, "entity", None) or 0)
-        if self.changes:
-            for entity, change in self._net_changes():
-                checksum = zlib.crc32(pack(change), entity)
-                hashes, numbers = hashes + checksum, numbers + checksum * entity
+                others.append(event)
+        if others or self._before:
+            hashes, numbers = self._sum_entities(others)
         if logged >= self._room:
             self._room = 2 * logged + 1
             self._tape.allocate("written", self._room * STAMP_BYTES)
-        size = stamp_ticks(self._field, self._tape, logged, caught, out, hashes % PRIME, numbers % PRIME)
+        size = stamp_ticks(self._field, self._tape, logged, caught, out, hashes, numbers)
         return self._tape.written[:size]
 
 

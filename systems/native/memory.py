@@ -41,6 +41,7 @@ class Memory(ctypes.Structure):
     row_bytes: ClassVar[dict[str, int]]
     _members: ClassVar[dict[str, list[tuple[str, Column]]]]
     _empty: ClassVar[dict[str, NDArray[Any]]]
+    _words: ClassVar[dict[str, tuple[str, str]]]
     _no_rows: ClassVar[list[tuple[str, memoryview]]]
 
     def __init__(self) -> None:
@@ -54,16 +55,25 @@ class Memory(ctypes.Structure):
 
     def allocate(self, table: str, rows: int) -> None:
         """Give a table this many rows, keeping those it has and zeroing the rest."""
-        width = self.row_bytes[table]
-        block = np.zeros(rows * width or width, np.uint8)
+        block = np.zeros((rows or 1) * self.row_bytes[table], np.uint8)
         if (old := self._tables.get(table)) is not None:
             block[: len(old)] = old[: len(block)]
-        self._tables[table] = block
-        setattr(self, f"_{table}_address", ctypes.addressof(ctypes.c_char.from_buffer(block.data)))
-        setattr(self, f"_{table}_rows", rows)
+        self._tables[table], (address, length), width = block, self._words[table], self.row_bytes[table]
+        setattr(self, address, ctypes.addressof(ctypes.c_char.from_buffer(block.data)))
+        setattr(self, length, rows)
         for name, spec in self._members[table]:
-            view = self.arrays[name] = np.ndarray(rows, spec.dtype, block, spec.offset, (width,))
+            view = self.arrays[name] = np.ndarray(rows, spec.dtype, block, spec.offset, width)
             setattr(self, name, view.data)
+
+    def share(self, other: "Memory", *tables: str) -> None:
+        """Use the very tables of memory of the same layout. Neither may write to them after that."""
+        for table in tables:
+            self._tables[table] = other._tables[table]
+            for word in self._words[table]:
+                setattr(self, word, getattr(other, word))
+            for name, _ in self._members[table]:
+                self.arrays[name] = other.arrays[name]
+                setattr(self, name, getattr(other, name))
 
     def make_room(self, table: str, rows: int) -> None:
         """Make sure that a table has at least this many rows."""
@@ -106,7 +116,8 @@ def layout(cls: type[M]) -> type[M]:
         else:
             words.append(name)
     cls._no_rows = [(name, empty.data) for name, empty in cls._empty.items()]
-    words += [f"_{table}_{part}" for table in cls.row_bytes for part in ("address", "rows")]
+    cls._words = {table: (f"_{table}_address", f"_{table}_rows") for table in cls.row_bytes}
+    words += [word for pair in cls._words.values() for word in pair]
     cls._fields_ = [(word, ctypes.c_int64) for word in words]
     return cls
 
