@@ -1,5 +1,6 @@
 """A way out of a fire, searched in time as well as space."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ class _Area(Patch):
 def _future(shadow: Shadow, patch: _Area, ticks: int) -> list[int]:
     """The board of flames now and after each tick."""
     boards, start = [patch.alight], shadow.real.tick
-    for event in shadow.play(ticks):
+    for event in chain.from_iterable(shadow.play(ticks)):
         boards += [boards[-1]] * (event.tick - start - len(boards))
         caught, went_out = (patch.board(patch.among(cells)) for cells in event.cells())
         boards.append(boards[-1] & ~went_out | caught)

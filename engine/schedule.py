@@ -96,6 +96,10 @@ class Schedule:
             self._due = max(due, soonest)
         return self._due
 
+    def forget(self) -> None:
+        """The world has been put back in time."""
+        self._due = 0
+
     @property
     def idle(self) -> bool:
         return not self.world.ground.field.alight and self.next_due() == NOT_DUE

@@ -3,32 +3,29 @@
 It copies only the tiles that the fire comes near, so a forecast costs what the fire costs and not what the map does.
 """
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Iterator, Sequence
 
 from ..components.base import Component
 from ..components.fire import Catching, Consumed, Fire, Flammable, Fuel
 from ..components.ground import GroundChanged
 from ..components.place import Position
-from ..rules.grid import BORDER_ROWS, Window
+from ..components.weather import Rain, Soaking
+from ..rules.grid import BORDER_ROWS
+from ..rules.region import Cells
 from ..systems.field.layout import TICK
+from ..systems.field.mirror import TILE_BITS, Tiles, copied_round, copy_wanted, want_calendars, want_cells
 from ..systems.first_flames import FirstFlames
 from ..systems.ignition import Ignition
 from ..systems.objects import ObjectBurning, ObjectHeating
 from ..systems.spread import Spread
-from ..systems.world import World
+from ..systems.weather import Weather
+from ..systems.world import WEATHER, World
 from .schedule import Schedule
 
-TILE_BITS = 4
-SMALL_MAP = 128 * 128
-"""Up to this many cells it is quickest to copy them all."""
-STRIDE_CELLS = 80
+STRIDE_CELLS = 44
 """How far the fire may go before the tiles are looked at again."""
-MARGIN = 8
-"""For the neighbours of the farthest cell, and the first flames of a torch."""
-_LAYERS = ("cells", "ground", "marks", "solid")
+MARGIN = 4
+"""For the neighbours of the farthest cell, and theirs."""
 _SCALARS = ("tick", "alight", "slot_bits", "pool_used", "pool_free", "pins_used", "pins_free")
 _OF_OBJECTS: tuple[type[Component], ...] = (Position, Flammable, Fuel, Catching, Fire, Consumed)
 
@@ -37,121 +34,108 @@ class Shadow:
     def __init__(self, real: World) -> None:
         self.real, grid = real, real.grid
         self.world = World(real.rules, grid, real.seed, blank=True)
-        with self.world:
-            self.schedule = Schedule(self.world, (ObjectHeating, Spread, Ignition, ObjectBurning, FirstFlames))
-        self._copied = np.zeros(((grid.height - 1 >> TILE_BITS) + 1, (grid.width - 1 >> TILE_BITS) + 1), np.bool_)
-        self._whole = False
+        with self.world as world:
+            self.schedule = Schedule(world, (ObjectHeating, Spread, Ignition, ObjectBurning, FirstFlames, Weather))
+            world.create([(WEATHER, ())])
+        self._tiles = tiles = Tiles()
+        tiles.across, tiles.down = (grid.pitch >> TILE_BITS + 1) + 1, (2 * grid.size // grid.pitch >> TILE_BITS) + 1
+        tiles.cells = grid.size
+        tiles.allocate("flags", tiles.across * tiles.down)
         self._objects: list[int] = []
+        self._on_rim: set[int] = set()
+        """Objects that wait for the cells beside them to be copied."""
+
+    def _start_entities(self) -> None:
+        with self.world as world:
+            while self._objects:
+                entity = self._objects.pop()
+                world.take(entity, *_OF_OBJECTS)
+                world.discard(entity)
+            for kind in (Rain, Soaking):
+                if weather := self.real.holders(kind).get(WEATHER):
+                    world.put(WEATHER, weather)
+                else:
+                    world.take(WEATHER, kind)
 
     def _start(self) -> None:
         """Go back to the real world's present, with no cells yet."""
-        world, real = self.world, self.real
+        world, real, tiles = self.world, self.real, self._tiles
         mine, theirs = world.ground.field, real.ground.field
-        if self._objects:
-            with world:
-                while self._objects:
-                    entity = self._objects.pop()
-                    world.take(entity, *_OF_OBJECTS)
-                    world.discard(entity)
+        mine.alight = 0  # so that the weather changes nothing but the rates
+        if self._objects or world.holders(Soaking) or real.holders(Soaking):
+            self._start_entities()
+        world.ground.rates.follow(real.ground.rates)
         for name in _SCALARS:
             setattr(mine, name, getattr(theirs, name))
-        mine.share(theirs, "spreading", "burning", "stretch")
-        mine.copy_table(theirs, "heads")
-        mine.copy_table(theirs, "pool", theirs.pool_used)
-        mine.copy_table(theirs, "pins", theirs.pins_used)
+        for table, rows in (("heads", len(theirs.heads)), ("pool", theirs.pool_used), ("pins", theirs.pins_used)):
+            mine.make_room(table, rows)
+            mine.copy_rows(theirs, table, 0, rows)
         mine.watching = mine.usual_state = mine.caught_count = mine.went_out_count = mine.log_count = 0
-        world.tick, world.now, world.disturbed = real.tick, real.now, True
+        mine.lit_liquids_count = 0
+        world.tick, world.now, world.disturbed = real.tick, real.now, False
+        self.schedule.forget()
+        world.events.clear()
         world.ground.held = dict(real.ground.held)
-        world.ground.rates.wind, world.ground.rates.rain = real.ground.rates.wind, real.ground.rates.rain
         world.system(Ignition).copy(real.system(Ignition))
-        self._copied[:] = self._whole = False
+        tiles.arrays["flags"].fill(0)
+        self._on_rim.clear()
+        tiles.top, tiles.bottom, tiles.missing = tiles.down, 0, len(tiles.flags)
 
-    def _sources(self, torch: int | None) -> NDArray[Any]:
-        """The cells that are alight, or about to be."""
-        real = self.real
-        waiting = [real.roster.cells[entity] for entity in real.system(ObjectHeating).catching]
-        others = [*real.system(Ignition).flames, *waiting, *([] if torch is None else [torch])]
-        return np.concatenate([real.ground.alight_cells(), np.array(others, np.int32)])
+    def _want(self, cells: Sequence[int] | Cells) -> None:
+        if len(cells):
+            self.world.ground.field.fill("batch_cell", cells)
+            want_cells(self.world.ground.field, self._tiles, len(cells), 0)
 
-    def _copy_all(self) -> None:
-        for table in _LAYERS:
-            self.world.ground.field.copy_table(self.real.ground.field, table)
-        self._whole = True
-        self._bring(sorted(self.real.system(ObjectHeating).flammable))
-
-    def _copy_round(self, cells: NDArray[Any], reach: int) -> None:
-        """Make sure of having every tile within some columns and rows of these cells."""
-        xs, ys = self.world.grid.point(cells)
-        wanted, tiles = np.zeros_like(self._copied), (reach + MARGIN - 1 >> TILE_BITS) + 1
-        wanted[ys >> TILE_BITS, xs >> TILE_BITS] = True
-        for row, first, stop in _runs(wanted):
-            wanted[max(row - tiles, 0) : row + tiles + 1, max(first - tiles, 0) : stop + tiles] = True
-        boxes: dict[tuple[int, int, int], int] = {}
-        for row, first, stop in _runs(wanted & ~self._copied):  # runs that line up make one box
-            boxes[row + 1, first, stop] = boxes.pop((row, first, stop), row)
-        self._copied |= wanted
-        self._bring(
-            [each for (bottom, first, stop), top in boxes.items() for each in self._copy(first, top, stop, bottom)]
-        )
-
-    def _copy(self, *tiles: int) -> list[int]:
-        """Copy a box of tiles, with the border of wall where it meets that. Returns the objects in it."""
-        real, grid = self.real, self.world.grid
-        left, top, right, bottom = (edge << TILE_BITS for edge in tiles)
-        inner = grid.clip(left, top, right - left, bottom - top)
-        left, right = left or -1, right if right < grid.width else grid.width + 1
-        top, bottom = top or -BORDER_ROWS, bottom if bottom < grid.height else grid.height + BORDER_ROWS
-        for table in _LAYERS:
-            source, target = real.ground.field.whole_rows(table), self.world.ground.field.whole_rows(table)
-            grid.copy(source, target, Window(left, top, right - left, bottom - top))
-        flammable = real.system(ObjectHeating).flammable
-        return [entity for entity in real.roster.within(inner) if entity in flammable] if flammable else []
-
-    def _bring(self, objects: list[int]) -> None:
-        """Copy objects. Their cells and the whole fire's must be there, for placing one looks at the fire."""
+    def _copy_wanted(self) -> None:
+        """Copy the tiles, and then the objects in them: placing one looks at the whole fire."""
+        real, tiles, flammable = self.real, self._tiles, self.real.holders(Flammable)
+        for run in range(copy_wanted(self.world.ground.field, real.ground.field, tiles)):
+            if flammable:
+                top, left, right = (edges[run] << TILE_BITS for edges in (tiles.row, tiles.first, tiles.stop))
+                window = real.grid.clip(left - 1, top - BORDER_ROWS, right - left, 1 << TILE_BITS)
+                self._on_rim.update(entity for entity in real.roster.within(window) if entity in flammable)
+        objects = [each for each in self._on_rim if copied_round(real.ground.field, tiles, real.roster.cells[each])]
         if objects:
-            with self.real as real:
-                found = [(each, [part for kind in _OF_OBJECTS if (part := real.get(each, kind))]) for each in objects]
+            self._on_rim.difference_update(objects)
+            holders = list(map(real.holders, _OF_OBJECTS))
             with self.world as world:
-                world.create(found)
+                world.create([(each, [kind[each] for kind in holders if each in kind]) for each in objects])
             self._objects += objects
+            world.disturbed = True
 
-    def play(self, ticks: int, torch: int | None = None) -> list[GroundChanged]:
-        """What the ground would do in the next ticks, with one more torch if a cell is given."""
+    def play(
+        self, ticks: int, cells: Sequence[int] = (), change: Callable[[World], object] | None = None
+    ) -> Iterator[list[GroundChanged]]:
+        """What the ground would do in the next ticks, after a `change` to some cells if there is one.
+
+        Each list of news is that of one stretch of ticks, which is still in the lists of the shadow's field.
+        """
         self._start()
-        world, end = self.world, self.real.tick + ticks
-        speed = TICK >> world.ground.field.slot_bits  # the most cells that fire can cross in a tick
+        world, real, tiles, end = self.world, self.real, self._tiles, self.real.tick + ticks
+        field, drying = world.ground.field, real.system(Weather).drying
+        speed = TICK >> field.slot_bits  # the most cells that fire can cross in a tick
         stride = max(STRIDE_CELLS // speed, 1)
-        if world.grid.size <= SMALL_MAP:
-            self._copy_all()
-        else:
-            self._copy_round(self._sources(torch), speed * min(stride, ticks))
-        if torch is not None:
+        tiles.reach = (speed * min(stride, ticks) + world.system(FirstFlames).longest + MARGIN - 2 >> TILE_BITS) + 1
+        want_calendars(field, tiles)
+        self._want([*real.system(Ignition).flames, *map(real.roster.cells.__getitem__, real.holders(Catching))])
+        self._want(cells)
+        for some in drying.cells_due_by(end):
+            self._want(some)
+        self._copy_wanted()
+        world.system(Weather).drying.copy(drying, end)
+        if change:
             with world:
-                world.system(Ignition).torch([torch], 0)
-        news: list[GroundChanged] = []
+                change(world)
+            world.disturbed = True
         while True:
-            stop, known = end if self._whole else min(end, world.tick + stride), len(news)
-            with world:
-                while world.tick < stop:
-                    news += [event for event in self.schedule.play(stop) if isinstance(event, GroundChanged)]
-                if stop == end or self.schedule.idle:
-                    return news
-            if len(news) > known:
-                self._copy_round(caught_in(news[known:])[0], speed * stride)
-
-
-def _runs(flags: NDArray[np.bool_]) -> list[tuple[int, int, int]]:
-    """The row, first column and end of each run of true values."""
-    width = flags.shape[1] + 1
-    padded = np.zeros((len(flags), width), np.bool_)
-    padded[:, 1:] = flags
-    flat = np.append(padded, False)
-    edges = np.flatnonzero(flat[1:] != flat[:-1]).reshape(-1, 2).tolist()
-    return [(first // width, first % width, first % width + stop - first) for first, stop in edges]
-
-
-def caught_in(news: list[GroundChanged]) -> tuple[NDArray[np.int32], list[int]]:
-    """The cells that some events say caught, and how many each has."""
-    cells = [event.cells()[0] for event in news]
-    return np.concatenate(cells), list(map(len, cells))
+            stop = min(end, world.tick + stride) if tiles.missing else end
+            while world.tick < stop:
+                with world:
+                    news = [event for event in self.schedule.play(stop) if type(event) is GroundChanged]
+                if news:
+                    if stop < end:
+                        want_cells(field, tiles, 0, news[-1]._caught_to)
+                    yield news
+            if stop == end or not (field.alight or world.system(Ignition).flames or world.holders(Catching)):
+                return
+            self._copy_wanted()

@@ -30,8 +30,8 @@ class Simulation(
     LightningCommands,
     GroundQueries,
     SightQueries,
-    Foresight,
     OddsQueries,
+    Foresight,
     Saving,
 ):
     """A map, the things on it, and the fire. Each subject's methods are in its own file under `commands`."""

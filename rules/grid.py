@@ -121,11 +121,6 @@ class Grid:
         for band, view in self._bands(flat, self.whole):
             view[...] = rows[band] if np.ndim(rows) else rows
 
-    def copy(self, source: NDArray[Any], target: NDArray[Any], window: Window) -> None:
-        """Copy a window, which may take in the border, from one flat array to another."""
-        for (_, old), (_, new) in zip(self._bands(source, window), self._bands(target, window), strict=True):
-            new[...] = old
-
     def ordered(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Turn an array indexed [y, x] into one in the game's order, or back."""
         return rows.swapaxes(0, 1) if self.order == "xy" else rows

@@ -1,5 +1,6 @@
 """A set of cells, from any of the ways that a game can say where."""
 
+import operator
 import reprlib
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, TypeAlias
@@ -88,10 +89,10 @@ def check_window(grid: Grid, window: Iterable[int] | None) -> Window:
     """The window that a game asked for: (x, y, width, height), all of it on the map. None is the whole map."""
     if window is None:
         return grid.whole
-    figures = tuple(window) if isinstance(window, Iterable) else ()
-    if len(figures) != 4 or not all(isinstance(figure, int | np.integer) for figure in figures):
-        raise EmberfieldError(f"a window is four integers (x, y, width, height), not {reprlib.repr(window)}")
-    checked = Window(*map(int, figures))
+    try:
+        checked = Window(*map(operator.index, window))
+    except TypeError:
+        raise EmberfieldError(f"a window is four integers (x, y, width, height), not {reprlib.repr(window)}") from None
     if grid.clip(*checked) != checked:
         raise EmberfieldError(f"{checked} is not inside the {grid.width}x{grid.height} map")
     return checked

@@ -1,6 +1,7 @@
 """Doused ground dries a step at a time, back to the moisture that the game gave it."""
 
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -95,6 +96,19 @@ class Drying:
         cells = np.unique(np.concatenate(self._listed[due]))
         kept: Cells = cells[self._due[cells] == due]
         return kept
+
+    def cells_due_by(self, tick: int) -> list[Cells]:
+        return [self._cells_due(due) for due in self._listed if due <= tick]
+
+    def copy(self, other: "Drying", until: int) -> None:
+        """Replace what is to dry with what another world has due by a tick. Those cells must be alike in both."""
+        if not (self._listed or other._listed):
+            return
+        for cells in chain.from_iterable(self._listed.values()):
+            self._due[cells] = 0
+        self._listed, self._counts = {}, Counter()
+        for cells in other.cells_due_by(until):
+            self._start(cells, other._driest[cells], int(other._due[cells[0]]))
 
     def process(self) -> None:
         if self.world.tick in self._listed:

@@ -11,6 +11,7 @@ class FirstFlames(System):
         super().__init__(world)
         self.front = world.rules.spread.wind.front
         long = [band for band in self.front.bands if band.starts_cells > 1] if self.front else []
+        self.longest = max([band.starts_cells for band in long], default=1)
         world.system(Ignition).torch_listeners[self._stretch] = long
 
     def _stretch(self, cell: int, blame: int) -> bool:

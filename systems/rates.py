@@ -107,6 +107,14 @@ class Rates:
         tables, self._least_stretch = self._tables.in_wind(self.wind)
         self.field.share(tables, "stretch")
 
+    def follow(self, other: "Rates") -> None:
+        """Take on the weather and the fuels of another map with the same rules."""
+        self.quickest = other.quickest
+        if (self.wind, self.rain) != (other.wind, other.rain):
+            self.wind, self.rain = other.wind, other.rain
+            self.tabulate_fuels()
+            self.tabulate_wind()
+
     def meet(self, fuel: int) -> None:
         """Note that a fuel is on the map."""
         self.quickest = min(self.quickest, self._tables.quickest[fuel])

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from ...rules.harm import Speed
 from ...rules.region import check_window
-from ...systems.field.layout import ALIGHT
+from ...systems.field.edit import list_alight
+from ...systems.field.mirror import Arrivals, note_alight, note_arrivals
+from ...systems.ignition import Ignition
 from ..escape import EscapeRoute, find_escape
-from ..shadow import Shadow, caught_in
+from ..shadow import Shadow
 from .door import Subject, query
 
 Horizon = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -20,7 +22,7 @@ _SHADOWS: "weakref.WeakKeyDictionary[Subject, Shadow]" = weakref.WeakKeyDictiona
 
 
 class Foresight(Subject):
-    """None of these rolls a die or changes anything. They see spread, torches and objects, not what dice decide."""
+    """None of these rolls a die or changes anything. They see spread, torches, objects, rain and drying."""
 
     def _shadow(self) -> Shadow:
         if self not in _SHADOWS:
@@ -28,36 +30,32 @@ class Foresight(Subject):
             weakref.finalize(self, _SHADOWS[self].world.close).atexit = False
         return _SHADOWS[self]
 
-    def _arrivals(self, ticks: int, window: Iterable[int] | None, torch: int | None) -> NDArray[np.int32]:
-        grid, checked = self._world.grid, check_window(self._world.grid, window)
-        alight = grid.rows(self._world.ground.field.arrays["state"], checked) & ALIGHT
-        rows = (alight >> 1).astype(np.int32) - 1
-        news = self._shadow().play(ticks, torch)[::-1]  # of several catchings the first is written last
-        if news:
-            cells, counts = caught_in(news)
-            times = np.repeat(np.array([event.tick for event in news], np.int32) - self._world.tick, counts)
-            if checked != grid.whole:
-                top, bottom = grid.index(0, checked.y), grid.index(0, checked.y + checked.height)
-                cells, times = cells[in_rows := (cells >= top) & (cells < bottom)], times[in_rows]
-            xs, ys = grid.point(cells)
-            inside = (xs >= checked.x) & (xs < checked.x + checked.width)
-            rows.put(((ys - checked.y) * checked.width + xs - checked.x)[inside], times[inside])
-            rows[alight != 0] = 0
+    def _arrivals(self, ticks: int, window: Iterable[int] | None, torches: list[int]) -> NDArray[np.int32]:
+        world, shadow, arrivals = self._world, self._shadow(), Arrivals()
+        arrivals.left, arrivals.top, arrivals.width, arrivals.height = checked = check_window(world.grid, window)
+        arrivals.start = world.tick
+        arrivals.allocate("ticks", checked.width * checked.height)
+        rows: NDArray[np.int32] = arrivals.arrays["ticks"].reshape(checked.height, checked.width)
+        rows.fill(-1)
+        note_alight(world.ground.field, arrivals, list_alight(world.ground.field))
+        throw = (lambda world: world.system(Ignition).torch(torches, 0)) if torches else None
+        for news in shadow.play(ticks, torches, throw):
+            note_arrivals(shadow.world.ground.field, arrivals, len(news) - 1, news[-1]._caught_to, news[-1].tick)
         rows.flags.writeable = False
-        return grid.ordered(rows)
+        return world.grid.ordered(rows)
 
     @query
     def forecast(self, ticks: Horizon, window: tuple[int, ...] | None = None) -> NDArray[np.int32]:
         """For each cell, the ticks until it catches: 0 if it is alight, -1 if not within `ticks`.
 
-        It is exact as long as nothing changes.
+        It is exact for spread, until the game or the dice change something.
         """
-        return self._arrivals(ticks, window, None)
+        return self._arrivals(ticks, window, [])
 
     @query
     def preview_torch(self, x: int, y: int, ticks: Horizon, window: tuple[int, ...] | None = None) -> NDArray[np.int32]:
         """The forecast as it would be after `ignite(x, y)`."""
-        return self._arrivals(ticks, window, self._world.grid.cell(x, y))
+        return self._arrivals(ticks, window, [self._world.grid.cell(x, y)])
 
     @query
     def escape_route(

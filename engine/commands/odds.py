@@ -1,43 +1,20 @@
 """Will this strip hold, and how many people does this fire need?"""
 
+import functools
 import math
 from typing import NamedTuple, cast
 
 import numpy as np
-from msgspec.structs import replace
 
-from ...components.ground import GroundChanged
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.region import Where
 from ...rules.units import LAST_TICK, Interval
 from ...systems.firebreaks import clear_ground
 from ...systems.ignition import Ignition
 from ...systems.odds import far_side, workload
-from ...systems.weather import Weather
-from ...systems.world import WEATHER
 from .door import query
+from .foresight import Foresight
 from .layers import GroundQueries
-from .saving import Saving
-
-_SPREADING = frozenset(
-    (
-        "Map",
-        "Wind",
-        "Air",
-        "Clock",
-        "Rain",
-        "Soaking",
-        "Position",
-        "Door",
-        "Flammable",
-        "Fuel",
-        "Fire",
-        "Catching",
-        "Consumed",
-    )
-)
-"""The components that spread depends on."""
-_STRIDE = 64
 
 
 class StripVerdict(NamedTuple):
@@ -53,18 +30,7 @@ class StripVerdict(NamedTuple):
         return self.holds
 
 
-class OddsQueries(Saving):
-    def _spread_alone(self) -> "OddsQueries":
-        """A copy with the ground, the objects and the rain, and nothing that rolls dice or fights the fire."""
-        state = self._capture()
-        entities = [
-            (entity, [part for part in parts if type(part).__name__ in _SPREADING])
-            for entity, parts in state.entities
-            if entity <= WEATHER or any(type(part).__name__ in ("Flammable", "Door") for part in parts)
-        ]
-        systems = {name: data for name, data in state.systems.items() if name in (Ignition.__name__, Weather.__name__)}
-        return self._from_state(replace(state, entities=entities, systems=systems, events=[], game_components=[]))
-
+class OddsQueries(Foresight):
     @query
     def strip_holds(
         self, where: Where, cleared: bool = False, protect: Where = None, ticks: Interval = 100_000
@@ -85,13 +51,10 @@ class OddsQueries(Saving):
             raise EmberfieldError("strip_holds: there is nothing beyond this strip; say what to `protect`")
         if guarded[flames].any():
             return StripVerdict(False, world.grid.point(int(flames[guarded[flames]][0])), 0)
-        trial, end = self._spread_alone(), min(world.tick + ticks, LAST_TICK)
-        if cleared:
-            with trial._world as copy:
-                clear_ground(copy, strip)
-        while trial.tick < end and not trial.idle:
-            for event in trial.advance(min(_STRIDE, end - trial.tick)):
-                if isinstance(event, GroundChanged) and guarded[caught := event.cells()[0]].any():
+        ticks, change = min(ticks, LAST_TICK - world.tick), functools.partial(clear_ground, region=strip)
+        for news in self._shadow().play(ticks, strip.cells(), change) if cleared else self._shadow().play(ticks):
+            for event in news:
+                if guarded[caught := event.cells()[0]].any():
                     first = world.grid.point(int(caught[guarded[caught]].min()))
                     return StripVerdict(False, first, event.tick - world.tick)
         return StripVerdict(True)

@@ -84,12 +84,12 @@ class Memory(ctypes.Structure):
         """A table as an array of whole rows."""
         return self._tables[table].view(f"V{self.row_bytes[table]}")
 
-    def copy_table(self, other: "Memory", table: str, rows: int | None = None) -> None:
-        """Copy the first rows of a table, or all of them, from memory of the same layout."""
+    def copy_rows(self, other: "Memory", table: str, start: int, stop: int) -> None:
+        """Copy rows of a table, as many of them as there are, from memory of the same layout."""
         if table in other._tables:
-            source = other._tables[table][: rows and rows * self.row_bytes[table]]
-            self.make_room(table, len(source) // self.row_bytes[table])
-            self._tables[table][: len(source)] = source
+            first = start * self.row_bytes[table]
+            source = other._tables[table][first : stop * self.row_bytes[table]]
+            self._tables[table][first : first + len(source)] = source
 
     def fill(self, name: str, values: Any) -> None:
         """Write values to the start of a column, which grows to hold them."""

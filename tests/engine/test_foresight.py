@@ -50,6 +50,48 @@ def test_a_forecast_is_exact_again_and_again_and_leaves_no_trace(grid, seed, siz
         sim.advance(6)
 
 
+def test_a_forecast_forgets_a_fire_that_was_put_out_after_the_last_one():
+    sim = ef.Simulation(600, 60)
+    sim.set_fuel("grass")
+    sim.ignite_area([(20, 30), (580, 30)])
+    sim.advance(8)
+    sim.forecast(1)
+    sim.douse(ef.Window(0, 0, 60, 60))
+    assert (sim.forecast(20) == what_happens(sim, 20)).all()
+
+
+@pytest.mark.parametrize("size", [(40, 30), (420, 200)])
+@pytest.mark.parametrize("weather", ["rain", "drying"])
+def test_a_forecast_knows_of_rain_that_soaks_and_of_ground_that_dries(size, weather):
+    rules = {"scale": {"round_ticks": 2}, "weather": {"drying_ticks": 6, "rains": {"heavy": {"soaking_ticks": 9}}}}
+    sim = ef.Simulation(*size, rules=rules)
+    sim.set_fuel("light_brush")
+    sim.ignite(5, 15)
+    sim.advance(8)
+    unchanged = sim.forecast(60)
+    if weather == "rain":
+        sim.set_rain("heavy")
+    else:
+        sim.douse(ef.Window(9, 0, 2, size[1]))
+    for _ in range(3):
+        expected = what_happens(sim, 60)
+        assert (expected != unchanged).any() and (expected[20:] > 0).any() == (weather == "drying")
+        assert (sim.forecast(60) == expected).all()
+        sim.advance(4)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_forecast_among_many_objects_owes_nothing_to_the_last(seed):
+    sim = ef.Simulation(200, 150, seed=seed)
+    sim.set_fuel("grass")
+    for x, y in np.random.default_rng(seed).integers(0, (200, 150), (600, 2)).tolist():
+        sim.spawn(ef.Position(x, y), ef.Flammable("light_brush"))
+    sim.ignite(100, 75)
+    for ticks in (50 + 5 * seed, 12, 40):
+        assert (sim.forecast(ticks) == what_happens(sim, ticks)).all()
+        sim.advance(2)
+
+
 def test_a_forecast_of_a_window_is_that_part_of_the_whole():
     sim = patchwork(0, 40, 30, "hex")
     assert (sim.forecast(30, (5, 7, 20, 11)) == sim.forecast(30)[5:25, 7:18]).all()
