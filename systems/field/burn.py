@@ -37,7 +37,7 @@ from .layout import (
     Field,
 )
 from .queue import AHEAD, CHUNK, fetch_around, first_entry, push, release, take
-from .sizes import guard, out_tick, proved_until, recount, recount_small_neighbours, settle
+from .sizes import guard, out_tick, proved_until, recount, recount_small_neighbours, renew, settle
 
 LOG_LIMIT = 1 << 15
 """`burn` hands over its news once this many cells have caught, while the list is still in the cache."""
@@ -121,7 +121,11 @@ def catch(f: Field, cell: int, arrival: int) -> None:
     if last < 0:
         last = reach_out(f, cell, now, small >> SMALL_SHIFT, life)
     if last >> DETAIL_BITS > proved << TICK_BITS:
-        guard(f, cell, max(proved, f.tick))
+        horizon = f.tick + (life * 3 >> 2)
+        if last >> DETAIL_BITS <= horizon << TICK_BITS and not small:
+            proved = renew(f, cell, horizon)
+        if last >> DETAIL_BITS > proved << TICK_BITS:
+            guard(f, cell, max(proved, f.tick))
 
 
 @kernel(inline=True)

@@ -2,7 +2,7 @@
 
 A blaze below the largest class is small enough to count again whenever it changes. A cell in one of the largest class
 holds a proof instead: enough touching cells will all be alight until some tick. A cell that catches inherits its
-source's proof, and a new one is sought only if the old one lapses while the cell still has fuel beside it.
+source's proof, and a new one is sought only if that will lapse while the cell still has fuel beside it.
 
 Putting a cell out early can break proofs anywhere in its blaze. Each such proof still connects its holder to a
 neighbour of that cell, so those neighbours become sentinels, which keep proving their size without trusting others.
@@ -30,11 +30,13 @@ from .layout import (
 )
 from .queue import AHEAD, fetch_around, push
 
+_ROUNDING = TICK - 1 << DETAIL_BITS
+
 
 @kernel(inline=True)
 def out_tick(f: Field, cell: int) -> int:
     """The tick in which an alight cell burns out."""
-    return (f.when[cell] >> DETAIL_BITS) + (TICK - 1) >> TICK_BITS
+    return f.when[cell] + _ROUNDING >> DETAIL_BITS + TICK_BITS
 
 
 @kernel(inline=True)
@@ -74,7 +76,7 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
 
     Returns how many were gathered, and the tick until which the proof holds, or 0 if there is none.
     """
-    found, marks, state = f.flood, f.marks, f.state
+    found, marks, state, steps, ways = f.flood, f.marks, f.state, f.step, f.ways
     found[0] = seed
     marks[seed] |= SEEN
     count, done, until = 1, 0, out_tick(f, seed)
@@ -82,8 +84,8 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
     while done < count and not proved:
         cell = found[done]
         done += 1
-        for way in range(f.ways):
-            other = cell + f.step[way]
+        for way in range(ways):
+            other = cell + steps[way]
             if state[other] & ALIGHT and not marks[other] & SEEN:
                 out = out_tick(f, other)
                 if trusting and not state[other] & SMALL and out - f.margin[other] > horizon:
@@ -128,6 +130,17 @@ def measure(f: Field, seed: int) -> None:
             f.state[cell] &= ~GUARDED
             doubt(f, cell)
             recount_small_neighbours(f, cell)
+
+
+@kernel()
+def renew(f: Field, seed: int, horizon: int) -> int:
+    """Try for a proof that outlasts `horizon`, for a cell in a blaze of the largest class. Returns how long it has."""
+    count, until = flood(f, seed, horizon, True)
+    for index in range(count if until else 0):
+        cell = f.flood[index]
+        if not f.state[cell] & SMALL and until > proved_until(f, cell):
+            f.margin[cell] = out_tick(f, cell) - until
+    return proved_until(f, seed)
 
 
 @kernel(inline=True)
