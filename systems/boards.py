@@ -80,10 +80,9 @@ def spare(b: Boards, number: int) -> int:
 
 @kernel()
 def clear(b: Boards, first: int, count: int) -> None:
-    word, words = b.word, b.words
-    for board in range(first, first + count * b.span, b.span):
-        for w in range(words):
-            word[board + w] = 0
+    word = b.word
+    for at in range(first, first + count * b.span):
+        word[at] = 0
 
 
 @kernel()

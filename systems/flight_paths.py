@@ -17,7 +17,7 @@ def best_step(b: Boards, c: Chart, cell: int, clever: bool) -> int:
     for way in range(b.ways):
         other = cell + step[way]
         level = refuge[other] if sheltering else way_out[other]
-        if level > height or (level == height and room[other] > most_room):
+        if level >= height and (level > height or room[other] > most_room):
             if side[2 * way] and not room[other + side[2 * way]] | room[other + side[2 * way + 1]]:
                 continue
             best, height, most_room = other, level, room[other]
@@ -39,11 +39,11 @@ def next_step(b: Boards, c: Chart, cell: int, clever: bool) -> int:
 @entry
 def flee(b: Boards, c: Chart, crowd: Crowd) -> int:
     """Plan this tick's run for each creature that is alarmed. Returns how many are."""
-    plans = steps = 0
+    plans, steps, clear = 0, 0, FLAME_DEPTH + c.alarm
     for row in range(crowd.count):
-        start, speed, clever = crowd.cell[row], abs(crowd.speed[row]), crowd.speed[row] < 0
-        if not (speed and 0 < c.room[start] < FLAME_DEPTH + c.alarm):
+        if not (crowd.speed[row] and 0 < c.room[crowd.cell[row]] < clear):
             continue
+        start, speed, clever = crowd.cell[row], abs(crowd.speed[row]), crowd.speed[row] < 0
         reserve(c, c.x, steps + speed)
         reserve(c, c.runner, plans + 1)
         cell = start

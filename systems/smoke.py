@@ -78,7 +78,8 @@ class Smoke(System):
             self._add_sources(self.world.ground.alight_cells())
 
     def _ground_changed(self, region: Region, what: str) -> None:
-        self.field.roofs |= what == "roof"
+        if what == "roof" and len(region.runs):
+            self.field.roofs |= self.field.state[region.runs[0, 0]] & ROOFED != 0
         if not (self.field.roofs and what in ("roof", "fuel") and len(region.runs)):
             return
         grid = self.world.grid

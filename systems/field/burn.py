@@ -111,7 +111,8 @@ def catch(f: Field, cell: int, arrival: int) -> None:
     life = f.burning[(small >> SMALL_SHIFT) * f.surfaces + (state & SURFACE)]
     out = f.tick + life
     proved = min(proved_until(f, source), out)
-    unpin(f, cell)
+    if f.pin[cell]:
+        unpin(f, cell)
     f.state[cell] = state ^ (READY | ALIGHT) | small
     f.when[cell] = now + (life << TICK_BITS) << DETAIL_BITS | life
     f.blame[cell] = f.blame[source]
