@@ -1,7 +1,8 @@
 """The map as an entity, and the news of its cells."""
 
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,12 +19,13 @@ class Map(Component, frozen=True):
     grid: str
 
 
-class CellLog(NamedTuple):
+class CellLog(msgspec.Struct, frozen=True, gc=False):
     """The cells that changed in a stretch of ticks, which those ticks' events share."""
 
     grid: Grid
-    caught: NDArray[np.int32]
-    went_out: NDArray[np.int32]
+    caught: bytes
+    went_out: bytes
+    """Of 32-bit integers."""
 
 
 class GroundChanged(Event, frozen=True, eq=False):
@@ -39,7 +41,8 @@ class GroundChanged(Event, frozen=True, eq=False):
 
     def cells(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """`caught` and `went_out` as the engine's own cell numbers, in no order and perhaps with repeats."""
-        return self._log.caught[self._caught_from : self._caught_to], self._log.went_out[self._out_from : self._out_to]
+        caught, went_out = np.frombuffer(self._log.caught, np.int32), np.frombuffer(self._log.went_out, np.int32)
+        return caught[self._caught_from : self._caught_to], went_out[self._out_from : self._out_to]
 
     @property
     def caught(self) -> NDArray[np.int32]:

@@ -41,9 +41,7 @@ class Spread(System):
         all_caught, all_out = field.caught_count, field.went_out_count
         if not (all_caught or all_out):
             return []
-        log = CellLog(
-            self.world.grid, field.arrays["caught"][:all_caught].copy(), field.arrays["went_out"][:all_out].copy()
-        )
+        log = CellLog(self.world.grid, field.caught[:all_caught].tobytes(), field.went_out[:all_out].tobytes())
         events: list[Event] = []
         caught = out = 0
         if field.log_count:
@@ -51,7 +49,7 @@ class Spread(System):
             for tick, caught_to, out_to in zip(rows, rows, rows, strict=True):
                 events.append(GroundChanged(tick, log, caught, caught_to, out, out_to))
                 caught, out = caught_to, out_to
-        if (caught, out) != (all_caught, all_out):
+        if caught != all_caught or out != all_out:
             events.append(GroundChanged(field.tick, log, caught, all_caught, out, all_out))
         field.caught_count = field.went_out_count = field.log_count = 0
         return events
