@@ -167,15 +167,6 @@ def paint(b: Boards, board: int, value: int) -> bool:
     return found
 
 
-@kernel()
-def paint_rings(b: Boards, board: int, through: int, value: int, change: int, rings: int) -> None:
-    """Grow a board ring by ring, and paint each: the first with `value`, and each next one with `change` more."""
-    for ring in range(rings):
-        grow(b, board, through, through)
-        if not paint(b, board, value + ring * change):
-            break
-
-
 @entry
 def find_entries(b: Boards) -> int:
     """Make `open`, which holds the solid cells, hold the others; and fill in `entries`."""

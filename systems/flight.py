@@ -69,11 +69,11 @@ class Fleeing(System):
         if not alarmed:
             return []
         chart.fill("room", patch.picture())
-        paint_way_out(boards)
+        paint_way_out(boards, crowd)
         chart.fill("way_out", patch.picture())
         if alarmed & ANYONE_CLEVER:
             patch.find_fuel()
-            paint_refuge(boards, chart, *self._lead())
+            paint_refuge(boards, chart, crowd, *self._lead())
             chart.fill("refuge", patch.picture())
         count = flee(boards, chart, crowd)
         ends = [0, *chart.end[:count]]

@@ -10,13 +10,12 @@ from .boards import (
     holds,
     new_picture,
     paint,
-    paint_rings,
     shift,
     spare,
     without,
 )
 from .crowd import Crowd
-from .native import Memory, column, entry, layout, scalar
+from .native import Memory, column, entry, kernel, layout, scalar
 from .world import World
 
 FLAME_DEPTH = 8
@@ -53,6 +52,35 @@ class Chart(Memory):
         self.alarm, self.run, self.refuge_cells = rules.alarm_cells, rules.run, rules.refuge_cells
 
 
+@kernel()
+def paint_rings(b: Boards, board: int, value: int, rings: int) -> None:
+    """Grow a board over open ground, and paint each ring, counting up from a value."""
+    for ring in range(rings):
+        grow(b, board, b.open, b.open)
+        if not paint(b, board, value + ring):
+            break
+
+
+@kernel()
+def paint_to_runners(b: Boards, crowd: Crowd, clever: bool, board: int, through: int, value: int) -> None:
+    """Paint rings round a board, counting down from a value, until all who are alarmed are reached, or the clever.
+
+    They climb, so what lies below them does not matter. If any is never reached, the whole map is painted.
+    """
+    row, word, alarming = 0, b.word, spare(b, ALARMING)
+    for ring in range(value):
+        while row < crowd.count:
+            speed, cell = crowd.speed[row], crowd.cell[row]
+            if (speed < 0 if clever else speed != 0) and holds(word, b.blank, cell) and holds(word, alarming, cell):
+                break
+            row += 1
+        if row == crowd.count:
+            break
+        grow(b, board, through, through)
+        if not paint(b, board, value - ring):
+            break
+
+
 @entry
 def paint_room(b: Boards, c: Chart, crowd: Crowd) -> int:
     """Returns who is alarmed, of those with a speed. If nobody is, the picture is left unfinished."""
@@ -60,38 +88,37 @@ def paint_room(b: Boards, c: Chart, crowd: Crowd) -> int:
     without(b, cool, b.open, b.alight)
     new_picture(b, cool)
     copy(b, beside, b.alight)
-    paint_rings(b, beside, b.open, FLAME_DEPTH + 1, 1, 1)
+    paint_rings(b, beside, FLAME_DEPTH + 1, 1)
     copy(b, alarming, beside if c.alarm > 1 else b.alight)
-    paint_rings(b, alarming, b.open, FLAME_DEPTH + 2, 1, c.alarm - 2)
-    alarmed, in_flames = 0, False
+    paint_rings(b, alarming, FLAME_DEPTH + 2, c.alarm - 2)
+    alarmed = 0
     for row in range(crowd.count):
         if crowd.speed[row] and holds(b.word, alarming, crowd.cell[row]):
             alarmed |= ANYONE | (ANYONE_CLEVER if crowd.speed[row] < 0 else 0)
-            in_flames = in_flames or holds(b.word, b.alight, crowd.cell[row])
     if alarmed:
         copy(b, work, alarming if c.alarm > 1 else beside)
         done = max(c.alarm - 1, 1)
-        paint_rings(b, work, b.open, FLAME_DEPTH + done + 1, 1, c.alarm + c.run - 2 - done)
+        paint_rings(b, work, FLAME_DEPTH + done + 1, c.alarm + c.run - 2 - done)
         paint(b, cool, FLAME_DEPTH + c.alarm + c.run - 1)
         both(b, b.blank, b.alight, b.open)
         copy(b, work, cool)
-        paint_rings(b, work, b.open, FLAME_DEPTH, -1, FLAME_DEPTH - 1 if in_flames else 0)
+        paint_to_runners(b, crowd, False, work, b.open, FLAME_DEPTH)
         paint(b, b.open, 1)
     return alarmed
 
 
 @entry
-def paint_way_out(b: Boards) -> int:
+def paint_way_out(b: Boards, crowd: Crowd) -> int:
     cool, reached = spare(b, COOL), spare(b, WORK)
     without(b, reached, cool, spare(b, ALARMING))
-    new_picture(b, cool)
+    new_picture(b, b.open)
     paint(b, reached, SEARCH_STEPS)
-    paint_rings(b, reached, cool, SEARCH_STEPS - 1, -1, SEARCH_STEPS - 1)
+    paint_to_runners(b, crowd, False, reached, cool, SEARCH_STEPS - 1)
     return 0
 
 
 @entry
-def paint_refuge(b: Boards, c: Chart, downwind: int, lead: int) -> int:
+def paint_refuge(b: Boards, c: Chart, crowd: Crowd, downwind: int, lead: int) -> int:
     """From the cleared patches, by ground that flames will not reach at once: nor in `lead` steps downwind."""
     threatened, unsafe, front, next_front = spare(b, BESIDE), spare(b, WORK), spare(b, WORK + 1), spare(b, WORK + 2)
     either(b, unsafe, b.fuel, b.alight)
@@ -111,5 +138,5 @@ def paint_refuge(b: Boards, c: Chart, downwind: int, lead: int) -> int:
     without(b, passable, b.open, threatened)
     new_picture(b, b.open)
     if paint(b, reached, SEARCH_STEPS):
-        paint_rings(b, reached, passable, SEARCH_STEPS - 1, -1, SEARCH_STEPS - 1)
+        paint_to_runners(b, crowd, True, reached, passable, SEARCH_STEPS - 1)
     return 0

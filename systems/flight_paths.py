@@ -54,7 +54,7 @@ def flee(b: Boards, c: Chart, crowd: Crowd) -> int:
             cell, line = other, 2 * (other - b.first) // b.pitch
             c.x[steps], c.y[steps] = b.left + cell - b.first - (line * b.pitch + 1 >> 1), b.top + line
             steps += 1
-        if c.way_out[cell] or (c.room[cell] <= FLAME_DEPTH and cell != start):
+        if c.way_out[start] or c.way_out[cell] or (c.room[cell] <= FLAME_DEPTH and cell != start):
             c.outlook[plans] = FREE
         else:
             c.outlook[plans] = SHELTERED if clever and c.refuge[cell] else TRAPPED

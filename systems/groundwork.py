@@ -74,11 +74,15 @@ def _edit(world: World, region: Region, change: Change) -> None:
 
 
 def _announce(world: World, region: Region, what: str) -> None:
-    if what in ("fuel", "roof"):
-        world.ground.note_building()
     for listener in world.ground_listeners:
         listener(region, what)
     world.ground.finish()
+
+
+def _rebuild(world: World, region: Region) -> None:
+    world.ground.note_building()
+    for listener in world.building_listeners:
+        listener(region)
 
 
 def _meet(world: World, fuel: str) -> int:
@@ -91,14 +95,17 @@ def _meet(world: World, fuel: str) -> int:
 def set_fuel(world: World, region: Region, fuel: str) -> None:
     """Lay fresh ground. Where the same fuel is alight it burns on; a liquid stays on top of anything but a wall."""
     ground, number, rules = world.ground, _meet(world, fuel), world.rules.fuels[fuel]
-    arrays = ground.field.arrays
+    arrays, rebuilt = ground.field.arrays, False
     held = [cell for cell in region.among(ground.held) if ground.field.ground[cell] & GROUND_FUEL != number]
     objects = [ground.held[cell][0] for cell in held]
     for cell in held:
         ground.hold(cell, None)
 
     def lay(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
-        arrays["solid"][cells] = arrays["solid"][cells] & SHUT | WALL * rules.solid
+        nonlocal rebuilt
+        solid = arrays["solid"][cells] & SHUT | WALL * rules.solid
+        rebuilt = rebuilt or solid.tobytes() != arrays["solid"][cells].tobytes()
+        arrays["solid"][cells] = solid
         burns_on = (state & ALIGHT != 0) & (under & GROUND_FUEL == number)
         covered = (arrays["material"][(state & FUEL) >> FUEL_SHIFT] & LIQUID != 0) & (not rules.solid)
         fresh = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY * rules.burns
@@ -107,6 +114,8 @@ def set_fuel(world: World, region: Region, fuel: str) -> None:
     _edit(world, region, lay)
     for cell, burn in zip(held, objects, strict=True):
         ground.hold(cell, burn)
+    if rebuilt:
+        _rebuild(world, region)
     _announce(world, region, "fuel")
 
 
@@ -117,7 +126,9 @@ def set_moisture(world: World, region: Region, moisture: Moisture) -> None:
 
 
 def set_roof(world: World, region: Region, roofed: bool) -> None:
+    world.ground.field.roofs |= roofed
     _edit(world, region, lambda cells, state, under: (state & ~ROOFED | ROOFED * roofed, under))
+    _rebuild(world, region)
     _announce(world, region, "roof")
 
 

@@ -55,18 +55,15 @@ class Haze(Memory):
 
 
 @kernel(inline=True)
-def cell_in(f: Field, h: Haze, block: int, number: int) -> int:
-    """One of a block's 64 cells; or 0, which is solid, where the block hangs over the edge of the arrays."""
-    row = (block // f.blocks_across - 1 << BLOCK_BITS) + (number >> BLOCK_BITS)
-    across = (block % f.blocks_across - 1 << BLOCK_BITS) + (number & SIDE - 1)
-    cell = (row * f.pitch + 1 >> 1) + across
-    return cell if row >= 0 and 0 <= across < f.pitch >> 1 and cell < h.cells else 0
-
-
-@kernel(inline=True)
 def corner_of(f: Field, block: int) -> int:
     """A block's first cell. Its later lines start `line * f.pitch + 1 >> 1` on, and may run over the map's edge."""
     return (block // f.blocks_across - 1) * f.pitch * (SIDE >> 1) + (block % f.blocks_across - 1 << BLOCK_BITS)
+
+
+@kernel(inline=True)
+def width_of(f: Field, block: int) -> int:
+    """The last block of a row may be narrow."""
+    return min(SIDE, (f.pitch >> 1) - (block % f.blocks_across - 1 << BLOCK_BITS))
 
 
 @kernel()
@@ -96,8 +93,7 @@ def new_pocket(f: Field, h: Haze, block: int, seed: int) -> None:
 @kernel()
 def divide(f: Field, h: Haze, block: int) -> None:
     """Find the pockets of a block."""
-    pocket, solid, corner = h.pocket, f.solid, corner_of(f, block)
-    width = min(SIDE, (f.pitch >> 1) - (block % f.blocks_across - 1 << BLOCK_BITS))
+    pocket, solid, corner, width = h.pocket, f.solid, corner_of(f, block), width_of(f, block)
     for line in range(SIDE):
         first = corner + (line * f.pitch + 1 >> 1)
         for cell in range(first, min(first + width, h.cells)):
@@ -256,26 +252,46 @@ def drift(f: Field, h: Haze) -> int:
     return h.smoky_count
 
 
+@kernel(inline=True)
+def dissolve(h: Haze, row: int) -> None:
+    h.size[row] = 0
+    h.flags[row] &= SMOKY
+    stir(h, row)
+
+
+@kernel()
+def unlink_round(f: Field, h: Haze, block: int) -> None:
+    """Have the pockets that touch a block look for their links again."""
+    corner = corner_of(f, block)
+    for line in range(-1, SIDE + 1):
+        first = corner + (line * f.pitch + 1 >> 1)
+        for cell in range(first - 1, first + SIDE + 1, SIDE + 1 if 0 <= line < SIDE else 1):
+            if cell >= 0:
+                h.flags[h.pocket[cell]] &= ~LINKED
+
+
 @kernel()
 def redivide_block(f: Field, h: Haze, block: int) -> None:
-    was = SIDE * SIDE  # `pocket_of` has the scratch below this
-    for number in range(SIDE * SIDE):
-        cell = cell_in(f, h, block, number)
-        row, h.pocket[cell] = h.pocket[cell], 0
-        h.scratch[was + number] = h.density[row] << 31 | h.blame[row]
-        if h.size[row]:
-            h.size[row] = 0
-            h.flags[row] &= SMOKY
-            stir(h, row)
+    was, corner, width = SIDE * SIDE, corner_of(f, block), width_of(f, block)  # `new_pocket` has the scratch below
+    for line in range(SIDE):
+        first = corner + (line * f.pitch + 1 >> 1)
+        for across in range(width):
+            row, h.pocket[first + across] = h.pocket[first + across], 0
+            h.scratch[was + line * SIDE + across] = h.density[row] << 31 | h.blame[row] if row else 0
+            if row and h.size[row]:
+                dissolve(h, row)
     fresh = h.smoky_count
-    for number in range(SIDE * SIDE):
-        cell, smoke = cell_in(f, h, block, number), h.scratch[was + number]
-        add_source(f, h, cell)
-        row = pocket_of(f, h, cell) if smoke else 0
-        if row:
-            h.density[row] += smoke >> 31
-            h.blame[row] = smoke & BLAME
-            stir(h, row)
+    for line in range(SIDE):
+        first = corner + (line * f.pitch + 1 >> 1)
+        for cell in range(first, min(first + width, h.cells)):
+            smoke = h.scratch[was + line * SIDE + cell - first]
+            if f.state[cell] & ALIGHT:
+                add_source(f, h, cell)
+            row = pocket_of(f, h, cell) if smoke else 0
+            if row:
+                h.density[row] += smoke >> 31
+                h.blame[row] = smoke & BLAME
+                stir(h, row)
     for index in range(fresh, h.smoky_count):
         row = h.smoky[index]
         h.density[row] //= h.size[row]
@@ -290,10 +306,7 @@ def redivide(f: Field, h: Haze, count: int) -> int:
     for index in range(count):
         redivide_block(f, h, f.batch_cell[index])
     for index in range(count):
-        for near in range(9):
-            block = f.batch_cell[index] + (near // 3 - 1) * f.blocks_across + near % 3 - 1
-            for number in range(SIDE * SIDE if block >= 0 else 0):
-                h.flags[h.pocket[cell_in(f, h, block, number)]] &= ~LINKED
+        unlink_round(f, h, f.batch_cell[index])
     return 0
 
 
@@ -305,9 +318,11 @@ def list_smoke(f: Field, h: Haze) -> int:
     for index in range(h.smoky_count):
         row, number = h.smoky[index], 0
         if h.size[row] and h.density[row]:
-            while h.pocket[cell_in(f, h, h.block[row], number)] != row:
+            cell = corner = corner_of(f, h.block[row])
+            while h.pocket[cell] != row:
                 number += 1
-            f.batch_cell[count] = cell_in(f, h, h.block[row], number)
+                cell = corner + ((number >> BLOCK_BITS) * f.pitch + 1 >> 1) + (number & SIDE - 1)
+            f.batch_cell[count] = cell
             f.batch_state[count], f.batch_blame[count] = h.density[row], h.blame[row]
             count += 1
     return count

@@ -16,8 +16,10 @@ from .native import numba_enabled
 from .world import World
 
 TILE = 64
-KEPT_PATCHES, KEPT_CELLS = 32, 160 * 160
-"""So many patches, of at most so many cells, are kept with what they know of the ground."""
+KEPT_PATCHES, KEPT_CELLS = 64, 1 << 19
+"""So many patches, of so many cells in all, are kept with what they know of the ground."""
+SNAP = 8
+"""A patch's edges are multiples of this, so that windows that are nearly alike share one."""
 SPARE_BOARDS = 8
 _SINGLE = ("inside", "open", "roofed", "alight", "fuel", "sideways", "across", "upright", "blank")
 _BOARDS = dict.fromkeys(_SINGLE, 1) | {"entries": WAYS, "planes": PLANES, "spare": 0}
@@ -151,25 +153,37 @@ class Patch:
 
 
 def widened(grid: Grid, window: Window, margin: int) -> Window:
+    """At least so much wider on every side. Its top is an even row, as hexes need."""
     if window is grid.whole:
         return window
-    top, bottom = window.y - margin & -1 - grid.hex, window.y + window.height + margin  # hex rows keep their parity
-    return grid.clip(window.x - margin, top, window.width + 2 * margin, bottom - top)
+    left, top = window.x - margin & -SNAP, window.y - margin & -SNAP
+    right, bottom = -(-window.x - window.width - margin & -SNAP), -(-window.y - window.height - margin & -SNAP)
+    return grid.clip(left, top, right - left, bottom - top)
 
 
-def _recent(world: World) -> dict[Window, Patch]:
-    return {}
+class Recent:
+    """The patches that were made last."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.cells = world, 0
+        self.patches: dict[Window, Patch] = {}
+
+    def add(self, window: Window) -> Patch:
+        patch, cells = None, window.width * window.height
+        if cells > KEPT_CELLS:
+            return Patch(self.world)
+        while len(self.patches) >= KEPT_PATCHES or self.cells + cells > KEPT_CELLS:
+            old = next(iter(self.patches))
+            spent, self.cells = self.patches.pop(old), self.cells - old.width * old.height
+            patch = spent if old[2:] == window[2:] else patch
+        self.cells += cells
+        return self.patches.setdefault(window, patch or Patch(self.world))
 
 
 def patch_over(world: World, window: Window, margin: int, spares: int = 0) -> Patch:
     """A patch of a window and a margin round it, which lasts until the next is asked for."""
-    window, recent = widened(world.grid, window, margin), world.kept(_recent)
-    if window.width * window.height > KEPT_CELLS:
-        patch = Patch(world)
-    elif window in recent:
-        patch = recent[window]
-    else:
-        patch = recent[window] = Patch(world) if len(recent) < KEPT_PATCHES else recent.pop(next(iter(recent)))
+    window, recent = widened(world.grid, window, max(margin, SNAP)), world.kept(Recent)
+    patch = recent.patches.get(window) or recent.add(window)
     patch.lay(window, spares, numba_enabled())
     return patch
 

@@ -94,17 +94,19 @@ def light(world: World, window: Window) -> NDArray[np.uint8]:
     return _add_campfires(world, window, rows, _campfire_light)
 
 
+@functools.lru_cache(maxsize=16)
+def _ranked_lines(grid: GridName, radius: int, added: tuple[int, ...]) -> tuple[NDArray[np.int16], Sightlines]:
+    """The different figures `added` by quadrance, and lines that show the place of each in that list."""
+    ranks = sorted({0, *added})
+    return np.array(ranks, np.int16), Sightlines(grid, (radius, lambda quadrance: ranks.index(added[quadrance])))
+
+
 def _heat_lines(world: World) -> tuple[int, NDArray[np.int16], Sightlines]:
-    """How many cells a blaze warms, the °F that it may add, and lines that show the place of that in the list."""
+    """How many cells a blaze warms, and by how many °F."""
     rules, radius = world.rules, cells_across(world, blaze_reach_feet(world))
-
-    @functools.cache
-    def added(quadrance: int) -> int:
-        return warmth(rules.campfire.blaze_warms_as, feet_of(world, quadrance), rules=rules)
-
-    ranks = sorted({0, *map(added, range(4 * radius * (radius + 1) + 1))})
-    lines = Sightlines(world.grid.name, (radius, lambda quadrance: ranks.index(added(quadrance))))
-    return radius, np.array(ranks, np.int16), lines
+    at_feet = functools.cache(lambda feet: warmth(rules.campfire.blaze_warms_as, feet, rules=rules))
+    added = tuple([at_feet(feet_of(world, quadrance)) for quadrance in range(4 * radius * (radius + 1) + 1)])
+    return radius, *_ranked_lines(world.grid.name, radius, added)
 
 
 def heat(world: World, window: Window) -> NDArray[np.int16]:

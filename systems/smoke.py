@@ -31,7 +31,7 @@ class Smoke(System):
         self.active = False
         """Whether there is any smoke indoors, or any fire to make it."""
         self._halls = self.field.arrays["halls"].reshape(self.field.halls_down, self.field.halls_across)
-        world.ground_listeners.append(self._ground_changed)
+        world.building_listeners.append(self._rebuilt)
         world.system(Doors).listeners.append(self._door_swung)
 
     @functools.cached_property
@@ -77,10 +77,8 @@ class Smoke(System):
             self._survey(0, 0, self._halls.shape[1] - 1, self._halls.shape[0] - 1)
             self._add_sources(self.world.ground.alight_cells())
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        if what == "roof" and len(region.runs):
-            self.field.roofs |= self.field.state[region.runs[0, 0]] & ROOFED != 0
-        if not (self.field.roofs and what in ("roof", "fuel") and len(region.runs)):
+    def _rebuilt(self, region: Region) -> None:
+        if not (self.field.roofs and len(region.runs)):
             return
         grid = self.world.grid
         columns, rows = self._tiles(*grid.point(region.runs - np.array([0, 1])))

@@ -65,6 +65,8 @@ class World:
         self.ground = Ground(rules, grid, seed, blank)
         self.ground_listeners: list[Callable[[Region, str], None]] = []
         """Told of each change of "fuel", "moisture" or "roof", and of each "spill" and "douse"."""
+        self.building_listeners: list[Callable[[Region], None]] = []
+        """Told, before those, of each change that has raised or razed a wall or a roof."""
         self.roster = Roster(self.ground)
         self.systems: dict[type[System], System] = {}
         self.reacting: list[System] = []
