@@ -13,7 +13,7 @@ from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import LAST_TICK
 from ..state import State
-from .packing import heading, inflate, kind_of, pack, unpack
+from .packing import BARELY, deflate, heading, inflate, kind_of, pack, unpack
 from .snapshot import unpack_rules, unpack_state
 from .stamps import STAMP_BYTES, check_word, read_stamps
 from .tracing import Trace
@@ -54,9 +54,9 @@ def frame(kind: bytes, tick: int, body: bytes) -> bytes:
 
 def trace_frame(tick: int, trace: Trace) -> bytes:
     packed = pack(trace)
-    deflated = zlib.compress(packed)
+    deflated = deflate(packed)
     if len(packed) > MAX_INFLATION * len(deflated):
-        deflated = zlib.compress(packed, 0)
+        deflated = deflate(packed, BARELY)
     return frame(TRACE, tick, pack(deflated))
 
 

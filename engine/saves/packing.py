@@ -1,6 +1,6 @@
 """What both kinds of file share: the heading, the limit on size, and safe unpacking."""
 
-import zlib
+import sys
 from typing import Any, Literal, TypeVar
 
 import msgpack
@@ -9,12 +9,21 @@ import msgspec
 from ...rules.errors import EmberfieldError
 from ...rules.reading import convert
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 T = TypeVar("T")
 Kind = Literal["snapshot", "recording"]
 
 FORMAT = 1
 MAX_BYTES = (1 << 31) - 1
 HEADING_BYTES = 40
+BARELY = -1 << 16
+"""A level of compression that leaves data about as long as it was."""
+_WINDOW_BITS = 23
+"""Data that needs a window of more than 8 MiB to decompress is refused."""
 _ENTRIES: dict[Kind, int] = {"snapshot": 5, "recording": 2}
 """How many entries the map that starts each kind of file has."""
 
@@ -75,17 +84,17 @@ def unpack(data: Any, kind: type[T], place: str) -> T:
         raise EmberfieldError(f"{place}: not valid msgpack: {error}") from None
 
 
-def deflate(data: bytes) -> bytes:
-    return zlib.compress(data, 1)
+def deflate(data: bytes, level: int = 1) -> bytes:
+    return zstd.compress(data, level)
 
 
 def inflate(data: bytes, most: int, place: str) -> bytes:
     """Undo `deflate`, without ever making more than `most` bytes."""
-    stream = zlib.decompressobj()
+    stream = zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: _WINDOW_BITS})
     try:
         whole = stream.decompress(data, most + 1)
-    except zlib.error:
-        raise EmberfieldError(f"{place}: not zlib data") from None
+    except zstd.ZstdError:
+        raise EmberfieldError(f"{place}: not Zstandard data") from None
     if len(whole) > most or not stream.eof or stream.unused_data:
         raise EmberfieldError(f"{place}: the data has the wrong length")
     return whole

@@ -6,6 +6,7 @@ import zlib
 import msgpack
 
 import emberfield as ef
+from emberfield.engine.saves.packing import zstd
 
 ARRAYS = ("surface", "ground", "alight", "crossings", "caught", "went_out")
 NUMBERS = (
@@ -49,7 +50,7 @@ def opened(snapshot):
     """A snapshot as built-in types, with its arrays inflated."""
     tree = msgpack.unpackb(snapshot)
     ground = tree["state"]["ground"]
-    ground.update({name: bytearray(zlib.decompress(ground[name]) if ground[name] else b"") for name in ARRAYS})
+    ground.update({name: bytearray(zstd.decompress(ground[name]) if ground[name] else b"") for name in ARRAYS})
     return tree
 
 
@@ -58,7 +59,7 @@ def sealed(tree):
     ground = tree["state"].get("ground") if isinstance(tree["state"], dict) else None
     for name, value in ground.items() if isinstance(ground, dict) else ():
         if isinstance(value, bytearray):
-            ground[name] = zlib.compress(value) if value else b""
+            ground[name] = zstd.compress(value) if value else b""
     data = msgpack.packb(tree | {"crc32": 2**32 - 1})[:-4]
     return data + zlib.crc32(data).to_bytes(4)
 

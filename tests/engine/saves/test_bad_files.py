@@ -122,10 +122,13 @@ def resealed(data):
     return data[:-4] + zlib.crc32(data[:-4]).to_bytes(4)
 
 
+VAST_WINDOW = bytes.fromhex("28b52ffd 00 88 090000 00")
+"""A Zstandard frame of one byte that asks for a window of 128 MiB."""
 GREEDY = {
     "a side is 1 to": lambda sim: forged(sim, lambda state: state["setup"].update(width=1 << 40)),
     "does not cover": lambda sim: forged(sim, lambda state: state["setup"].update(width=8192, height=8192)),
     "wrong length": lambda sim: forged(sim, lambda state: state["ground"].update(alight=bytearray(20_000_000))),
+    "not Zstandard data": lambda sim: forged(sim, lambda state: state["ground"].update(alight=VAST_WINDOW)),
     "at most 1,000,000": lambda sim: forged(sim, lambda state: state.update(entities=[0] * 1_000_003)),
     "not valid msgpack": lambda sim: resealed(
         forged(sim, nested_claims).replace(b"\xc5N HERE", b"\xdd\x7f\xff\xff\xff" * 99)

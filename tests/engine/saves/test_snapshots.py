@@ -50,9 +50,9 @@ def test_the_digest_ignores_the_order_of_arrays_and_the_snapshot_keeps_it():
 
 
 def test_the_digest_ignores_how_the_file_was_compressed(monkeypatch):
-    sim, compress = mid_fire(), zlib.compress
+    sim, compress = mid_fire(), packing.zstd.compress
     usual, digest = sim.to_bytes(), sim.digest()
-    monkeypatch.setattr(packing.zlib, "compress", lambda data, level: compress(data, 0))
+    monkeypatch.setattr(packing.zstd, "compress", lambda data, level: compress(data, packing.BARELY))
     assert sim.to_bytes() != usual
     assert sim.digest() == ef.Simulation.from_bytes(sim.to_bytes()).digest() == digest
 
