@@ -1,8 +1,10 @@
 """Opening whatever the demo is given, and writing files without harming any."""
 
+import difflib
 import itertools
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import emberfield as ef
@@ -17,11 +19,20 @@ SANDBOXES = {
 }
 
 
+def _is_saved(source: str) -> bool:
+    """By its name, or by starting with a msgpack map, as no text does."""
+    with suppress(OSError, ValueError), open(source, "rb") as file:
+        return source.endswith((SNAPSHOT, RECORDING)) or b"\x80" <= file.read(1) <= b"\x8f"
+    return False
+
+
 def open_playthrough(source: str, seed: int | None = None, land: tuple[int, int] = sandbox.SIZE) -> Playthrough:
     """A sandbox, a built-in scenario, or a file with a scenario, a snapshot or a recording."""
     if source in SANDBOXES:
         return Playthrough(sandbox.generate(land, seed or 0, source == "sandbox_hex"), *SANDBOXES[source])
-    if source in ef.scenarios() or source.lower().endswith(".toml") or not os.path.isfile(source):
+    if not os.path.exists(source) and (meant := difflib.get_close_matches(source, SANDBOXES, 1, 0.8)):
+        raise ef.EmberfieldError(f"unknown scene {source!r}; did you mean {meant[0]!r}?")
+    if source in ef.scenarios() or not (os.path.isfile(source) and _is_saved(source)):
         scenario = ef.load_scenario(source)
         return Playthrough(scenario, scenario.title, scenario.watch, seed)
     saved = ef.open_saved(source)

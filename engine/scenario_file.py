@@ -107,6 +107,10 @@ def _meaning(entry: str | dict[str, Any], rules: Rules) -> Meaning:
             raise EmberfieldError("unknown key 'fuel'; write 'ground', or 'liquid' for what is spilt on it")
         raise unknown("key", strays[0], [*keys, *COMPONENTS])
     meaning = convert(own, Meaning, "")
+    if meaning.ground in rules.fuels and rules.fuels[meaning.ground].liquid:
+        raise EmberfieldError(
+            f'ground: {meaning.ground!r} lies on top of the ground; write liquid = "{meaning.ground}"'
+        )
     return convert(own | {"commands": [rest, *meaning.commands]}, Meaning, "") if rest else meaning
 
 
@@ -151,6 +155,9 @@ def read_world(file: ScenarioFile, rules: Rules) -> tuple[Grid, list[Step]]:
         places = Places(grid, drawing, file.origin, fuels)
     drawn = [(f"legend.{glyph!r}", legend[glyph], places.region(glyph)) for glyph in legend if glyph in places.drawn]
 
+    if file.ground in rules.fuels and rules.fuels[file.ground].liquid:
+        spill = f'{{ do = "spill", liquid = "{file.ground}" }}'
+        raise EmberfieldError(f"ground: {file.ground!r} lies on top of the ground; write commands = [{spill}]")
     steps = read_steps({"do": "set_fuel", "fuel": file.ground}, "ground", places)
     if file.moisture != "dry":
         steps += read_steps({"do": "set_moisture", "moisture": file.moisture}, "moisture", places)

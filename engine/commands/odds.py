@@ -37,8 +37,8 @@ class OddsQueries(Foresight):
     ) -> StripVerdict:
         """Whether a strip keeps the fire from its far side, or from `protect`, for some ticks of today's wind.
 
-        The strip is taken as it is, or as if it were `cleared` now. The answer is exact for spread: it is found by
-        playing a copy of the map. Sparks, gusts, runners and crews are left out.
+        The strip is taken as it is, or as if it were `cleared` now. The answer is exact for spread, as a
+        forecast is. Sparks, gusts, runners and crews are left out.
         """
         world, strip = self._world, self._region(where)
         small_flames = np.array(sorted(world.system(Ignition).flames), np.int32)

@@ -119,6 +119,17 @@ def test_a_damaged_file_shows_a_message_and_loses_nothing(hands, tmp_path, name)
     assert hands.game.playthrough is playthrough
 
 
+def test_a_scenario_opens_whatever_its_file_is_called(hands, tmp_path):
+    (tmp_path / "level.txt").write_text("size = [7, 5]")
+    hands.post(pygame.DROPFILE, file=str(tmp_path / "level.txt"))
+    assert (hands.sim.width, hands.sim.height) == (7, 5)
+
+
+def test_a_misspelt_sandbox_is_recognised():
+    with pytest.raises(ef.EmberfieldError, match="did you mean 'sandbox'"):
+        open_playthrough("sandbx")
+
+
 def test_a_folder_that_cannot_be_written_shows_a_message(hands, tmp_path):
     hands.game.folder = tmp_path / "gone"
     hands.press("save")

@@ -173,6 +173,8 @@ def late(command):
         (f"{FIELD}wind = 3", r"unknown key 'wind'; it belongs under \[weather\]"),
         ("[fuels.grass]\nburning_ticks = 3", r"unknown key 'fuels'; it belongs under \[rules\]"),
         ('map = "x"\nlegend.x = { fuel = "grass" }', "legend.'x': unknown key 'fuel'; write 'ground'"),
+        ('map = "x"\nlegend.x = { ground = "oil" }', "legend.'x': ground: .* write liquid = \"oil\""),
+        ('size = [3, 3]\nground = "oil"', 'ground: .* write commands = .{ do = "spill", liquid = "oil" }'),
         (f"{FIELD}seed =\u00a03", r"line 3.* in 'seed =\\xa03'"),
         ("size = [99999, 3]", "size: a map cannot be"),
         ("map = '''\n...\n..\n'''", "map: row 1 has 2 cells but row 0 has 3"),
