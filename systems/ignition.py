@@ -79,10 +79,10 @@ class Ignition(System):
 
     def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
         """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
-        world, state = self.world, self.field.state
+        world, state, may_take = self.world, self.field.state, READY | LAYERED
         listeners = list(compress(self.torch_listeners, self.torch_listeners.values()))
         for cell in cells:
-            took = state[cell] & (READY | LAYERED) != 0 and self.touch_off(cell, blame)
+            took = state[cell] & may_take != 0 and self.touch_off(cell, blame)
             for listener in listeners:
                 took |= listener(cell, blame)
             if report and not (state[cell] & ALIGHT and not took):

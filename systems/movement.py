@@ -16,6 +16,8 @@ from .ignition import Ignition
 from .vitals import Vitals
 from .world import System, World
 
+_UNDERFOOT = ALIGHT | FUEL | LAYERED
+
 
 class Movement(System):
     def __init__(self, world: World) -> None:
@@ -43,10 +45,10 @@ class Movement(System):
         cells, like, lights = [], -1, len(path)
         for x, y in path if entity in self.vitals.living else ():
             cells.append(cell := rows[y] + x)
-            if state[cell] & (ALIGHT | FUEL | LAYERED) == like and not hearths:
+            if state[cell] & _UNDERFOOT == like:
                 continue  # more of the same, in the same tick, adds nothing
-            like = state[cell] & (ALIGHT | FUEL)
-            if like & ALIGHT or entity in self.heat.in_flames:
+            like = -1 if hearths else state[cell] & (ALIGHT | FUEL)
+            if state[cell] & ALIGHT or entity in self.heat.in_flames:
                 self.heat.touch(entity, cell)
             elif hearths and (hearth := self.campfires.filling(cell)):
                 self.heat.brush(entity, self.campfires.blame(hearth))
