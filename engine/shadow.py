@@ -17,6 +17,7 @@ from ..systems.field.mirror import TILE_BITS, Tiles, copied_round, copy_wanted, 
 from ..systems.first_flames import FirstFlames
 from ..systems.ignition import Ignition
 from ..systems.objects import ObjectBurning, ObjectHeating
+from ..systems.planned_torches import PlannedTorches, foreseen_torches
 from ..systems.spread import Spread
 from ..systems.weather import Weather
 from ..systems.world import WEATHER, World
@@ -27,6 +28,7 @@ STRIDE_CELLS = 44
 MARGIN = 4
 """For the neighbours of the farthest cell, and theirs."""
 _SCALARS = ("tick", "alight", "slot_bits", "pool_used", "pool_free", "pins_used", "pins_free")
+_SYSTEMS = (ObjectHeating, Spread, Ignition, ObjectBurning, FirstFlames, Weather, PlannedTorches)
 _OF_OBJECTS: tuple[type[Component], ...] = (Position, Flammable, Fuel, Catching, Fire, Consumed)
 
 
@@ -35,7 +37,7 @@ class Shadow:
         self.real, grid = real, real.grid
         self.world = World(real.rules, grid, real.seed, blank=True)
         with self.world as world:
-            self.schedule = Schedule(world, (ObjectHeating, Spread, Ignition, ObjectBurning, FirstFlames, Weather))
+            self.schedule = Schedule(world, _SYSTEMS)
             world.create([(WEATHER, ())])
         self._tiles = tiles = Tiles()
         tiles.across, tiles.down = (grid.pitch >> TILE_BITS + 1) + 1, (2 * grid.size // grid.pitch >> TILE_BITS) + 1
@@ -118,7 +120,9 @@ class Shadow:
         tiles.reach = (speed * min(stride, ticks) + world.system(FirstFlames).longest + MARGIN - 2 >> TILE_BITS) + 1
         want_calendars(field, tiles)
         self._want([*real.system(Ignition).flames, *map(real.roster.cells.__getitem__, real.holders(Catching))])
-        self._want(cells)
+        planned = world.system(PlannedTorches)
+        planned.plan([torch for torch in foreseen_torches(real) if torch[0] <= end])
+        self._want([*cells, *(cell for _, cell in planned.left)] if planned.left else cells)
         for some in drying.cells_due_by(end):
             self._want(some)
         self._copy_wanted()
@@ -136,6 +140,7 @@ class Shadow:
                     if stop < end:
                         want_cells(field, tiles, 0, news[-1]._caught_to)
                     yield news
-            if stop == end or not (field.alight or world.system(Ignition).flames or world.holders(Catching)):
+            going = field.alight or world.system(Ignition).flames or world.holders(Catching) or planned.left
+            if stop == end or not going:
                 return
             self._copy_wanted()

@@ -119,6 +119,22 @@ class Tending(System):
                     listener(cell, blame)
             world.ground.finish()
 
+    def _escapes_at(self, fire: int, company: dict[int, int], since: int) -> int | None:
+        """The tick in which a burning campfire is a torch on its cell, if it is untended and on fuel."""
+        tended = any(feet <= self.site.tended_feet and self.vitals.is_awake(each) for each, feet in company.items())
+        if tended or not takes_flame(self.world, self.world.roster.cells[fire]):
+            return None
+        return self._untended.due.get(fire, since + self.site.untended_turns * self.turn)
+
+    def escapes(self) -> dict[int, int]:
+        """When each campfire will next escape, if nothing changes. One that sinks to embers first never does."""
+        campfires, dues = self.campfires, self._untended.due.copy()
+        for fire in self._stirred & campfires.burning:
+            company = campfires.hearths.company(fire, self.site.tended_feet)
+            dues[fire] = self._escapes_at(fire, company, self.world.tick) or NOT_DUE
+        lasts = {fire: NOT_DUE if campfires.row(fire).sinks_to else self.fires[fire].due or 0 for fire in dues}
+        return {fire: due for fire, due in dues.items() if due < lasts[fire]}
+
     def _review(self, fire: int, company: dict[int, int]) -> None:
         """Start or stop a live campfire's timers. What stirred it happened before this tick."""
         world, campfires, since = self.world, self.campfires, self.world.tick - 1
@@ -128,11 +144,10 @@ class Tending(System):
         if fire in campfires.burning:
             world.system(Sparks).arm(fire, since)
             self._light_what_is_in(fire)
-            tended = any(feet <= self.site.tended_feet and self.vitals.is_awake(each) for each, feet in company.items())
-            if tended or not takes_flame(world, world.roster.cells[fire]):
+            if (due := self._escapes_at(fire, company, since)) is None:
                 world.take(fire, Untended)
             elif fire not in self._untended.due:
-                world.put(fire, Untended(since + self.site.untended_turns * self.turn))
+                world.put(fire, Untended(due))
         elif campfires.is_open(fire) and MOISTURES[world.ground.rates.rain[0]] == "wet":
             campfires.put_out(fire, "rain")
             return

@@ -22,7 +22,7 @@ _SHADOWS: "weakref.WeakKeyDictionary[Subject, Shadow]" = weakref.WeakKeyDictiona
 
 
 class Foresight(Subject):
-    """None of these rolls a die or changes anything. They see spread, torches, objects, rain and drying."""
+    """None of these rolls a die or changes anything. They see spread, torches, objects, campfires and rain."""
 
     def _shadow(self) -> Shadow:
         if self not in _SHADOWS:

@@ -12,6 +12,7 @@ from ...rules.units import LAST_TICK, Interval
 from ...systems.firebreaks import clear_ground
 from ...systems.ignition import Ignition
 from ...systems.odds import far_side, workload
+from ...systems.planned_torches import foreseen_torches
 from .door import query
 from .foresight import Foresight
 from .layers import GroundQueries
@@ -38,11 +39,13 @@ class OddsQueries(Foresight):
         """Whether a strip keeps the fire from its far side, or from `protect`, for some ticks of today's wind.
 
         The strip is taken as it is, or as if it were `cleared` now. The answer is exact for spread, as a
-        forecast is. Sparks, gusts, runners and crews are left out.
+        forecast is. New sparks, gusts, runners and crews are left out.
         """
         world, strip = self._world, self._region(where)
         small_flames = np.array(sorted(world.system(Ignition).flames), np.int32)
         flames = np.concatenate([world.ground.alight_cells(), small_flames])
+        if not len(flames):
+            flames = np.array(sorted(cell for _, cell in foreseen_torches(world)), np.int32)
         if not len(flames):
             return StripVerdict(True)
         guarded = np.zeros(world.grid.size, np.bool_)

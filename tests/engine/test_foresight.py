@@ -181,3 +181,42 @@ def test_whoever_is_in_no_danger_stays_put():
 def test_bad_questions_are_refused(ask):
     with pytest.raises(ef.EmberfieldError):
         ask(corridor())
+
+
+@pytest.mark.parametrize("waited", [0, 100])
+@pytest.mark.parametrize("tended", [False, True])
+def test_a_forecast_sees_an_untended_campfire_escape(waited, tended):
+    sim = ef.Simulation(200, 5, rules={"campfire": {"sparks": {"every_turns": "9"}}})
+    sim.set_fuel("grass")
+    sim.campfire(150, 2)
+    crowd(sim, tended, at=(152, 2))
+    sim.advance(waited)
+    expected = what_happens(sim, 400)
+    assert (expected > 0).any() != tended
+    assert np.array_equal(sim.forecast(400), expected)
+    assert bool(sim.strip_holds(ef.Window(160, 0, 1, 5))) == tended
+    assert sim.strip_holds(ef.Window(160, 0, 1, 5), cleared=True)
+
+
+def test_a_forecast_knows_that_embers_do_not_escape():
+    sim = ef.Simulation(9, 5, rules={"campfire": {"sparks": {"every_turns": "9"}}})
+    sim.set_fuel("grass")
+    sim.campfire(4, 2, "small")
+    (camper,) = crowd(sim, 1, at=(5, 2))
+    sim.advance(700)
+    sim.set(camper, ef.Activity("asleep"))
+    assert sim.forecast(400).max() == what_happens(sim, 400).max() == -1
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_forecast_sees_a_tiny_flame_grow_unless_a_sentry_is_going_to_it(watched):
+    sim = ef.Simulation(30, 9, rules={"campfire": {"sparks": {"catch_one_in": 1, "every_turns": "3"}}})
+    sim.set_fuel("grass", ef.Window(7, 0, 23, 9))
+    sim.set_wind(9, 90)
+    sim.campfire(4, 4)
+    crowd(sim, 1, *[ef.Sentry()] * watched, at=(0, 4))
+    sim.advance(901)
+    assert sim.entities(ef.TinyFlame)
+    expected = what_happens(sim, 330)
+    assert (expected > 0).any() != watched
+    assert np.array_equal(sim.forecast(330), expected)
