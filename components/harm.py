@@ -44,6 +44,8 @@ class CameRound(Event, frozen=True):
 
 
 class GearSaved(Event, frozen=True):
+    """An item came through unharmed: it passed its roll, or `harm.gear_loss` is off."""
+
     entity: EntityId
     item: str
     rolls: tuple[Roll, ...]

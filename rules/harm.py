@@ -53,6 +53,7 @@ class PhysicalRules(Table, frozen=True):
     body: Count
     near: Count
     near_blaze_cells: BlazeSize
+    near_steps: Literal[1, 2]
     armour_percent: Percent
     armour_ticks: Ticks
     armour_cools_ticks: Ticks

@@ -23,6 +23,5 @@ EntityId = Annotated[int, Meta(ge=1, lt=1 << 30)]
 class Scale(Table, frozen=True):
     tick_seconds: Annotated[int, Meta(ge=1, le=3600)]
     cell_feet: Annotated[int, Meta(ge=1, le=1000)]
-    segment_ticks: Interval
     round_ticks: Interval
     turn_ticks: Interval

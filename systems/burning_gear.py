@@ -74,7 +74,9 @@ class BurningGear(System):
         world.put(entity, GearAlight(alight.items, world.tick + rules.gear.round_ticks))
         blame, items = to_blame(fire.by, fire.magical), world.need(entity, Gear).items
         covered = sum(items[place].covers for place, _ in alight.items)
-        if covered > rules.engulfed.covering_percent and not self.heat.physical:
+        if self.heat.is_engulfed(entity):
+            pass  # an exposure is charged under its worst rule only
+        elif covered > rules.engulfed.covering_percent and not self.heat.physical:
             self.heat.engulf(entity, blame)
         else:
             rolls = tuple([world.roll(rules.gear.dice, entity, "burning_gear") for _ in alight.items])

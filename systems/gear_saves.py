@@ -59,8 +59,9 @@ class GearSaves(System):
         items, ruined = list(world.need(entity, Gear).items), []
         for place, roll in failures.items():
             item = items[place]
-            quality = item.quality - world.rules.harm.gear_loss
-            if quality:
+            if not world.rules.harm.gear_loss:
+                world.emit(GearSaved(world.now, entity, item.name, (roll,)))
+            elif quality := item.quality - 1:
                 items[place] = replace(item, quality=quality)
                 world.emit(GearDamaged(world.now, entity, item.name, quality, by, (roll,)))
             else:

@@ -26,7 +26,7 @@ class HeatAndCold(System):
         return self._cold < self.weather.fahrenheit < self._hot
 
     def felt(self, added: int, scorched: bool) -> int:
-        """The temperature that a creature checks on. It is `scorched` inside a campfire's safe distance."""
+        """The temperature that a creature checks on. It is `scorched` in the close heat of a fire."""
         world = self.world
         felt = felt_fahrenheit(self.weather.fahrenheit, added, rules=world.rules)
         return max(felt, world.rules.harm.close_heat.fahrenheit) if scorched else felt

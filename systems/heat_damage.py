@@ -21,6 +21,11 @@ class HeatDamage(System):
         self.in_flames, self._scorched = world.holders(InFlames), world.holders(Scorched)
         self._burns, self._flying = world.holders(Burns), world.holders(Flying)
         self.physical, self._contact_ticks = self.rules.model == "physical", self.rules.contact.every_ticks
+        figures = self.rules.physical
+        self._near = (
+            (figures.near_blaze_cells, figures.near_steps) if self.physical else (self.rules.close_heat.blaze_cells, 1)
+        )
+        """How large a blaze must be for its heat to hurt, and within how many steps."""
         self._tall = [fuel.flames == "tall" for fuel in world.ground.rates.fuels]
         self.vitals.death_listeners.append(lambda entity: world.take(entity, InFlames, Scorched))
 
@@ -46,7 +51,7 @@ class HeatDamage(System):
             whole = tall or prone
             figures = self.rules.physical
             self._scorch(entity, figures.body if whole else figures.legs, "engulfed" if whole else "contact", blame)
-        elif prone or (tall_since is not None and now - tall_since >= self.rules.engulfed.after_ticks):
+        elif prone or self._long_in_tall_flames(tall_since):
             burns = self._burns.get(entity)
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
                 self.engulf(entity, blame)
@@ -54,6 +59,14 @@ class HeatDamage(System):
             self._singe(entity, blame)
         if contact:
             self._try_gear(entity, blame)
+
+    def _long_in_tall_flames(self, since: int | None) -> bool:
+        return since is not None and self.world.now - since >= self.rules.engulfed.after_ticks
+
+    def is_engulfed(self, entity: int) -> bool:
+        """By the flames that it is in, under the rules of hit points."""
+        stay = None if self.physical else self.in_flames.get(entity)
+        return stay is not None and (self.vitals.is_prone(entity) or self._long_in_tall_flames(stay.tall_since))
 
     def brush(self, entity: int, blame: int) -> None:
         """Brief contact with low flames that are not the ground's."""
@@ -121,8 +134,7 @@ class HeatDamage(System):
         burnt, hot = set(self.in_flames), set()
         if field.alight and (crowd := world.roster.crowd()).count:
             burnt.update(crowd.picks(pick_in_flames(field, crowd)))
-            least = self.rules.physical.near_blaze_cells if self.physical else self.rules.close_heat.blaze_cells
-            hot.update(crowd.picks(pick_near_blaze(field, crowd, least, 1 + self.physical)))
+            hot.update(crowd.picks(pick_near_blaze(field, crowd, *self._near)))
         warming = hot if self.physical else hot ^ close_heat.by_blaze
         cells, living = world.roster.cells, self.vitals.living
         for entity in sorted(burnt | warming):

@@ -46,7 +46,8 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
             return []
         _, away, cell = heapq.heappop(frontier)
         nearest = nearest if cell == first else min(nearest, (away, cell))
-        arrived = cell == last
+        if arrived := cell == last:
+            break
         for way, step in enumerate(grid.steps):
             target, passable = cell + step, can_step(world.ground.field, cell, way)
             if alight(target) or not passable:

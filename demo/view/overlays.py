@@ -85,5 +85,5 @@ def routes(sim: ef.Simulation, lens: Lens, pointer: tuple[int, int] | None) -> l
     starts = [start for ticks, start in sorted(threatened) if ticks >= 0][:MOST_ROUTES]
     if pointer and not sim.cell(*pointer).solid:
         starts.append(pointer)
-    found = [(start, sim.escape_route(*start, speed=3)) for start in starts]
+    found = [(start, sim.escape_route(*start, speed=sim.rules.movement.trot)) for start in starts]
     return [([start, *route.path], route.trapped) for start, route in found]

@@ -119,6 +119,8 @@ class Bridge(Level):
 
     def update(self, actors: Iterable[Actor]) -> None:
         """Say where the actors are and how they are, in any order, and play no tick. Those left out have gone."""
+        if not isinstance(actors, Iterable):
+            raise EmberfieldError(f"expected a list of Actors, got {actors!r:.60}")
         by_key, width, height = self._cast.by_key, self.sim.width, self.sim.height
         seen, moved, dressed, new = set(), [], [], []
         for actor in actors:

@@ -16,6 +16,7 @@ from ...rules.units import Bearing, EntityId
 from ...rules.weather import HOUR_SECONDS
 from ...systems.campfires import Campfires
 from ...systems.chores import MOST_WOOD_TICKS, Outcome
+from ...systems.close_heat import CloseHeat
 from ...systems.field.layout import ROOFED
 from ...systems.heat_and_cold import HeatAndCold
 from ...systems.paces import clear_line, feet_between, point_of, spot
@@ -126,7 +127,8 @@ class CampfireCommands(Subject):
         """The °F at which a creature would check on the table of heat and cold now."""
         self._world.system(Vitals).need_living(entity)
         world = self._world
-        return world.system(HeatAndCold).felt(warmth_of(world, entity), bool(scorching_fire(world, entity)))
+        scorched = scorching_fire(world, entity) or entity in world.system(CloseHeat).by_blaze
+        return world.system(HeatAndCold).felt(warmth_of(world, entity), bool(scorched))
 
     @query
     def can_cook(self, fire: EntityId) -> bool:

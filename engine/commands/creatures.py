@@ -18,6 +18,7 @@ from ...systems.heat_damage import HeatDamage
 from ...systems.ignition import Ignition
 from ...systems.movement import Movement
 from ...systems.objects import ObjectBurning
+from ...systems.paces import clear_line, point_of
 from ...systems.sparks import Sparks
 from ...systems.vitals import Vitals
 from ...systems.world import World
@@ -106,8 +107,8 @@ class CreatureCommands(Subject):
         world.need(entity, Health)
         if entity == by:
             raise EmberfieldError("smother: somebody else must do it; a creature alone can drop_and_roll")
-        victim, rescuer = world.need(entity, Position), world.need(by, Position)
-        in_reach = world.grid.walk((rescuer.x, rescuer.y), (victim.x, victim.y)) <= 1
+        places = point_of(world, by), point_of(world, entity)
+        in_reach = world.grid.walk(*places) <= 1 and clear_line(world, *places)
         if not in_reach or world.get(by, Panic) or not world.get(entity, GearAlight):
             return False
         world.system(GearSaves).put_out(entity, "smothered")

@@ -38,6 +38,18 @@ def _danger_costs(costs: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[NDArray
     return np.array([min(each, top) for each in (0, *costs)], dtype), dtype.type(top)
 
 
+def _numbers(given: ArrayLike, what: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise EmberfieldError(f"{what}: its rows are not all of one length") from None
+    if array.dtype.kind not in "biuf":
+        raise EmberfieldError(f"{what} must be an array of numbers, not of {array.dtype}")
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise EmberfieldError(f"{what} has NaN in it")
+    return array
+
+
 class Layers(GroundLayers):
     """Read-only arrays for a window of the map, in the simulation's order. Each is worked out when it is read."""
 
@@ -76,9 +88,7 @@ class Layers(GroundLayers):
         Booleans become int8. With no array, walls and shut doors are 0 and the rest is 1.
         """
         grid, (_, _, width, height) = self._ground.grid, self._window
-        base: NDArray[Any] = ~self.solid if cost is None else np.asarray(cost)
-        if base.dtype.kind not in "biuf":
-            raise EmberfieldError(f"cost must be an array of numbers, not of {base.dtype}")
+        base: NDArray[Any] = ~self.solid if cost is None else _numbers(cost, "cost")
         if self._window == grid.whole:
             map_rows(grid, base, "cost")
         elif base.shape != (shape := (width, height) if grid.order == "xy" else (height, width)):
@@ -101,8 +111,14 @@ class Layers(GroundLayers):
 
         The window goes at the array's top left, and only where `visible`.
         """
+        if not (
+            isinstance(console, np.ndarray)
+            and console.ndim == 2
+            and {"ch", "fg", "bg"} <= {*(console.dtype.names or ())}
+        ):
+            raise EmberfieldError("draw: give a 2D array with the fields ch, fg and bg, such as tcod's console.rgb")
         glyphs, foreground, background, shown = self.picture
-        shown = shown if visible is None else shown & self._fitted(np.asarray(visible, np.bool_), "visible")
+        shown = shown if visible is None else shown & self._fitted(_numbers(visible, "visible") != 0, "visible")
         target = self._fitted(console[: shown.shape[0], : shown.shape[1]], "the console")
         target["ch"][shown], target["fg"][shown], target["bg"][shown] = (
             glyphs[shown],

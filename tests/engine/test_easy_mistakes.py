@@ -30,3 +30,18 @@ def test_a_glyph_that_two_fuels_share_needs_an_entry_in_the_legend(tmp_path):
     path.write_text("map = ';;'\nrules.fuels.moss.glyph = ';'\n")
     with pytest.raises(ef.EmberfieldError, match="';'"):
         ef.load_scenario(path)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda fire: fire.layers().draw(fire.sim.burning), "fields ch, fg and bg"),
+        (lambda fire: fire.layers().draw([[1]]), "fields ch, fg and bg"),
+        (lambda fire: fire.layers().path_cost([[1, 2], [1]]), "not all of one length"),
+        (lambda fire: fire.layers().path_cost([[1, 2], [1, float("nan")]]), "NaN"),
+        (lambda fire: fire.turn(None), "a list of Actors"),
+    ],
+)
+def test_a_wrong_argument_in_a_games_turn_is_named(mistake, message):
+    with pytest.raises(ef.EmberfieldError, match=message):
+        mistake(ef.Bridge(["..", ".."], {".": "bare"}))

@@ -9,7 +9,7 @@ def test_the_presets_are_the_five_and_share_the_scales():
     assert ef.presets() == ["battlesystem", "roguelike", "tabletop", "tactical", "wilderness"]
     scale = ef.load_rules().scale
     assert (scale.tick_seconds, scale.cell_feet) == (2, 6)
-    assert (scale.segment_ticks, scale.round_ticks, scale.turn_ticks) == (3, 30, 300)
+    assert (scale.round_ticks, scale.turn_ticks) == (30, 300)
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])

@@ -252,3 +252,28 @@ def test_creatures_stay_in_sync_when_the_arsonist_and_a_burning_victim_are_remov
             script.get(tick, id)(sim)
             sim.step()
     assert ef.replay(tmp_path / "run.efr").digest() == sim.digest()
+
+
+@pytest.mark.parametrize("items", [1, 3])
+def test_burning_gear_adds_nothing_while_the_flames_engulf(items):
+    sim = hearth(base="roguelike", changes={"harm": {"panics": False}})
+    (fool,) = run_through(sim, 1, ef.Gear((doomed("thick_wood"),) * items), FOOL)
+    sim.step()
+    sim.set(fool, ef.Position(2, 4), ef.Posture("prone"))
+    assert [hit.kind for hit in of(sim.advance(7), ef.Damaged)] == ["engulfed"] * 7
+    assert len(sim.burning_items(fool)) == items
+
+
+def test_without_gear_loss_nothing_is_called_damaged():
+    sim, _ = burning_fool(doomed("glass"), changes={"harm": {"gear_loss": False}})
+    assert [(type(event), event.rolls[0].passed) for event in sim.step() if hasattr(event, "item")] == [
+        (ef.GearSaved, False)
+    ]
+
+
+def test_nobody_is_smothered_through_a_diagonal_wall():
+    sim, fool = burning_fool()
+    sim.set_fuel("wall", [(9, 4), (8, 5)])
+    beyond, beside = (crowd(sim, 1, at=place)[0] for place in ((9, 5), (7, 5)))
+    assert not sim.smother(fool, by=beyond)
+    assert sim.smother(fool, by=beside)

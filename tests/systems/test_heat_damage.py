@@ -222,3 +222,21 @@ def test_close_heat_that_hurts_wakes_a_sleeper():
     sim.bed_down(sleeper, sim.campfire(6, 4, "large"), 1)
     assert of(sim.advance(16), ef.Damaged, kind="heat")
     assert sim.get(sleeper, ef.Activity).level == "normal"
+
+
+def test_the_felt_temperature_beside_a_blaze_is_that_of_close_heat():
+    sim = ef.Simulation(12, 9)
+    sim.spill("oil", ef.Window(2, 0, 1, 8))
+    sim.ignite_area(ef.Window(2, 0, 1, 8))
+    near, far = (crowd(sim, 1, at=(x, 4))[0] for x in (3, 4))
+    sim.step()
+    assert sim.felt_temperature(near) == 120 > sim.felt_temperature(far)
+
+
+@pytest.mark.parametrize("steps", [1, 2])
+def test_the_reach_of_tactical_heat_is_a_rule(steps):
+    sim = ef.Simulation(6, 38, rules={"base": "tactical", "harm": {"physical": {"near_steps": steps}}})
+    sim.spill("oil", ef.Window(0, 0, 1, 38))
+    sim.ignite_area(ef.Window(0, 0, 1, 38))
+    row = [crowd(sim, 1, at=(x, 4))[0] for x in (1, 2, 3)]
+    assert [hit.entity for hit in of(sim.step(), ef.Damaged)] == row[:steps]

@@ -15,7 +15,7 @@ from emberfield.testing import UPDATE_SWITCH, assert_replays, golden
 
 GOLDENS = Path(__file__).parents[2] / "goldens"
 QUICK_TURNS = {
-    "scale": {"segment_ticks": 2, "round_ticks": 4, "turn_ticks": 8},
+    "scale": {"round_ticks": 4, "turn_ticks": 8},
     "temperature": {"every_ticks": 20},
     "harm": {"close_heat": {"grace_ticks": 2, "every_ticks": 5}},
     "campfire": {"sparks": {"catch_one_in": 1}},
