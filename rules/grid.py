@@ -121,6 +121,11 @@ class Grid:
         for band, view in self._bands(flat, self.whole):
             view[...] = rows[band] if np.ndim(rows) else rows
 
+    @property
+    def side_table(self) -> list[int]:
+        """`sides`, as kernels read it: two for each way, which are 0 unless it is a diagonal."""
+        return [side for sides in self.sides for side in sides or (0, 0)]
+
     def ordered(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Turn an array indexed [y, x] into one in the game's order, or back."""
         return rows.swapaxes(0, 1) if self.order == "xy" else rows

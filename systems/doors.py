@@ -40,6 +40,6 @@ class Doors(System):
         solid[cell] = solid[cell] & WALL | SHUT * bool(self._shut[cell])
         if not self._shut[cell]:
             del self._shut[cell]
-        self.world.ground.note_building()
+        self.world.ground.rebuilt += 1
         for listener in self.listeners:
             listener(cell)

@@ -58,10 +58,8 @@ class Ground:
         self.rates = Rates(field, rules, grid, seed)
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
-        self.surveys: dict[object, Any] = {}
-        """What has been worked out from the walls, doors and roofs."""
         self.rebuilt = 0
-        """How many times those have changed."""
+        """Rises whenever walls, doors or roofs may have changed."""
         for table in ("cells", "ground", "marks", "solid"):
             field.allocate(table, grid.size)
         field.halls_across, field.halls_down = max(grid.width >> HALL_BITS, 1), max(grid.height >> HALL_BITS, 1)
@@ -72,7 +70,7 @@ class Ground:
         field.ways, field.pitch = len(grid.steps), grid.pitch
         field.diagonals = next((way for way, sides in enumerate(grid.sides) if sides), WAYS)
         field.fill("step", grid.steps + (0,) * (WAYS - field.ways))
-        field.fill("side", [side for sides in grid.sides for side in sides or (0, 0)])
+        field.fill("side", grid.side_table)
         if blank:
             return
         bare, wall = self.rates.ids["bare"], self.rates.ids["wall"]
@@ -83,11 +81,6 @@ class Ground:
         ):
             field.arrays[name][:] = outside
             grid.write_rows(field.arrays[name], inside)
-
-    def note_building(self) -> None:
-        """Walls, doors or roofs may have changed."""
-        self.surveys.clear()
-        self.rebuilt += 1
 
     def fuel_at(self, cell: int) -> FuelRules:
         """The ground itself, whatever lies or burns on it."""

@@ -80,7 +80,7 @@ def _announce(world: World, region: Region, what: str) -> None:
 
 
 def _rebuild(world: World, region: Region) -> None:
-    world.ground.note_building()
+    world.ground.rebuilt += 1
     for listener in world.building_listeners:
         listener(region)
 

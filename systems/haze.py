@@ -132,10 +132,11 @@ def add_link(f: Field, h: Haze, row: int, beyond: int) -> None:
 @kernel()
 def find_links(f: Field, h: Haze, row: int) -> None:
     pocket, step, ways, corner = h.pocket, f.step, min(f.ways, f.diagonals), corner_of(f, h.block[row])
+    width = width_of(f, h.block[row])
     h.openings[row] = h.links[row] = 0
     for line in range(SIDE):
         first = corner + (line * f.pitch + 1 >> 1)
-        for cell in range(first, first + SIDE):
+        for cell in range(first, first + width):
             for way in range(ways if pocket[cell] == row else 0):
                 if pocket[cell + step[way]] != row and not f.solid[cell + step[way]]:
                     add_link(f, h, row, cell + step[way])
@@ -171,9 +172,10 @@ def add_sources(f: Field, h: Haze, count: int) -> int:
 def smoulder(f: Field, h: Haze, row: int) -> None:
     """Add the smoke of a pocket's burning cells. The last of them in reading order takes the blame."""
     alight, last, pocket, state, pitch, corner = 0, 0, h.pocket, f.state, f.pitch, corner_of(f, h.block[row])
+    width = width_of(f, h.block[row])
     for line in range(SIDE):
         first = corner + (line * pitch + 1 >> 1)
-        for cell in range(first, min(first + SIDE, h.cells)):
+        for cell in range(first, min(first + width, h.cells)):
             if state[cell] & ALIGHT and pocket[cell] == row:
                 alight, last = alight + 1, cell
     h.density[row] = min(h.density[row] + alight * h.output // h.size[row], DENSEST)

@@ -72,7 +72,7 @@ class Patch:
             vars(boards)["word"] = [0] * (count + spares)
         boards.first, boards.pitch, boards.ways = grid.index(0, 0), grid.pitch, len(grid.steps)
         boards.fill("step", grid.steps)
-        boards.fill("side", [side for sides in grid.sides for side in sides or (0, 0)])
+        boards.fill("side", grid.side_table)
         inside = np.zeros(grid.size, np.bool_)
         grid.write_rows(inside, True)
         self.draw(boards.inside, inside)

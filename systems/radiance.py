@@ -61,14 +61,23 @@ def _campfire_heat(world: World, glow: Glow) -> Spots:
     return xs, ys, values.astype(np.int16)
 
 
+def _last_cast(world: World) -> dict[Any, dict[int, tuple[object, Spots]]]:
+    """For light and for heat, by burning campfire: what it last gave, after what that depends on."""
+    return {_campfire_light: {}, _campfire_heat: {}}
+
+
 def _add_campfires(world: World, window: Window, rows: NDArray[Any], cast: Any) -> NDArray[Any]:
-    surveys = world.ground.surveys
-    for glow in world.system(Campfires).glows():
+    campfires, kept = world.system(Campfires), world.kept(_last_cast)[cast]
+    for fire in kept.keys() - campfires.burning:
+        del kept[fire]
+    for glow in campfires.glows():
         x, y = world.grid.point(glow.cell)
         reach = cells_across(world, max(glow.light_feet, world.rules.campfire.distances_feet[-1])) + 1
         if -reach <= x - window.x < window.width + reach and -reach <= y - window.y < window.height + reach:
-            key = (cast, glow.cell, glow.size, glow.wind if cast is _campfire_heat else None)
-            xs, ys, values = surveys[key] if key in surveys else surveys.setdefault(key, cast(world, glow))
+            causes = (world.ground.rebuilt, glow.cell, glow.size, glow.wind if cast is _campfire_heat else None)
+            if glow.entity not in kept or kept[glow.entity][0] != causes:
+                kept[glow.entity] = causes, cast(world, glow)
+            xs, ys, values = kept[glow.entity][1]
             xs, ys = xs - window.x, ys - window.y
             inside = (xs >= 0) & (xs < window.width) & (ys >= 0) & (ys < window.height)
             rows[ys[inside], xs[inside]] = np.maximum(rows[ys[inside], xs[inside]], values[inside])

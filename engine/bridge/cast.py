@@ -72,7 +72,8 @@ def _is_stable(kind: type) -> bool:
 
 def identity(key: Any) -> Hashable:
     """Keys are told apart by equality, or by identity if they cannot be hashed or their hash can change."""
-    return key if _is_stable(key.__class__) else (identity, id(key))
+    kind: type = type(key)
+    return key if _is_stable(kind) else (identity, id(key))
 
 
 class Cast:

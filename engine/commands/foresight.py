@@ -13,6 +13,7 @@ from ...rules.region import check_window
 from ...systems.field.edit import list_alight
 from ...systems.field.mirror import Arrivals, note_alight, note_arrivals
 from ...systems.ignition import Ignition
+from ...systems.world import World
 from ..escape import EscapeRoute, find_escape
 from ..shadow import Shadow
 from .door import Subject, query
@@ -38,8 +39,12 @@ class Foresight(Subject):
         rows: NDArray[np.int32] = arrivals.arrays["ticks"].reshape(checked.height, checked.width)
         rows.fill(-1)
         note_alight(world.ground.field, arrivals, list_alight(world.ground.field))
-        throw = (lambda world: world.system(Ignition).torch(torches, 0)) if torches else None
-        for news in shadow.play(ticks, torches, throw):
+
+        def throw(copy: World) -> None:
+            copy.system(Ignition).torch(torches, 0)
+            note_arrivals(copy.ground.field, arrivals, 0, copy.ground.field.caught_count, copy.tick)
+
+        for news in shadow.play(ticks, torches, throw if torches else None):
             note_arrivals(shadow.world.ground.field, arrivals, len(news) - 1, news[-1]._caught_to, news[-1].tick)
         rows.flags.writeable = False
         return world.grid.ordered(rows)

@@ -53,6 +53,11 @@ def _numbers(given: ArrayLike, what: str) -> NDArray[Any]:
 class Layers(GroundLayers):
     """Read-only arrays for a window of the map, in the simulation's order. Each is worked out when it is read."""
 
+    @property
+    def _shape(self) -> tuple[int, int]:
+        _, _, width, height = self._window
+        return (width, height) if self._ground.grid.order == "xy" else (height, width)
+
     def _derived(self, rule: Any) -> NDArray[Any]:
         with self._subject._world as world:
             return self._out(rule(world, self._window))
@@ -87,12 +92,12 @@ class Layers(GroundLayers):
 
         Booleans become int8. With no array, walls and shut doors are 0 and the rest is 1.
         """
-        grid, (_, _, width, height) = self._ground.grid, self._window
+        grid = self._ground.grid
         base: NDArray[Any] = ~self.solid if cost is None else _numbers(cost, "cost")
         if self._window == grid.whole:
             map_rows(grid, base, "cost")
-        elif base.shape != (shape := (width, height) if grid.order == "xy" else (height, width)):
-            raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {shape}")
+        elif base.shape != self._shape:
+            raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {self._shape}")
         base = base.astype(np.int8) if base.dtype.kind == "b" else base
         costs, top = _danger_costs(self._subject._world.rules.display.danger_costs, base.dtype)
         extra = grid.ordered(costs.take(grid.ordered(self.danger)))
@@ -101,7 +106,7 @@ class Layers(GroundLayers):
         raised += extra
         return raised
 
-    @functools.cached_property
+    @property
     def picture(self) -> Picture:
         """Glyphs and colours for a console."""
         return picture(self, self._ground.rates.fuels, self._window, self._subject._world)
@@ -127,11 +132,9 @@ class Layers(GroundLayers):
         )
 
     def _fitted(self, array: NDArray[Any], what: str) -> NDArray[Any]:
-        if array.shape != self.picture.glyphs.shape:
+        if array.shape != self._shape:
             order = self._ground.grid.order
-            raise EmberfieldError(
-                f"{what} has shape {array.shape}, but order={order!r} needs {self.picture.glyphs.shape}"
-            )
+            raise EmberfieldError(f"{what} has shape {array.shape}, but order={order!r} needs {self._shape}")
         return array
 
 

@@ -11,8 +11,6 @@ from .layout import (
     ARRIVALS,
     DETAIL,
     DETAIL_BITS,
-    FUEL,
-    FUEL_SHIFT,
     GUARDED,
     LAYERED,
     NEVER,
@@ -181,8 +179,3 @@ def expose(f: Field, target: int) -> None:
     f.when[target] = UNREACHED
     new_pin(f, target, NEVER)
     enlist(f, target)
-
-
-@kernel(inline=True)
-def material_of(f: Field, state: int) -> int:
-    return f.material[(state & FUEL) >> FUEL_SHIFT]

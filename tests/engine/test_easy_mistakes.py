@@ -1,5 +1,6 @@
 """Ways of using the engine that are easy to fall into, and must not go wrong in silence."""
 
+import weakref
 from dataclasses import dataclass
 
 import pytest
@@ -45,3 +46,13 @@ def test_a_glyph_that_two_fuels_share_needs_an_entry_in_the_legend(tmp_path):
 def test_a_wrong_argument_in_a_games_turn_is_named(mistake, message):
     with pytest.raises(ef.EmberfieldError, match=message):
         mistake(ef.Bridge(["..", ".."], {".": "bare"}))
+
+
+def test_a_weak_proxy_can_be_a_key():
+    class Monster:
+        pass
+
+    fire, monster = ef.Bridge([".."], {".": "bare"}), Monster()
+    proxy = weakref.proxy(monster)
+    fire.turn([ef.Actor(proxy, 1, 0, 5, 5)])
+    assert fire.key(*fire.sim.entities(ef.Health)) is proxy

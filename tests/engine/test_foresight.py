@@ -220,3 +220,13 @@ def test_a_forecast_sees_a_tiny_flame_grow_unless_a_sentry_is_going_to_it(watche
     expected = what_happens(sim, 330)
     assert (expected > 0).any() != watched
     assert np.array_equal(sim.forecast(330), expected)
+
+
+@pytest.mark.parametrize("ticks", [0, 5])
+def test_a_preview_shows_what_a_torch_lights_at_once_as_alight(ticks):
+    sim = ef.Simulation(9, 9)
+    sim.spill("oil", ef.Window(0, 4, 9, 1))
+    preview = sim.preview_torch(0, 4, ticks)
+    sim.ignite(0, 4)
+    assert preview[0, 4] == 0
+    assert np.array_equal(preview, sim.forecast(ticks))

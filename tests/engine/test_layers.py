@@ -1,5 +1,7 @@
 """The arrays that a game draws and steers by."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 import tcod.console
@@ -129,3 +131,28 @@ def test_fire_is_drawn_over_a_consoles_own_tiles_where_it_is_visible(order, memo
     tiles = console.rgb if order == "xy" else console.rgb.T
     assert (chr(tiles["ch"][2, 4]), chr(tiles["ch"][9, 4])) == ("^", "x")
     assert tiles["fg"][2, 4][0] > tiles["fg"][2, 4][2]
+
+
+def test_the_picture_of_kept_layers_follows_the_fire():
+    sim = hearth()
+    view = sim.layers()
+    assert view.picture.touched[2, 4]
+    sim.spill("oil", (20, 4))
+    assert view.picture.touched[20, 4]
+
+
+def test_reading_a_campfires_heat_in_ever_new_winds_keeps_no_memory():
+    def read(bearings):
+        for bearing in bearings:
+            sim.set_wind(3, bearing)
+            assert sim.layers().heat.any()
+        return tracemalloc.get_traced_memory()[0]
+
+    sim = ef.Simulation(9, 9)
+    sim.campfire(4, 4)
+    tracemalloc.start()
+    try:
+        before = read(range(40))
+        assert read(range(40, 140)) - before < 60_000
+    finally:
+        tracemalloc.stop()

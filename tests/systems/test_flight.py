@@ -145,3 +145,14 @@ def test_a_herd_on_a_map_of_many_tiles_stays_in_sync():
         return sim
 
     assert len(of(assert_in_sync(make, 40), ef.Moved)) > 100
+
+
+def test_a_creature_in_a_burning_shut_door_burns_there():
+    def make():
+        sim = ef.Simulation(20, 20)
+        crowd(sim, 1, ef.Flight(), at=(5, 5))
+        sim.spawn(ef.Position(5, 5), ef.Door(), ef.Flammable("grass"))
+        sim.ignite(5, 5)
+        return sim
+
+    assert of(assert_in_sync(make, 10), ef.Damaged, kind="contact")

@@ -149,3 +149,19 @@ def test_smoke_stays_in_sync_as_doors_walls_and_roofs_change():
         80: lambda sim: sim.douse(),
     }
     assert of(assert_in_sync(make, 110, script), ef.SmokeEntered)
+
+
+@pytest.mark.parametrize("width", [1, 2, 4])
+def test_a_corridor_fills_alike_however_narrow_the_map(width):
+    def corridor(width):
+        sim = ef.Simulation(width, 30)
+        sim.set_fuel("wall")
+        sim.set_fuel("bare", ef.Window(0, 0, 1, 30))
+        sim.set_roof(True, ef.Window(0, 0, 1, 12))
+        sim.set_fuel("grass", (0, 3))
+        sim.ignite(0, 3)
+        sim.advance(6)
+        return sim.layers().smoke[0].tolist()
+
+    assert corridor(width) == corridor(20)
+    assert 0 < corridor(width)[10] < 255
