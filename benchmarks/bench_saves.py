@@ -4,6 +4,8 @@ import contextlib
 import lzma
 import pickle
 import tempfile
+import time
+import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -66,6 +68,9 @@ def _saving(name: str, sim: ef.Simulation, target: float, folder: Path) -> Itera
     times = {verb: best(lambda: None, work, repeats) for verb, work in works.items()}
     for verb, seconds in times.items():
         yield against(f"{verb}, {name} / static solve", seconds, baseline, target)
+    for verb in ("save", "load") * (sim.width < 500):  # `best` collects garbage first, which empties the CPU's caches
+        warm = min(timeit.repeat(lambda verb=verb: works[verb](None), timer=time.process_time, repeat=200, number=1))
+        yield against(f"{verb}, {name}, back to back / static solve", warm, baseline, target)
     making = best(lambda: None, lambda _: ef.Simulation(sim.width, sim.height), repeats)
     yield against(f"from_bytes, {name} / making an empty map", times["from_bytes"], making)
     # What a game would pickle: the same facts, as arrays and objects, with no rules and no engine to rebuild.
