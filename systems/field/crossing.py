@@ -48,11 +48,10 @@ def crossing(f: Field, target: int, state: int, way: int, size: int, life: int) 
         if state & LAYERED:
             if f.solid[left] & f.solid[right] & WALL:
                 return NEVER
-        elif spreading[row + (f.state[left] & SURFACE)] > calm:
-            quicker = min(spreading[row + (f.state[left] & SURFACE)], spreading[row + (f.state[right] & SURFACE)])
-            if quicker >= NEVER:
-                return NEVER
-            calm = max(calm, quicker)
+        else:
+            one, other = spreading[row + (f.state[left] & SURFACE)], spreading[row + (f.state[right] & SURFACE)]
+            quicker = one if one < other else other
+            calm = quicker if quicker > calm else calm
     lasts = plain_crossing(f, calm, state, way, size)
     if f.roughness and not state & LAYERED and lasts < NEVER:
         return roughen(f, target, lasts, life << TICK_BITS)
