@@ -17,7 +17,7 @@ from ...components.base import BUILT_IN, Component, Event
 from ...components.ground import GroundChanged
 from ...rules.grid import Grid
 from ...systems.field.layout import SEEN, Field
-from ...systems.native import Memory, column, entry, kernel, layout
+from ...systems.native import Memory, column, entry, kernel, layout, scalar
 from ...systems.world import World
 from .packing import pack
 
@@ -39,6 +39,8 @@ class Stamp(NamedTuple):
 @layout
 class Tape(Memory):
     written = column("u1")
+    rewritten = scalar()
+    """One more than the field's, as of the last stamp."""
 
 
 @kernel(inline=True)
@@ -93,12 +95,13 @@ def stamp_ticks(f: Field, tape: Tape, logged: int, all_caught: int, all_out: int
 
     Commands and the other systems act only in the last, so only that one has entities' sums or a cell listed twice.
     """
-    caught, out = 0, 0
+    caught, out, rewritten = 0, 0, tape.rewritten != f.rewritten + 1
+    tape.rewritten = f.rewritten + 1
     for row in range(logged + 1):
         last = row == logged
         caught_to, out_to = (all_caught, all_out) if last else (f.log[3 * row + 1], f.log[3 * row + 2])
-        a, b = sum_cells(f, 0, caught, caught_to, last)
-        c, d = sum_cells(f, 1, out, out_to, last)
+        a, b = sum_cells(f, 0, caught, caught_to, last and rewritten)
+        c, d = sum_cells(f, 1, out, out_to, last and rewritten)
         tick = f.tick if last else f.log[3 * row]
         write_stamp(tape, row * STAMP_BYTES, tick, a + c & WORD, b + d & WORD, hashes * last, numbers * last)
         caught, out = caught_to, out_to
