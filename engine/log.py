@@ -73,7 +73,7 @@ class _View:
         self.points: Set[Point] | None = None
         self.test = visible if callable(visible) else None
         if visible is not None and self.test is None:
-            shape = self.window[2:][:: 1 if grid.order == "xy" else -1]
+            shape = grid.shape_of(self.window)
             seen = _points_or_mask(visible, shape)
             if not isinstance(seen, np.ndarray):
                 self.points = seen

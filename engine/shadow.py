@@ -122,7 +122,8 @@ class Shadow:
         self._want([*real.system(Ignition).flames, *map(real.roster.cells.__getitem__, real.holders(Catching))])
         planned = world.system(PlannedTorches)
         planned.plan([torch for torch in foreseen_torches(real) if torch[0] <= end])
-        self._want([*cells, *(cell for _, cell in planned.left)] if planned.left else cells)
+        self._want([cell for _, cell in planned.left])
+        self._want(cells)
         for some in drying.cells_due_by(end):
             self._want(some)
         self._copy_wanted()

@@ -68,7 +68,7 @@ class Grid:
         )[: len(self.steps)]
         """For a diagonal way: from the cell entered to the two that the step passes."""
         self.whole = Window(0, 0, width, height)
-        self.shape = (width, height) if order == "xy" else (height, width)
+        self.shape = self.shape_of(self.whole)
 
     def index(self, x: Any, y: Any) -> Any:
         """The cell of a point, or of arrays of them, unchecked."""
@@ -125,6 +125,10 @@ class Grid:
     def side_table(self) -> list[int]:
         """`sides`, as kernels read it: two for each way, which are 0 unless it is a diagonal."""
         return [side for sides in self.sides for side in sides or (0, 0)]
+
+    def shape_of(self, window: Window) -> tuple[int, int]:
+        """Of a window's arrays, in the game's order."""
+        return (window.width, window.height) if self.order == "xy" else (window.height, window.width)
 
     def ordered(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Turn an array indexed [y, x] into one in the game's order, or back."""

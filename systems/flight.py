@@ -75,8 +75,7 @@ class Fleeing(System):
             patch.find_fuel()
             paint_refuge(boards, chart, crowd, *self._lead())
             chart.fill("refuge", patch.picture())
-        if not (count := flee(boards, chart, crowd)):  # those who are alarmed may be inside a wall or a shut door
-            return []
+        count = flee(boards, chart, crowd)
         ends = [0, *chart.end[:count]]
         points = tuple(chart.whole_rows("steps").view(POINT)[: ends[-1]].tolist())
         plans = zip(chart.runner[:count].tolist(), ends, ends[1:], chart.outlook[:count].tolist(), strict=False)

@@ -157,7 +157,8 @@ def widened(grid: Grid, window: Window, margin: int) -> Window:
     if window is grid.whole:
         return window
     left, top = window.x - margin & -SNAP, window.y - margin & -SNAP
-    right, bottom = -(-window.x - window.width - margin & -SNAP), -(-window.y - window.height - margin & -SNAP)
+    beyond = margin + SNAP - 1  # so as to round up
+    right, bottom = window.x + window.width + beyond & -SNAP, window.y + window.height + beyond & -SNAP
     return grid.clip(left, top, right - left, bottom - top)
 
 

@@ -46,8 +46,9 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
             return []
         _, away, cell = heapq.heappop(frontier)
         nearest = nearest if cell == first else min(nearest, (away, cell))
-        if arrived := cell == last:
+        if cell == last:
             break
+        arrived = False
         for way, step in enumerate(grid.steps):
             target, passable = cell + step, can_step(world.ground.field, cell, way)
             if alight(target) or not passable:

@@ -53,11 +53,6 @@ def _numbers(given: ArrayLike, what: str) -> NDArray[Any]:
 class Layers(GroundLayers):
     """Read-only arrays for a window of the map, in the simulation's order. Each is worked out when it is read."""
 
-    @property
-    def _shape(self) -> tuple[int, int]:
-        _, _, width, height = self._window
-        return (width, height) if self._ground.grid.order == "xy" else (height, width)
-
     def _derived(self, rule: Any) -> NDArray[Any]:
         with self._subject._world as world:
             return self._out(rule(world, self._window))
@@ -96,8 +91,8 @@ class Layers(GroundLayers):
         base: NDArray[Any] = ~self.solid if cost is None else _numbers(cost, "cost")
         if self._window == grid.whole:
             map_rows(grid, base, "cost")
-        elif base.shape != self._shape:
-            raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {self._shape}")
+        elif base.shape != (shape := grid.shape_of(self._window)):
+            raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {shape}")
         base = base.astype(np.int8) if base.dtype.kind == "b" else base
         costs, top = _danger_costs(self._subject._world.rules.display.danger_costs, base.dtype)
         extra = grid.ordered(costs.take(grid.ordered(self.danger)))
@@ -132,9 +127,9 @@ class Layers(GroundLayers):
         )
 
     def _fitted(self, array: NDArray[Any], what: str) -> NDArray[Any]:
-        if array.shape != self._shape:
-            order = self._ground.grid.order
-            raise EmberfieldError(f"{what} has shape {array.shape}, but order={order!r} needs {self._shape}")
+        grid = self._ground.grid
+        if array.shape != (shape := grid.shape_of(self._window)):
+            raise EmberfieldError(f"{what} has shape {array.shape}, but order={grid.order!r} needs {shape}")
         return array
 
 

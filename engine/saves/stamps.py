@@ -40,7 +40,7 @@ class Stamp(NamedTuple):
 class Tape(Memory):
     written = column("u1")
     rewritten = scalar()
-    """One more than the field's, as of the last stamp."""
+    """The field's, as of the last stamp; -1 before the first."""
 
 
 @kernel(inline=True)
@@ -95,8 +95,8 @@ def stamp_ticks(f: Field, tape: Tape, logged: int, all_caught: int, all_out: int
 
     Commands and the other systems act only in the last, so only that one has entities' sums or a cell listed twice.
     """
-    caught, out, rewritten = 0, 0, tape.rewritten != f.rewritten + 1
-    tape.rewritten = f.rewritten + 1
+    caught, out, rewritten = 0, 0, tape.rewritten != f.rewritten
+    tape.rewritten = f.rewritten
     for row in range(logged + 1):
         last = row == logged
         caught_to, out_to = (all_caught, all_out) if last else (f.log[3 * row + 1], f.log[3 * row + 2])
@@ -116,6 +116,7 @@ class Stamper:
 
     def __init__(self, world: World) -> None:
         self.world, self._field, self._tape, self._room = world, world.ground.field, Tape(), 0
+        self._tape.rewritten = -1
         self._before: dict[tuple[type[Component], int], Component | None] = {}
         """What each component that has changed since the last stamp was before that."""
         self._watchers = [(kind, self._watcher(kind)) for kind in BUILT_IN.values()]

@@ -19,6 +19,7 @@ class Column(NamedTuple):
 
 
 _SCALAR = object()
+_NO_BYTES = np.zeros(0, np.uint8)
 
 
 def scalar() -> int:
@@ -82,7 +83,7 @@ class Memory(ctypes.Structure):
 
     def whole_rows(self, table: str) -> NDArray[Any]:
         """A table as an array of whole rows."""
-        return self._tables[table].view(f"V{self.row_bytes[table]}")
+        return self._tables.get(table, _NO_BYTES).view(f"V{self.row_bytes[table]}")
 
     def copy_rows(self, other: "Memory", table: str, start: int, stop: int) -> None:
         """Copy rows of a table, as many of them as there are, from memory of the same layout."""
