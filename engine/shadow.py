@@ -72,7 +72,7 @@ class Shadow:
         for table, rows in (("heads", len(theirs.heads)), ("pool", theirs.pool_used), ("pins", theirs.pins_used)):
             mine.make_room(table, rows)
             mine.copy_rows(theirs, table, 0, rows)
-        mine.watching = mine.usual_state = mine.caught_count = mine.went_out_count = mine.log_count = 0
+        mine.watching = mine.caught_count = mine.went_out_count = mine.log_count = 0
         mine.lit_liquids_count = 0
         world.tick, world.now, world.disturbed = real.tick, real.now, False
         self.schedule.forget()

@@ -64,7 +64,6 @@ class Ground:
             field.allocate(table, grid.size)
         field.halls_across, field.halls_down = max(grid.width >> HALL_BITS, 1), max(grid.height >> HALL_BITS, 1)
         field.allocate("halls", field.halls_across * field.halls_down)
-        field.allocate("usual", WAYS)
         field.allocate("heads", 3 * WHEEL)
         field.pool_used, field.pins_used = CHUNK, WAYS  # 0 means none
         field.ways, field.pitch = len(grid.steps), grid.pitch
@@ -124,8 +123,7 @@ class Ground:
     def alight_cells(self) -> NDArray[np.int32]:
         """In order, at the cost of the fire and not of the map."""
         count = edit.list_alight(self.field) if self.field.alight else 0
-        cells = np.sort(self.field.arrays["batch_cell"][:count])
-        return cells if count == self.field.alight else np.unique(cells)
+        return np.sort(self.field.arrays["batch_cell"][:count])
 
     def burn_at(self, cell: int) -> Burn | None:
         field = self.field
@@ -185,7 +183,6 @@ class Ground:
         wind, rain = wind or rates.wind, rain or rates.rain
         if (wind, rain, rates.slot_bits()) == (rates.wind, rates.rain, field.slot_bits):
             return
-        field.usual_state = 0
         if field.alight:
             edit.touch_front(field)
         if wind != rates.wind:
@@ -193,8 +190,7 @@ class Ground:
             rates.tabulate_wind()
         if rain != rates.rain:
             if field.alight and rain[1] != rates.rain[1]:
-                field.fill("batch_cell", self.alight_cells())
-                edit.hasten(field, field.alight, rates.rain[1], rain[1])
+                edit.hasten(field, rates.rain[1], rain[1])
             rates.rain = rain
             rates.tabulate_fuels()
         if field.alight:

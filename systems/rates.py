@@ -12,6 +12,7 @@ from ..rules.spread import MOISTURES, FuelRules, SpreadRules
 from ..rules.wind import front_delays, wind_delays
 from .field import layout as bits
 from .field.layout import NEVER, TICK, TICK_BITS, WAYS, Field
+from .field.usual import shortcuts
 
 
 class Tables:
@@ -30,6 +31,7 @@ class Tables:
         self.fixed.fill("least", sizes[::-1])
         self.fixed.fill("class_of", len(sizes) - np.searchsorted(sizes, np.arange(sizes[-1] + 1), "right"))
         self.fixed.fill("material", [_material(fuel) for fuel in self.fuels])
+        self.fixed.fill("shortcut", shortcuts(Grid(grid, 8, 8, "xy").steps))
         self.in_rain = functools.lru_cache(maxsize=16)(self._in_rain)
         self.in_wind = functools.lru_cache(maxsize=16)(self._in_wind)
 
@@ -85,7 +87,8 @@ class Rates:
         field.roughness, field.salt = round(1024 * rules.spread.roughness), die(1 << 30, seed, 0, 0, "roughness", 0)
         field.largest = rules.spread.sizes[-1]
         field.allocate("flood", field.largest)
-        field.share(tables.fixed, "least", "class_of", "material")
+        field.share(tables.fixed, "least", "class_of", "material", "shortcut")
+        field.allocate("plan", field.surfaces)
         self.tabulate_fuels()
         self.tabulate_wind()
         field.slot_bits = self.slot_bits()
@@ -102,10 +105,17 @@ class Rates:
 
     def tabulate_fuels(self) -> None:
         self.field.share(self._tables.in_rain(self.rain), "spreading", "burning")
+        self._forget_plans()
 
     def tabulate_wind(self) -> None:
         tables, self._least_stretch = self._tables.in_wind(self.wind)
         self.field.share(tables, "stretch")
+        self._forget_plans()
+
+    def _forget_plans(self) -> None:
+        if self.field.plans_used:
+            self.field.plans_used = 0
+            self.field.arrays["plan"].fill(0)
 
     def follow(self, other: "Rates") -> None:
         """Take on the weather and the fuels of another map with the same rules."""

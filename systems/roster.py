@@ -83,8 +83,7 @@ class Roster:
         if not field.watching:
             field.watching = 1
             if field.alight:
-                field.fill("batch_cell", self.ground.alight_cells())
-                edit.warm_all(field, field.alight)
+                edit.warm_all(field)
         self._residents[block] = set()
         field.occupied[block] = 1
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...rules.grid import BORDER_ROWS
 from ..native import compiled, entry, kernel, prefetch, reserve
-from .crossing import crossing, doubt, expect, expose, plain_crossing, touch_around, unpin
+from .crossing import crossing, doubt, expect, expose, touch_around, unpin
 from .layout import (
     ALIGHT,
     ARRIVALS,
@@ -20,6 +20,7 @@ from .layout import (
     GUARDED,
     HALL_BITS,
     LAYERED,
+    MARK,
     READY,
     RESIZED,
     ROOFED,
@@ -27,106 +28,91 @@ from .layout import (
     SMALL,
     SMALL_SHIFT,
     SPENT,
+    STRAIGHT,
     SURFACE,
     TICK,
     TICK_BITS,
-    UNREACHED,
     WARM_BITS,
+    WAY_SHIFT,
     WAYS,
     WHEEL,
     Field,
 )
 from .queue import AHEAD, CHUNK, fetch_around, first_entry, push, release, take
-from .sizes import guard, out_tick, proved_until, recount, recount_small_neighbours, renew, settle
+from .sizes import out_tick, proved_until, recount, recount_small_neighbours, renew, settle, share_proof
+from .usual import reach_out_as_usual
 
 LOG_LIMIT = 1 << 15
 """`burn` hands over its news once this many cells have caught, while the list is still in the cache."""
 
 
-@kernel()
-def reach_out(f: Field, cell: int, now: int, size: int, life: int) -> int:
-    """Start the crossings out of a cell that has just caught. Returns when the last of its neighbours will catch."""
+@kernel(inline=True)
+def reach_along(f: Field, cell: int, ways: range, now: int, size: int, life: int) -> tuple[int, int, int]:
+    """Returns when the last of these neighbours will catch, the states of those that won't, and their best proof."""
     states, whens, steps = f.state, f.when, f.step
-    last, around = 0, states[cell]
-    for way in range(f.ways):
+    last = around = proved = 0
+    for way in ways:
         target = cell + steps[way]
         entered = states[target]
-        around |= entered
         if entered & READY:
             first = whens[target]
             lasts = crossing(f, target, entered, way, size, life)
-            mine = now + lasts << DETAIL_BITS | way
+            mine = now + lasts << DETAIL_BITS | way << WAY_SHIFT
             if mine < first and lasts <= life << TICK_BITS:
                 prefetch(whens, target + steps[way])
                 expect(f, target, first, mine)
                 first = mine
             if first > last:
                 last = first
-    if states[cell] & LAYERED:
-        light_liquid(f, cell)
-    if around & SMALL:
-        recount(f, cell)
-        recount_small_neighbours(f, cell)
-        return 0
-    return last
+        else:
+            around |= entered
+            if compiled():
+                proved = max(proved, proved_until(f, target) * (entered & ALIGHT != 0))
+    return last, around, proved
 
 
 @kernel()
-def learn_usual(f: Field, state: int, life: int) -> None:
-    f.usual_state = state
-    for way in range(WAYS):
-        lasts = plain_crossing(f, f.spreading[state], state, way, 0)
-        f.usual[way] = lasts << DETAIL_BITS | way if lasts <= life << TICK_BITS else UNREACHED
-
-
-@kernel(inline=True)
-def reach_out_as_usual(f: Field, cell: int, state: int, now: int) -> int:
-    """`reach_out` for the heart of a large fire, where all cells are alike. Gives up with -1 at one that is not.
-
-    The straight ways come first, so a diagonal is taken only once its sides are known to be alike too.
-    """
-    states, whens, steps, usual = f.state, f.when, f.step, f.usual
-    last, start, alight = 0, now << DETAIL_BITS, state ^ (READY | ALIGHT) | GUARDED
-    for way in range(WAYS):
-        target = cell + steps[way]
-        entered = states[target]
-        if entered == state:
-            first, mine = whens[target], start + usual[way]
-            if mine < first:
-                prefetch(whens, target + steps[way])
-                expect(f, target, first, mine)
-                first = mine
-            if first > last:
-                last = first
-        elif entered | GUARDED != alight:
-            return -1
-    return last
+def reach_out(f: Field, cell: int, now: int, size: int, life: int) -> int:
+    """Start the crossings out of a cell that has just caught. Returns when the last of its neighbours will catch."""
+    one = reach_along(f, cell, range(STRAIGHT), now, size, life)  # in halves, each short enough to be unrolled
+    other = reach_along(f, cell, range(STRAIGHT, WAYS), now, size, life)
+    if f.state[cell] & LAYERED:
+        light_liquid(f, cell)
+    if (f.state[cell] | one[1] | other[1]) & SMALL:
+        recount(f, cell)
+        recount_small_neighbours(f, cell)
+        return 0
+    if compiled():
+        share_proof(f, cell, max(one[2], other[2]))
+    return max(one[0], other[0])
 
 
 @kernel(inline=True)
 def catch(f: Field, cell: int, arrival: int) -> None:
     """Light a cell that a crossing has reached."""
-    now, source, state = arrival >> DETAIL_BITS, cell - f.step[arrival & DETAIL], f.state[cell]
-    small = f.state[source] & SMALL
-    life = f.burning[(small >> SMALL_SHIFT) * f.surfaces + (state & SURFACE)]
-    out = f.tick + life
-    proved = min(proved_until(f, source), out)
+    now, step, state = arrival >> DETAIL_BITS, f.step[(arrival & DETAIL) >> WAY_SHIFT], f.state[cell]
+    if arrival & MARK:
+        small, life, usual = 0, f.burning[state], True
+    else:
+        behind = f.state[cell - step]
+        small = behind & SMALL
+        life = f.burning[(small >> SMALL_SHIFT) * f.surfaces + (state & SURFACE)]
+        unlike = (behind ^ state | f.state[cell + step] ^ state) & ~(READY | ALIGHT | GUARDED)
+        usual = not unlike | state & LAYERED | f.roughness
+    out, proved = f.tick + life, proved_until(f, cell - step)
     if f.pin[cell]:
         unpin(f, cell)
     f.state[cell] = state ^ (READY | ALIGHT) | small
     f.when[cell] = now + (life << TICK_BITS) << DETAIL_BITS | life
-    f.blame[cell] = f.blame[source]
-    f.margin[cell] = out - proved
+    f.blame[cell] = f.blame[cell - step]
+    f.margin[cell] = margin = out - proved if proved < out else 0
     push(f, BURN_OUTS + (out & (WHEEL - 1)), cell)
-    last = reach_out_as_usual(f, cell, state, now) if state | small == f.usual_state else -1
+    last = reach_out_as_usual(f, cell, state, now, life, arrival & MARK) if usual else -1
     if last < 0:
         last = reach_out(f, cell, now, small >> SMALL_SHIFT, life)
-    if last >> DETAIL_BITS > proved << TICK_BITS:
-        horizon = f.tick + (life * 3 >> 2)
-        if last >> DETAIL_BITS <= horizon << TICK_BITS and not small:
-            proved = renew(f, cell, horizon)
-        if last >> DETAIL_BITS > proved << TICK_BITS:
-            guard(f, cell, max(proved, f.tick))
+        margin = f.margin[cell]
+    if last >> DETAIL_BITS > out - margin << TICK_BITS:
+        renew(f, cell, (last >> DETAIL_BITS) + TICK - 1 >> TICK_BITS)
 
 
 @kernel(inline=True)
@@ -150,9 +136,6 @@ def arrive(f: Field, slot: int) -> None:
     """Light the cells due in one slot. No crossing is shorter than a slot, so their order makes no difference."""
     place = ARRIVALS + (slot & (WHEEL - 1))
     end, count = take(f, place), f.caught_count
-    state = f.state[f.pool[end - 1]]  # any cell of the slot is a fair guess at what most are like
-    if state != f.usual_state and state & (READY | LAYERED) == READY and not f.roughness:
-        learn_usual(f, state, f.burning[state])
     while end:
         reserve(f, f.caught, count + CHUNK)
         for index in range(first_entry(end), end):

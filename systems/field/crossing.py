@@ -18,11 +18,13 @@ from .layout import (
     ROOFED,
     SMALL,
     SMALL_SHIFT,
+    STRAIGHT,
     SURFACE,
     TICK_BITS,
     TOUCHED,
     UNREACHED,
     WALL,
+    WAY_SHIFT,
     WAYS,
     WHEEL,
     Field,
@@ -43,7 +45,7 @@ def crossing(f: Field, target: int, state: int, way: int, size: int, life: int) 
     spreading = f.spreading
     row = size * f.surfaces
     calm = spreading[row + (state & SURFACE)]
-    if way >= f.diagonals:
+    if way >= STRAIGHT:  # on a hex grid both sides are the target itself
         left, right = target + f.side[2 * way], target + f.side[2 * way + 1]
         if state & LAYERED:
             if f.solid[left] & f.solid[right] & WALL:
@@ -58,7 +60,7 @@ def crossing(f: Field, target: int, state: int, way: int, size: int, life: int) 
     return lasts
 
 
-@kernel()
+@kernel(inline=True)
 def roughen(f: Field, target: int, lasts: int, life: int) -> int:
     """Vary a crossing by the cell's fixed luck, but never from one side of the source's burning time to the other."""
     luck = (target + f.salt) * 0x2C1B3C6D & 0x7FFFFFFF
@@ -128,7 +130,7 @@ def retime(f: Field, target: int) -> None:
         due = rescale(f.due[pin + way], now, before, lasts) if before else out - (life << TICK_BITS) + lasts
         f.due[pin + way], f.lasts[pin + way] = due, lasts
         if due <= out and lasts < NEVER:
-            first = min(first, due << DETAIL_BITS | way)
+            first = min(first, due << DETAIL_BITS | way << WAY_SHIFT)
     if first == UNREACHED:
         f.when[target] = UNREACHED
     else:
@@ -145,14 +147,18 @@ def doubt(f: Field, cell: int) -> None:
     f.doubted_count += 1
 
 
-@kernel()
+@kernel(inline=True)
 def enlist(f: Field, target: int) -> None:
-    """Have `settle` re-time a cell. It may now wait longer than its sources reckoned, so they need guarding."""
-    if not f.marks[target] & TOUCHED:
-        f.marks[target] |= TOUCHED
-        reserve(f, f.touched, f.touched_count + 1)
-        f.touched[f.touched_count] = target
-        f.touched_count += 1
+    """Have `settle` re-time a cell."""
+    f.marks[target] |= TOUCHED
+    reserve(f, f.touched, f.touched_count + 1)
+    f.touched[f.touched_count] = target
+    f.touched_count += 1
+
+
+@kernel()
+def doubt_sources(f: Field, target: int) -> None:
+    """For when the proofs of a cell's burning neighbours may have lapsed unseen."""
     for way in range(f.ways):
         if f.state[target - f.step[way]] & (ALIGHT | GUARDED) == ALIGHT:
             doubt(f, target - f.step[way])
@@ -177,4 +183,6 @@ def expose(f: Field, target: int) -> None:
     """A cell has just become READY: crossings from its burning neighbours begin now."""
     f.when[target] = UNREACHED
     new_pin(f, target, NEVER)
-    enlist(f, target)
+    doubt_sources(f, target)
+    if not f.marks[target] & TOUCHED:
+        enlist(f, target)

@@ -1,8 +1,8 @@
 """Changes that reach the fire from outside: new ground, new rates, and cells lit or put out between ticks."""
 
-from ..native import entry, kernel, reserve
+from ..native import compiled, entry, kernel, prefetch, reserve
 from .burn import confined, warm
-from .crossing import doubt, expose, new_pin, retime, touch, touch_around, unpin
+from .crossing import doubt, doubt_sources, expose, new_pin, retime, touch, touch_around, unpin
 from .layout import (
     ALIGHT,
     ARRIVALS,
@@ -13,6 +13,7 @@ from .layout import (
     DETAIL_BITS,
     FUEL,
     FUEL_SHIFT,
+    GATHERED,
     GROUND_FUEL,
     GUARDED,
     LAYERED,
@@ -30,7 +31,7 @@ from .layout import (
     WHEEL,
     Field,
 )
-from .queue import first_entry, push
+from .queue import AHEAD, empty, fetch_around, first_entry, push
 from .sizes import out_tick, post_sentinels, recount, recount_small_neighbours, settle
 
 
@@ -146,6 +147,9 @@ def touch_front(f: Field) -> int:
         end = f.heads[ARRIVALS + slot]
         while end:
             for index in range(first_entry(end), end):
+                if compiled():
+                    fetch_around(f, f.pool[min(index + AHEAD, end - 1)])
+                    prefetch(f.marks, f.pool[min(index + AHEAD, end - 1)])
                 touch(f, f.pool[index])
             end = f.pool[first_entry(end) - 1]
         end = f.heads[CHECKS + slot]
@@ -159,19 +163,46 @@ def touch_front(f: Field) -> int:
 
 @entry
 def reschedule(f: Field, slot_bits: int) -> int:
-    """Re-time the touched front, in a calendar whose slots may have a new width."""
-    if slot_bits != f.slot_bits:
-        f.slot_bits = slot_bits
-        for index in range(f.touched_count):
-            f.when[f.touched[index]] = UNREACHED
+    """Re-time the whole front, which has been touched, into an empty calendar whose slots may have a new width."""
+    empty(f, ARRIVALS)
+    f.slot_bits = slot_bits
+    for index in range(f.touched_count):
+        f.when[f.touched[index]] = UNREACHED
     settle(f)
     return 0
 
 
+@kernel()
+def gather_alight(f: Field) -> int:
+    count, state = 0, f.state
+    reserve(f, f.batch_cell, f.alight)
+    for slot in range(BURN_OUTS, BURN_OUTS + WHEEL):
+        end = f.heads[slot]
+        while end:
+            for index in range(first_entry(end), end):
+                if compiled():
+                    prefetch(state, f.pool[min(index + 4 * AHEAD, end - 1)])
+                if state[f.pool[index]] & (GATHERED | ALIGHT) == ALIGHT:
+                    state[f.pool[index]] |= GATHERED
+                    f.batch_cell[count] = f.pool[index]
+                    count += 1
+            end = f.pool[first_entry(end) - 1]
+    for index in range(count):
+        state[f.batch_cell[index]] ^= GATHERED
+    return count
+
+
 @entry
-def hasten(f: Field, count: int, before: int, after: int) -> int:
-    """Scale by after / before the time left to open ground that is alight. The batch holds each alight cell once."""
-    now = f.tick << TICK_BITS
+def list_alight(f: Field) -> int:
+    """Put the alight cells in the batch, in no order. Returns how many there are."""
+    return gather_alight(f)
+
+
+@entry
+def hasten(f: Field, before: int, after: int) -> int:
+    """Scale by after / before the time left to open ground that is alight, once the front has been touched."""
+    now, count = f.tick << TICK_BITS, gather_alight(f)
+    empty(f, BURN_OUTS)
     for index in range(count):
         cell = f.batch_cell[index]
         when, state = f.when[cell], f.state[cell]
@@ -182,29 +213,15 @@ def hasten(f: Field, count: int, before: int, after: int) -> int:
         if state & GUARDED:
             f.state[cell] = state ^ GUARDED
             doubt(f, cell)
+    for index in range(f.touched_count):
+        doubt_sources(f, f.touched[index])
     return 0
 
 
 @entry
-def list_alight(f: Field) -> int:
-    """Put the alight cells in the batch, in no order and perhaps with repeats. Returns how many entries there are."""
-    count = 0
-    for slot in range(BURN_OUTS, BURN_OUTS + WHEEL):
-        end = f.heads[slot]
-        while end:
-            reserve(f, f.batch_cell, count + end - first_entry(end))
-            for index in range(first_entry(end), end):
-                if f.state[f.pool[index]] & ALIGHT:
-                    f.batch_cell[count] = f.pool[index]
-                    count += 1
-            end = f.pool[first_entry(end) - 1]
-    return count
-
-
-@entry
-def warm_all(f: Field, count: int) -> int:
-    """Warm the blocks of the alight cells in the batch."""
-    for index in range(count):
+def warm_all(f: Field) -> int:
+    """Warm the blocks of all the alight cells."""
+    for index in range(gather_alight(f)):
         warm(f, f.batch_cell[index])
     return 0
 

@@ -11,12 +11,16 @@ NEVER = 1 << 31
 # `when` holds a moment above 16 bits of detail: the way the fire comes in, or the ticks that it burns for.
 DETAIL_BITS = 16
 DETAIL = (1 << DETAIL_BITS) - 1
+WAY_SHIFT, MARK = 4, 15
+"""Below an arrival's way: 0, or one more than that way if its source was like all its neighbours."""
 UNREACHED = 1 << 62
 
 # The bits of `state`. Those in SURFACE say what fire meets in the cell, and index the rate tables.
 READY = 1
 """Has fuel and is not alight."""
 ALIGHT = 2
+GATHERED = READY
+"""With ALIGHT, and only inside a search: the cell has been found already."""
 ROOFED = 4
 MOISTURE_SHIFT, MOISTURE = 3, 3 << 3
 FUEL_SHIFT, FUEL = 5, 63 << 5
@@ -51,6 +55,8 @@ BLOCKS = 8
 WATER = 16
 
 WAYS = 8
+STRAIGHT = 4
+"""No earlier way is a diagonal."""
 BLOCK_BITS = 3
 """The map is watched for fire in blocks of 8 by 8 cells."""
 
@@ -101,9 +107,13 @@ class Field(Memory):
     """Ticks alight, by size class and surface."""
     stretch = column("i8")
     """What length and wind do to a crossing, in 65,536ths, by size class, roof and way; 0 forbids it."""
-    usual_state = scalar()
-    usual = column("i8")
-    """By way: the crossings, as they go in `when`, out of a cell of that state that is like all its neighbours."""
+    shortcut = column("u1")
+    plan = column("i4")
+    """By surface: the first row of its plan at today's rates, or 0."""
+    plans_used = scalar()
+    to = column("i8", table="plans", offset=0, grows=True)
+    takes = column("i8", table="plans", offset=8, grows=True)
+    """A step, and the crossing as it goes in `when`."""
     material = column("u1")
     roughness = scalar()
     """In 1,024ths."""

@@ -5,19 +5,19 @@ puts it back if it is due on a later turn of the wheel.
 """
 
 from ..native import kernel, prefetch, reserve
-from .layout import Field
+from .layout import WHEEL, Field
 
 CHUNK = 128
 """A chunk's first word links to the chunk before; 0 ends the chain. A link or head points past the last entry."""
-AHEAD = 4
+AHEAD = 6
 """How far down a list cells are fetched. On a large map each row is a page of its own, and slow to come by."""
 
 
 @kernel(inline=True)
 def fetch_around(f: Field, cell: int) -> None:
-    prefetch(f.state, cell - (f.pitch >> 1))
-    prefetch(f.state, cell)
-    prefetch(f.state, cell + (f.pitch >> 1))
+    for row in range(-1, 2):
+        prefetch(f.state, cell + row * (f.pitch >> 1) - 1)
+        prefetch(f.state, cell + row * (f.pitch >> 1) + 1)
 
 
 @kernel()
@@ -64,3 +64,11 @@ def release(f: Field, end: int) -> int:
     f.pool[chunk] = f.pool_free
     f.pool_free = chunk
     return link
+
+
+@kernel()
+def empty(f: Field, calendar: int) -> None:
+    for slot in range(calendar, calendar + WHEEL):
+        end = take(f, slot) if f.heads[slot] else 0
+        while end:
+            end = release(f, end)

@@ -14,10 +14,10 @@ from .layout import (
     ALIGHT,
     CHECKS,
     DETAIL_BITS,
+    GATHERED,
     GUARDED,
     READY,
     RESIZED,
-    SEEN,
     SENTINEL,
     SMALL,
     SMALL_SHIFT,
@@ -76,30 +76,35 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
 
     Returns how many were gathered, and the tick until which the proof holds, or 0 if there is none.
     """
-    found, marks, state, steps, ways = f.flood, f.marks, f.state, f.step, f.ways
+    found, state, steps, straight = f.flood, f.state, f.step, min(f.ways, f.diagonals)
     found[0] = seed
-    marks[seed] |= SEEN
-    count, done, until = 1, 0, out_tick(f, seed)
+    state[seed] |= GATHERED
+    count, done, done_diagonally, until = 1, 0, 0, out_tick(f, seed)
     proved = f.largest == 1
-    while done < count and not proved:
-        cell = found[done]
-        done += 1
-        for way in range(ways):
+    while done_diagonally < count and not proved:
+        if done < count:
+            cell = found[done]
+            first, stop = 0, straight
+            done += 1
+        else:  # seldom needed
+            cell = found[done_diagonally]
+            first, stop = straight, f.ways
+            done_diagonally += 1
+        for way in range(first, stop):
             other = cell + steps[way]
-            if state[other] & ALIGHT and not marks[other] & SEEN:
+            if state[other] & (GATHERED | ALIGHT) == ALIGHT and out_tick(f, other) > horizon:
                 out = out_tick(f, other)
                 if trusting and not state[other] & SMALL and out - f.margin[other] > horizon:
                     until, proved = min(until, out - f.margin[other]), True
                     break
-                if out > horizon:
-                    marks[other] |= SEEN
-                    found[count] = other
-                    count, until = count + 1, min(until, out)
-                    if count == f.largest:
-                        proved = True
-                        break
+                state[other] |= GATHERED
+                found[count] = other
+                count, until = count + 1, min(until, out)
+                if count == f.largest:
+                    proved = True
+                    break
     for index in range(count):
-        marks[found[index]] &= ~SEEN
+        state[found[index]] ^= GATHERED
     return count, until if proved else 0
 
 
@@ -132,21 +137,33 @@ def measure(f: Field, seed: int) -> None:
             recount_small_neighbours(f, cell)
 
 
-@kernel()
-def renew(f: Field, seed: int, horizon: int) -> int:
-    """Try for a proof that outlasts `horizon`, for a cell in a blaze of the largest class. Returns how long it has."""
-    count, until = flood(f, seed, horizon, True)
-    for index in range(count if until else 0):
-        cell = f.flood[index]
-        if not f.state[cell] & SMALL and until > proved_until(f, cell):
-            f.margin[cell] = out_tick(f, cell) - until
-    return proved_until(f, seed)
+@kernel(inline=True)
+def share_proof(f: Field, cell: int, until: int) -> None:
+    """Give a cell a proof, if that is better than its own."""
+    f.margin[cell] = min(f.margin[cell], max(out_tick(f, cell) - until, 0))
 
 
 @kernel(inline=True)
-def guard(f: Field, cell: int, until: int) -> None:
+def guard(f: Field, cell: int) -> None:
     f.state[cell] |= GUARDED
-    push(f, CHECKS + (until & (WHEEL - 1)), cell)
+    push(f, CHECKS + (max(proved_until(f, cell), f.tick) & (WHEEL - 1)), cell)
+
+
+@kernel()
+def renew(f: Field, cell: int, needed: int) -> None:
+    """Prove until a tick the size of a new cell's blaze, which is of the largest class; or else guard the cell."""
+    if needed <= out_tick(f, cell):
+        for way in range(f.ways):
+            if f.state[cell + f.step[way]] & ALIGHT:
+                share_proof(f, cell, proved_until(f, cell + f.step[way]))
+        if proved_until(f, cell) < needed:
+            ahead = (out_tick(f, cell) - f.tick) * 13 >> 4  # the newest cells make the proof that lasts longest
+            count, until = flood(f, cell, max(needed - 1, f.tick + ahead), True)
+            for index in range(count if until else 0):
+                if not f.state[f.flood[index]] & SMALL:
+                    share_proof(f, f.flood[index], until)
+    if proved_until(f, cell) < needed:
+        guard(f, cell)
 
 
 @kernel(inline=True)
@@ -157,9 +174,17 @@ def fuel_beside_until(f: Field, cell: int) -> int:
         other = cell + f.step[way]
         if f.state[other] & READY:
             last = max(last, f.when[other])
-            if f.touched_count and f.marks[other] & TOUCHED:  # it is about to be re-timed
-                return UNREACHED
     return last >> DETAIL_BITS
+
+
+@kernel(inline=True)
+def guard_sources(f: Field, target: int) -> None:
+    """A cell that has been re-timed may wait longer than its burning neighbours reckoned."""
+    waits = f.when[target] >> DETAIL_BITS
+    for way in range(f.ways):
+        source = target - f.step[way]
+        if f.state[source] & (ALIGHT | GUARDED) == ALIGHT and proved_until(f, source) << TICK_BITS < waits:
+            guard(f, source)
 
 
 @kernel(inline=True)
@@ -190,10 +215,13 @@ def settle(f: Field) -> None:
         if needed and (sentinel or unproved(f, cell)):
             measure(f, cell)
         if needed > proved_until(f, cell) << TICK_BITS:
-            guard(f, cell, proved_until(f, cell))
+            guard(f, cell)
     for index in range(f.touched_count):
         cell = f.touched[index]
+        if compiled():
+            fetch_around(f, f.touched[min(index + AHEAD, f.touched_count - 1)])
         f.marks[cell] &= ~TOUCHED
         if f.state[cell] & READY:
             retime(f, cell)
+            guard_sources(f, cell)
     f.doubted_count = f.touched_count = 0

@@ -5,6 +5,7 @@ reference counts, no wrap-around and no checks. Both read as Python-sized intege
 """
 
 import ctypes
+import io
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -35,6 +36,11 @@ def column(dtype: str, *, table: str = "", offset: int = 0, grows: bool = False)
     return cast(memoryview, Column(np.dtype(dtype), table, offset, grows))
 
 
+def _zeroes(size: int) -> NDArray[np.uint8]:
+    """NumPy asks Linux for huge pages from 4 MiB on, and in a virtual machine those slow a large fire by a third."""
+    return np.zeros(size, np.uint8) if size < 1 << 22 else np.frombuffer(io.BytesIO(bytes(size)).getbuffer(), np.uint8)
+
+
 class Memory(ctypes.Structure):
     """Base of a `@layout` class. Every table starts empty; `allocate` gives it rows."""
 
@@ -56,7 +62,7 @@ class Memory(ctypes.Structure):
 
     def allocate(self, table: str, rows: int) -> None:
         """Give a table this many rows, keeping those it has and zeroing the rest."""
-        block = np.zeros((rows or 1) * self.row_bytes[table], np.uint8)
+        block = _zeroes((rows or 1) * self.row_bytes[table])
         if (old := self._tables.get(table)) is not None:
             block[: len(old)] = old[: len(block)]
         self._tables[table], (address, length), width = block, self._words[table], self.row_bytes[table]

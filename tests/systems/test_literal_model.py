@@ -56,8 +56,8 @@ def give(commands, target):
         getattr(target, name)(*arguments)
 
 
-def check_against_model(seed, width=16, height=13, ticks=60):
-    sim, script = make(seed, width, height), random_script(seed, width, height, ticks)
+def check_against_model(seed, width=16, height=13, ticks=60, script=None):
+    sim, script = make(seed, width, height), script or random_script(seed, width, height, ticks)
     model, caught = LiteralModel(width, height, sim.grid, sim.rules), 0
     for tick in range(ticks):
         give(script.get(tick, ()), sim)
@@ -93,3 +93,15 @@ def test_digests_are_the_same_with_and_without_numba(seed):
     compiled = digests()
     with ef.use_numba(False):
         assert digests() == compiled
+
+
+def even_ground(seed):
+    """Few changes to a map of one fuel, so that most cells skip the crossings that their sources have beaten."""
+    script = random_script(seed, 30, 26, 45)
+    grass = ("set_fuel", ("grass", list(np.ndindex(30, 26))))
+    return {0: [grass, *script[0][-7:]]} | {t: script[t] for t in script if t % 5 == 4}
+
+
+@pytest.mark.parametrize("seed", range(300, 306))
+def test_the_kernel_agrees_with_the_model_in_the_heart_of_a_large_fire(seed):
+    assert check_against_model(seed, 30, 26, 45, even_ground(seed)) > 100
