@@ -41,7 +41,7 @@ class Chronicle:
     def add(self, sim: Simulation, events: Iterable[Event]) -> None:
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
         for event in events:
-            if isinstance(event, _CAUSES):
+            if type(event) in _CAUSES:
                 if not isinstance(event, SparkFlew) or event.flame:
                     self._causes.append(event)
                     del self._causes[:-CAUSES_KEPT]

@@ -48,5 +48,5 @@ def danger(world: World, window: Window) -> NDArray[np.uint8]:
             np.maximum.at(levels, patch.among(cells), np.uint8(level))
     rows: NDArray[np.uint8] = patch.rows(levels, window)
     if smoke.reaches(choking := world.rules.smoke.choking):
-        np.maximum(rows, smoke.trapped(window, choking) * np.uint8(HOT), out=rows)
+        np.maximum(rows, (smoke.trapped(window) >= choking).view(np.uint8) * HOT, out=rows)
     return rows

@@ -74,7 +74,7 @@ class GearSaves(System):
     def expose(self, entity: int, hazard: Hazard, blame: int) -> None:
         """Make every item of a living creature save, unless it is alight already."""
         world, gear = self.world, self._worn.get(entity)
-        if not gear or entity not in self.vitals.living:
+        if not (gear and gear.items and entity in self.vitals.living):
             return
         burning, failures, caught = self.burning(entity), {}, False
         rule, now, materials = f"{hazard}_save", world.now, world.rules.materials

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sized
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from ..components.fire import Blame, Moment, Moments, TorchFailed, TorchLit, from_blame
 from ..rules.errors import EmberfieldError
@@ -16,7 +19,7 @@ from .ground import LASTING
 from .world import System, World
 
 
-class Flame(NamedTuple):
+class Flame(Struct, frozen=True, gc=False):
     fills: Moment
     lasts: Moments
     """Its whole torch time at today's moisture."""
@@ -143,7 +146,7 @@ class Ignition(System):
         return min(self._filling, default=NOT_DUE)
 
     def save(self) -> Any:
-        return [[*self.world.grid.point(cell), *flame] for cell, flame in sorted(self.flames.items())] or None
+        return [[*self.world.grid.point(cell), *astuple(self.flames[cell])] for cell in sorted(self.flames)] or None
 
     def load(self, data: Any) -> None:
         now = self.world.tick << TICK_BITS

@@ -30,6 +30,8 @@ class Smoke(System):
         self.field, self.rules = world.ground.field, world.rules.smoke
         self.active = False
         """Whether there is any smoke indoors, or any fire to make it."""
+        self._seen: tuple[Window, NDArray[np.uint8]] | None = None
+        """What `trapped` last gave, until the smoke moves."""
         self._halls = self.field.arrays["halls"].reshape(self.field.halls_down, self.field.halls_across)
         world.building_listeners.append(self._rebuilt)
         world.system(Doors).listeners.append(self._door_swung)
@@ -96,7 +98,7 @@ class Smoke(System):
     def _redivide(self, blocks: Any) -> None:
         self.field.fill("batch_cell", blocks)
         redivide(self.field, self.haze, len(blocks))
-        self.active = self.haze.smoky_count > 0
+        self.active, self._seen = self.haze.smoky_count > 0, None
 
     def _add_sources(self, cells: NDArray[Any]) -> None:
         if len(cells):
@@ -110,7 +112,7 @@ class Smoke(System):
             field.smoking = False
             self._add_sources(field.arrays["caught"][: field.caught_count])
         if self.active and self.world.tick % self.rules.step_ticks == 0:
-            self.active = drift(field, self.haze) > 0
+            self.active, self._seen = drift(field, self.haze) > 0, None
 
     def due(self) -> int:
         step, haze = self.rules.step_ticks, self.active and self.haze
@@ -130,29 +132,25 @@ class Smoke(System):
         """Whether any trapped smoke may be so dense."""
         return self.active and min(self.haze.densest >> FINE_BITS, 255) >= density
 
-    def _by_pocket(self, values: NDArray[Any], window: Window) -> NDArray[Any]:
-        rows: NDArray[Any] = values.take(self.world.grid.rows(self.haze.arrays["pocket"], window))
-        return rows
-
-    def trapped(self, window: Window, least: int) -> NDArray[np.bool_]:
-        """Where the indoor smoke is at least as dense as it `reaches`, indexed [y, x]."""
-        return self._by_pocket(self.haze.arrays["density"][: self.haze.rows] >= least << FINE_BITS, window)
+    def trapped(self, window: Window) -> NDArray[np.uint8]:
+        """The indoor smoke, indexed [y, x], when it `reaches` any density. Do not change it."""
+        if not self._seen or self._seen[0] != window:
+            levels = np.minimum(self.haze.arrays["density"][: self.haze.rows] >> FINE_BITS, 255).astype(np.uint8)
+            self._seen = window, levels.take(self.world.grid.rows(self.haze.arrays["pocket"], window))
+        return self._seen[1]
 
     def density(self, window: Window) -> NDArray[np.uint8]:
         """All the smoke."""
         patch = patch_over(self.world, window, PLUME_MARGIN)
         paint_smoke(patch, self.rules)
         rows: NDArray[np.uint8] = patch.rows(patch.picture(), window)
-        if self.reaches(1):
-            levels = np.minimum(self.haze.arrays["density"][: self.haze.rows] >> FINE_BITS, 255).astype(np.uint8)
-            np.maximum(rows, self._by_pocket(levels, window), out=rows)
-        return rows
+        return np.maximum(rows, self.trapped(window), out=rows) if self.reaches(1) else rows
 
     def at_least(self, window: Window, density: int) -> NDArray[np.bool_]:
         patch = patch_over(self.world, window, PLUME_MARGIN)
         paint_smoke(patch, self.rules, density)
         rows = patch.rows(patch.picture(), window).view(np.bool_)
-        return rows | self.trapped(window, density) if self.reaches(density) else rows
+        return rows | (self.trapped(window) >= density) if self.reaches(density) else rows
 
     def save(self) -> Any:
         count = list_smoke(self.field, self.haze) if self.active else 0

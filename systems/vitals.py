@@ -82,7 +82,7 @@ class Vitals(System):
                 world.emit(Unharmed(world.now, entity, kind, rolls))
             return 0
         health, by = self._healths[entity], from_blame(blame)[0]
-        hp = max(health.hp - amount, 0)
+        hp = health.hp - amount if health.hp > amount else 0
         world.put(entity, Health(hp, health.max_hp))
         world.emit(Damaged(world.now, entity, amount, kind, by, hp, rolls))
         if not hp:

@@ -152,15 +152,18 @@ class World:
         if self.population + entities > MAX_ENTITIES or self.next_entity + entities >= 1 << 30:
             raise EmberfieldError(f"a simulation holds at most {MAX_ENTITIES:,} entities")
 
+    def _make(self, entity: int, components: Sequence[Component]) -> None:
+        esper._entity_count = itertools.count(entity)  # esper has no public way to choose an id
+        esper.create_entity(*components)
+        self.population += 1
+
     def create(self, entities: Sequence[tuple[int, Sequence[Component]]]) -> None:
         """Make entities with given ids, so that esper's ids are ours, after a load too."""
         columns: defaultdict[type[Component], dict[int, Component]] = defaultdict(dict)
         for entity, components in entities:
-            esper._entity_count = itertools.count(entity)  # esper has no public way to choose an id
-            esper.create_entity(*components)
+            self._make(entity, components)
             for component in components:
                 columns[type(component)][entity] = component
-        self.population += len(entities)
         for kind in sorted(columns, key=attrgetter("__name__")):
             self._holders[kind].update(columns[kind])
             for watcher in self._watchers[kind]:
@@ -170,7 +173,7 @@ class World:
     def spawn(self, *components: Component) -> int:
         entity = self.next_entity
         self.next_entity += 1
-        self.create([(entity, ())])
+        self._make(entity, ())
         for component in components:
             self.put(entity, component)
         return entity
@@ -179,7 +182,11 @@ class World:
         kind = type(component)
         holders = self._holders[kind]
         old, holders[entity] = holders.get(entity), component
-        esper.add_component(entity, component)
+        if old is None:
+            esper.add_component(entity, component)
+        else:  # esper has no public way to replace one, and adding it again takes three times as long
+            esper._entities[entity][kind] = component
+            esper.clear_cache()
         for watcher in self._watchers[kind]:
             watcher(entity, old, component)
 
@@ -248,9 +255,10 @@ class World:
 
     def roll(self, dice: str, subject: int, rule: str, modifier: int = 0) -> Roll:
         count, sides, bonus = parse(dice)
-        faces: tuple[int, ...] = ()
-        for _ in range(count):
-            faces += (self.die(sides, subject, rule),)
+        if count == 1:
+            face = self.die(sides, subject, rule)
+            return Roll(rule, dice, (face,), face + bonus + modifier)
+        faces = tuple([self.die(sides, subject, rule) for _ in range(count)])
         return Roll(rule, dice, faces, sum(faces) + bonus + modifier)
 
     def check(self, subject: int, rule: str, score: int, modifier: int = 0) -> Roll:

@@ -122,12 +122,15 @@ class Bridge(Level):
         if not isinstance(actors, Iterable):
             raise EmberfieldError(f"expected a list of Actors, got {actors!r:.60}")
         by_key, width, height = self._cast.by_key, self.sim.width, self.sim.height
-        seen, moved, dressed, new = set(), [], [], []
+        seen, stable, moved, dressed, new = set(), None, [], [], []
         for actor in actors:
             if not isinstance(actor, Actor):
                 raise EmberfieldError(f"expected an Actor(key, x, y, hp, max_hp), got {actor!r:.60}")
             try:
-                key, path = identity(actor.key), None
+                key = actor.key
+                if type(key) is not stable:  # most games have one kind of key
+                    key = identity(key)
+                    stable = type(key) if key is actor.key else None
                 if key in seen or key is None:
                     raise EmberfieldError("None cannot be a key" if key is None else "it is listed twice")
                 seen.add(key)
@@ -135,15 +138,16 @@ class Bridge(Level):
                 if not (whole := type(x) is type(y) is type(hp) is type(max_hp) is int):  # NumPy's, perhaps
                     x, y, hp, max_hp = said = to_plain(said)
                     whole = type(x) is type(y) is type(hp) is type(max_hp) is int
-                usual = whole and 0 <= x < width and 0 <= y < height and 0 <= hp <= max_hp <= MOST_HP
+                usual, path = whole and 0 <= x < width and 0 <= y < height and 0 <= hp <= max_hp <= MOST_HP, None
                 if not (usual and max_hp and actor.path is None):
                     said, path = self._check(actor)
+                    x, y, hp, max_hp = said
                 role, looks = by_key.get(key), (actor.name, tuple(actor.gear), tuple(actor.traits))
                 if role is None or not role.present:
                     new.append((said, actor.key, looks, self._dress(looks)))
                     continue
                 if said != role.said or path:
-                    moved.append((role.entity, *said, path))
+                    moved.append((role.entity, x, y, hp, max_hp, path))
                 if looks != role.looks:
                     dressed.append((role.entity, role, looks, self._dress(looks)))
             except (EmberfieldError, TypeError) as error:

@@ -62,9 +62,9 @@ class ActorCommands(Subject):
         campfires, trace, put = world.system(Campfires).burning, world.system(Movement).trace, world.put
         neighbours, state, starts = {0, *grid.steps}, field.state, world.roster.row_starts
         for entity, x, y, hp, max_hp, path in rows:
-            if healths[entity] != (health := Health(hp, max_hp)):
+            if (health := healths[entity]).hp != hp or health.max_hp != max_hp:
                 before: dict[type[Component], Component] = world.components(entity)
-                put(entity, health)
+                put(entity, Health(hp, max_hp))
                 world.system(Vitals).changed(entity, before)
             start, end = cells[entity], starts[y] + x
             if path is None and end - start not in neighbours:

@@ -95,7 +95,8 @@ class Layers(GroundLayers):
             raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {shape}")
         base = base.astype(np.int8) if base.dtype.kind == "b" else base
         costs, top = _danger_costs(self._subject._world.rules.display.danger_costs, base.dtype)
-        extra = grid.ordered(costs.take(grid.ordered(self.danger)))
+        # NumPy is several times quicker with arrays that lie the same way in memory.
+        extra = costs.take(self.danger.T).T if base.flags.f_contiguous else costs.take(self.danger)
         extra *= base > 0
         raised: NDArray[Any] = np.minimum(base, top - extra)
         raised += extra

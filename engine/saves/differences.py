@@ -62,7 +62,7 @@ def _entities(first: State, second: State) -> Iterator[Difference]:
 
 
 def _flames(data: Any, setup: Setup) -> dict[Point, Any]:
-    return {(x, y): {"small_flame": dict(zip(Flame._fields, flame, strict=True))} for x, y, *flame in data}
+    return {(x, y): {"small_flame": dict(zip(Flame.__struct_fields__, flame, strict=True))} for x, y, *flame in data}
 
 
 def _smoke(data: Any, setup: Setup) -> dict[Point, Any]:
