@@ -13,6 +13,7 @@ from . import sandbox
 from .playthrough import Playthrough
 
 SNAPSHOT, RECORDING = ".snapshot", ".recording"
+SAVED = (SNAPSHOT, RECORDING, ".efs", ".efr")
 SANDBOXES = {
     "sandbox": ("Sandbox", "Fresh land, and nothing alight yet. Take the torch to it, or any other tool."),
     "sandbox_hex": ("Sandbox on hexes", "The same kind of land on a grid of hexes."),
@@ -22,7 +23,7 @@ SANDBOXES = {
 def _is_saved(source: str) -> bool:
     """By its name, or by starting with a msgpack map, as no text does."""
     with suppress(OSError, ValueError), open(source, "rb") as file:
-        return source.endswith((SNAPSHOT, RECORDING)) or b"\x80" <= file.read(1) <= b"\x8f"
+        return source.lower().endswith(SAVED) or b"\x80" <= file.read(1) <= b"\x8f"
     return False
 
 
@@ -46,7 +47,7 @@ def open_playthrough(source: str, seed: int | None = None, land: tuple[int, int]
 
 def openable(folder: Path) -> list[Path]:
     """The files that the demo might open, newest first."""
-    found = [path for suffix in (SNAPSHOT, RECORDING, ".toml") for path in folder.glob(f"*{suffix}") if path.is_file()]
+    found = [path for suffix in (*SAVED, ".toml") for path in folder.glob(f"*{suffix}") if path.is_file()]
     return sorted((path for path in found if path.name != "pyproject.toml"), key=os.path.getmtime, reverse=True)
 
 

@@ -56,14 +56,21 @@ class Haze(Memory):
 
 @kernel(inline=True)
 def corner_of(f: Field, block: int) -> int:
-    """A block's first cell. Its later lines start `line * f.pitch + 1 >> 1` on, and may run over the map's edge."""
     return (block // f.blocks_across - 1) * f.pitch * (SIDE >> 1) + (block % f.blocks_across - 1 << BLOCK_BITS)
 
 
 @kernel(inline=True)
-def width_of(f: Field, block: int) -> int:
-    """The last block of a row may be narrow."""
-    return min(SIDE, (f.pitch >> 1) - (block % f.blocks_across - 1 << BLOCK_BITS))
+def top_line(f: Field, block: int) -> tuple[int, int]:
+    """Where a block's first line starts and stops. The last block of a row may be narrow."""
+    corner = corner_of(f, block)
+    return corner, corner + min(SIDE, (f.pitch >> 1) - (block % f.blocks_across - 1 << BLOCK_BITS))
+
+
+@kernel(inline=True)
+def along(f: Field, h: Haze, top: tuple[int, int], line: int) -> range:
+    """The cells in one line of a block, as far as the field goes."""
+    down = line * f.pitch + 1 >> 1
+    return range(top[0] + down, min(top[1] + down, h.cells))
 
 
 @kernel()
@@ -93,15 +100,13 @@ def new_pocket(f: Field, h: Haze, block: int, seed: int) -> None:
 @kernel()
 def divide(f: Field, h: Haze, block: int) -> None:
     """Find the pockets of a block."""
-    pocket, solid, corner, width = h.pocket, f.solid, corner_of(f, block), width_of(f, block)
+    pocket, solid, top = h.pocket, f.solid, top_line(f, block)
     for line in range(SIDE):
-        first = corner + (line * f.pitch + 1 >> 1)
-        for cell in range(first, min(first + width, h.cells)):
+        for cell in along(f, h, top, line):
             if not pocket[cell] and not solid[cell] and confined(f, cell):
                 pocket[cell] = UNSORTED
     for line in range(SIDE):
-        first = corner + (line * f.pitch + 1 >> 1)
-        for cell in range(first, first + width):
+        for cell in along(f, h, top, line):
             if pocket[cell] == UNSORTED:
                 new_pocket(f, h, block, cell)
 
@@ -131,12 +136,10 @@ def add_link(f: Field, h: Haze, row: int, beyond: int) -> None:
 
 @kernel()
 def find_links(f: Field, h: Haze, row: int) -> None:
-    pocket, step, ways, corner = h.pocket, f.step, min(f.ways, f.diagonals), corner_of(f, h.block[row])
-    width = width_of(f, h.block[row])
+    pocket, step, ways, top = h.pocket, f.step, min(f.ways, f.diagonals), top_line(f, h.block[row])
     h.openings[row] = h.links[row] = 0
     for line in range(SIDE):
-        first = corner + (line * f.pitch + 1 >> 1)
-        for cell in range(first, first + width):
+        for cell in along(f, h, top, line):
             for way in range(ways if pocket[cell] == row else 0):
                 if pocket[cell + step[way]] != row and not f.solid[cell + step[way]]:
                     add_link(f, h, row, cell + step[way])
@@ -171,11 +174,9 @@ def add_sources(f: Field, h: Haze, count: int) -> int:
 @kernel()
 def smoulder(f: Field, h: Haze, row: int) -> None:
     """Add the smoke of a pocket's burning cells. The last of them in reading order takes the blame."""
-    alight, last, pocket, state, pitch, corner = 0, 0, h.pocket, f.state, f.pitch, corner_of(f, h.block[row])
-    width = width_of(f, h.block[row])
+    alight, last, pocket, state, top = 0, 0, h.pocket, f.state, top_line(f, h.block[row])
     for line in range(SIDE):
-        first = corner + (line * pitch + 1 >> 1)
-        for cell in range(first, min(first + width, h.cells)):
+        for cell in along(f, h, top, line):
             if state[cell] & ALIGHT and pocket[cell] == row:
                 alight, last = alight + 1, cell
     h.density[row] = min(h.density[row] + alight * h.output // h.size[row], DENSEST)
@@ -274,19 +275,19 @@ def unlink_round(f: Field, h: Haze, block: int) -> None:
 
 @kernel()
 def redivide_block(f: Field, h: Haze, block: int) -> None:
-    was, corner, width = SIDE * SIDE, corner_of(f, block), width_of(f, block)  # `new_pocket` has the scratch below
+    top, was = top_line(f, block), SIDE * SIDE  # `new_pocket` has the scratch below
     for line in range(SIDE):
-        first = corner + (line * f.pitch + 1 >> 1)
-        for across in range(width):
-            row, h.pocket[first + across] = h.pocket[first + across], 0
-            h.scratch[was + line * SIDE + across] = h.density[row] << 31 | h.blame[row] if row else 0
+        for cell in along(f, h, top, line):
+            row, h.pocket[cell] = h.pocket[cell], 0
+            h.scratch[was] = h.density[row] << 31 | h.blame[row] if row else 0
+            was += 1
             if row and h.size[row]:
                 dissolve(h, row)
-    fresh = h.smoky_count
+    fresh, was = h.smoky_count, SIDE * SIDE
     for line in range(SIDE):
-        first = corner + (line * f.pitch + 1 >> 1)
-        for cell in range(first, min(first + width, h.cells)):
-            smoke = h.scratch[was + line * SIDE + cell - first]
+        for cell in along(f, h, top, line):
+            smoke = h.scratch[was]
+            was += 1
             if f.state[cell] & ALIGHT:
                 add_source(f, h, cell)
             row = pocket_of(f, h, cell) if smoke else 0

@@ -1,7 +1,6 @@
 """A level in JSON's types, for games that do not pickle."""
 
 import base64
-import zlib
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
@@ -12,6 +11,7 @@ from ...components.creature import Gear, Item
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table, convert, to_plain
 from ..chronicle import Chronicle
+from ..saves.packing import deflate, inflate
 from ..simulation import Simulation
 from .cast import Cast, Role
 from .level import Level
@@ -31,7 +31,7 @@ class _SavedLevel(Table, frozen=True):
     format: Literal[1]
     snapshot: str
     laid: str
-    """Each tile's place in `grounds`, as 32-bit integers in reading order, deflated. Both of these are base 64."""
+    """Each tile's place in `grounds`, as 32-bit integers in reading order, compressed. Both of these are base 64."""
     roofed: bool
     grounds: list[tuple[str, str, bool, str | None, list[Any]]]
     things: list[tuple[int, int, int]]
@@ -49,7 +49,7 @@ def dump_level(level: Level, cast: Cast, chronicle: Chronicle, key_id: Callable[
         roles.append(_SavedRole(saved_as, role.entity, role.present, role.culprit, role.looks, role.kinds))
     if len({role.key for role in roles}) < len(roles):
         raise EmberfieldError("to_json: key_id gives two actors the same id")
-    blobs = level.sim.to_bytes(), zlib.compress(level._laid.astype("<i4").tobytes())
+    blobs = level.sim.to_bytes(), deflate(level._laid.astype("<i4").tobytes())
     snapshot, laid = (base64.b64encode(blob).decode() for blob in blobs)
     things = [(*point, entity) for point, entity in level._things.items()]
     saved = _SavedLevel(1, snapshot, laid, level._roofed, to_plain(level._grounds), things, roles, chronicle.dump())
@@ -61,9 +61,9 @@ def load_level(level: Level, chronicle: Chronicle, data: Mapping[str, Any]) -> C
     saved = convert(to_plain(data, "from_json"), _SavedLevel, "from_json")
     try:
         sim = level.sim = Simulation.from_bytes(base64.b64decode(saved.snapshot))
-        laid = zlib.decompressobj().decompress(base64.b64decode(saved.laid), 4 * sim.width * sim.height)
+        laid = inflate(base64.b64decode(saved.laid), 4 * sim.width * sim.height, "from_json: laid")
         level._laid = np.frombuffer(laid, "<i4").reshape(sim.height, sim.width).astype(np.int32)
-    except (ValueError, zlib.error) as error:
+    except ValueError as error:
         raise EmberfieldError(f"from_json: the level is damaged: {error}") from None
     level._roofed, level._things = saved.roofed, {(x, y): entity for x, y, entity in saved.things}
     level._grounds = [

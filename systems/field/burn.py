@@ -38,7 +38,7 @@ from .layout import (
     WHEEL,
     Field,
 )
-from .queue import AHEAD, CHUNK, fetch_around, first_entry, push, release, take
+from .queue import AHEAD, CHUNK, entries, fetch_around, push, release, take, upcoming
 from .sizes import out_tick, proved_until, recount, recount_small_neighbours, renew, settle, share_proof
 from .usual import reach_out_as_usual
 
@@ -138,10 +138,10 @@ def arrive(f: Field, slot: int) -> None:
     end, count = take(f, place), f.caught_count
     while end:
         reserve(f, f.caught, count + CHUNK)
-        for index in range(first_entry(end), end):
+        for index in entries(end):
             cell = f.pool[index]
             if compiled():
-                fetch_around(f, f.pool[min(index + AHEAD, end - 1)])
+                fetch_around(f, upcoming(f, end, index + AHEAD))
             if f.state[cell] & READY:
                 arrival = f.when[cell]
                 due = (arrival >> DETAIL_BITS) - 1 >> f.slot_bits
@@ -180,10 +180,10 @@ def burn_out(f: Field) -> None:
     end, count = take(f, place), f.went_out_count
     while end:
         reserve(f, f.went_out, count + CHUNK)
-        for index in range(first_entry(end), end):
+        for index in entries(end):
             cell = f.pool[index]
             if compiled():
-                prefetch(states, f.pool[min(index + 4 * AHEAD, end - 1)])
+                prefetch(states, upcoming(f, end, index + 4 * AHEAD))
             state = states[cell]
             if state & ALIGHT:
                 due = out_tick(f, cell)
@@ -205,7 +205,7 @@ def burn_out(f: Field) -> None:
 def check_proofs(f: Field) -> None:
     end = take(f, CHECKS + (f.tick & (WHEEL - 1)))
     while end:
-        for index in range(first_entry(end), end):
+        for index in entries(end):
             cell = f.pool[index]
             if f.state[cell] & GUARDED:
                 f.state[cell] ^= GUARDED

@@ -31,7 +31,7 @@ from .layout import (
     WHEEL,
     Field,
 )
-from .queue import AHEAD, empty, fetch_around, first_entry, push
+from .queue import AHEAD, earlier, empty, entries, fetch_around, push, upcoming
 from .sizes import out_tick, post_sentinels, recount, recount_small_neighbours, settle
 
 
@@ -146,18 +146,18 @@ def touch_front(f: Field) -> int:
     for slot in range(WHEEL):
         end = f.heads[ARRIVALS + slot]
         while end:
-            for index in range(first_entry(end), end):
+            for index in entries(end):
                 if compiled():
-                    fetch_around(f, f.pool[min(index + AHEAD, end - 1)])
-                    prefetch(f.marks, f.pool[min(index + AHEAD, end - 1)])
+                    fetch_around(f, upcoming(f, end, index + AHEAD))
+                    prefetch(f.marks, upcoming(f, end, index + AHEAD))
                 touch(f, f.pool[index])
-            end = f.pool[first_entry(end) - 1]
+            end = earlier(f, end)
         end = f.heads[CHECKS + slot]
         while end:
-            for index in range(first_entry(end), end):
+            for index in entries(end):
                 if f.state[f.pool[index]] & GUARDED:
                     touch_around(f, f.pool[index])
-            end = f.pool[first_entry(end) - 1]
+            end = earlier(f, end)
     return f.touched_count
 
 
@@ -179,14 +179,14 @@ def gather_alight(f: Field) -> int:
     for slot in range(BURN_OUTS, BURN_OUTS + WHEEL):
         end = f.heads[slot]
         while end:
-            for index in range(first_entry(end), end):
+            for index in entries(end):
                 if compiled():
-                    prefetch(state, f.pool[min(index + 4 * AHEAD, end - 1)])
+                    prefetch(state, upcoming(f, end, index + 4 * AHEAD))
                 if state[f.pool[index]] & (GATHERED | ALIGHT) == ALIGHT:
                     state[f.pool[index]] |= GATHERED
                     f.batch_cell[count] = f.pool[index]
                     count += 1
-            end = f.pool[first_entry(end) - 1]
+            end = earlier(f, end)
     for index in range(count):
         state[f.batch_cell[index]] ^= GATHERED
     return count

@@ -3,7 +3,7 @@
 from ..native import Memory, column, entry, kernel, layout, reserve, scalar
 from .burn import point_of
 from .layout import WHEEL, Field
-from .queue import first_entry
+from .queue import earlier, entries
 
 TILE_BITS = 4
 WANTED, COPIED, SURROUNDED = 1, 2, 4
@@ -69,9 +69,9 @@ def want_calendars(f: Field, t: Tiles) -> int:
     for slot in range(3 * WHEEL):
         end = f.heads[slot]
         while end:
-            for index in range(first_entry(end), end):
+            for index in entries(end):
                 want(f, t, f.pool[index])
-            end = f.pool[first_entry(end) - 1]
+            end = earlier(f, end)
     return 0
 
 

@@ -43,9 +43,21 @@ def push(f: Field, slot: int, cell: int) -> None:
 
 
 @kernel(inline=True)
-def first_entry(end: int) -> int:
-    """Where the entries start in the chunk whose entries stop at `end`."""
-    return ((end - 1) & -CHUNK) + 1
+def entries(end: int) -> range:
+    """Where in the pool the entries are, of the chunk whose entries stop at `end`."""
+    return range((end - 1 & -CHUNK) + 1, end)
+
+
+@kernel(inline=True)
+def upcoming(f: Field, end: int, index: int) -> int:
+    """A cell to fetch: the one at an index or, past the chunk's end, its last."""
+    return f.pool[min(index, end - 1)]
+
+
+@kernel(inline=True)
+def earlier(f: Field, end: int) -> int:
+    """The end of the chunk before."""
+    return f.pool[end - 1 & -CHUNK]
 
 
 @kernel(inline=True)
@@ -59,7 +71,7 @@ def take(f: Field, slot: int) -> int:
 @kernel(inline=True)
 def release(f: Field, end: int) -> int:
     """Free a chunk that has been read, and return the end of the one before."""
-    chunk = first_entry(end) - 1
+    chunk = end - 1 & -CHUNK
     link = f.pool[chunk]
     f.pool[chunk] = f.pool_free
     f.pool_free = chunk

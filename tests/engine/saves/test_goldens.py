@@ -1,6 +1,8 @@
 """The engine still plays its golden recordings. To rewrite them: EMBERFIELD_UPDATE_GOLDENS=1 pytest this file."""
 
+import json
 import os
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -187,3 +189,29 @@ def test_the_files_of_format_one_still_open_and_agree():
     final = assert_replays(folder / "recording.efr")
     assert final.digest() == sim.digest()
     assert final.advance(20) == sim.advance(20)
+
+
+CAST = [ef.Actor("orc", 1, 0, 30, 30, "the orc", (ef.Item("cloak", "cloth"),), (ef.Abilities(wisdom=1),))]
+
+
+def write_bridge_files(folder):
+    fire = ef.Bridge([",,,,+", ",,,,#"], {",": "grass", "#": "wall", "+": ef.Ground("bare", thing=(ef.Door(),))})
+    fire.ignite(0, 0, by="hero")
+    fire.turn(CAST, ticks=8)
+    (folder / "bridge.json").write_text(json.dumps(fire.to_json()))
+    (folder / "bridge.pickle").write_bytes(pickle.dumps(fire))
+
+
+def test_the_bridges_of_format_one_still_open_and_agree():
+    folder = GOLDENS / "format1"
+    if os.environ.get(UPDATE_SWITCH) == "1" and not (folder / "bridge.json").exists():
+        write_bridge_files(folder)
+    pickled = pickle.loads((folder / "bridge.pickle").read_bytes())
+    from_json = ef.Bridge.from_json(json.loads((folder / "bridge.json").read_text()))
+    assert (pickled.sim.tick, pickled.sim.digest()) == (8, from_json.sim.digest())
+    assert pickled.story("orc") == from_json.story("orc") != []
+    hits = pickled.turn(CAST, ticks=3).damage
+    assert hits == from_json.turn(CAST, ticks=3).damage
+    assert {(hit.actor, hit.by) for hit in hits} == {("orc", "hero")}
+    pickled.set_tile(4, 0, "grass")
+    assert not pickled.sim.each(ef.Door)
