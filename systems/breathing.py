@@ -41,7 +41,8 @@ class Breathing(System):
     def _in_smoke(self, crowd: Crowd) -> tuple[set[int], set[int]]:
         """Those who are in smoke, and those of them for whom it is too thick to breathe."""
         inside: set[int] = set()
-        for patch, group in patches(self.world, crowd, PLUME_MARGIN) if self.world.ground.field.alight else ():
+        burning = self.world.ground.field.alight
+        for patch, group in patches(self.world, crowd, PLUME_MARGIN, or_wider=True) if burning else ():
             paint_smoke(patch, self.rules, self.rules.noticed)
             inside.update(group.picks(pick_painted(patch.boards, group)))
         if not self.smoke.active:

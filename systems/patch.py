@@ -189,10 +189,11 @@ def patch_over(world: World, window: Window, margin: int, spares: int = 0) -> Pa
     return patch
 
 
-def patches(world: World, crowd: Crowd, margin: int) -> Iterator[tuple[Patch, Crowd]]:
+def patches(world: World, crowd: Crowd, margin: int, *, or_wider: bool = False) -> Iterator[tuple[Patch, Crowd]]:
     """Sort a crowd into tiles: each one's patch, and those in it, with their cells in the patch.
 
-    A creature's patch depends on nothing but where it stands.
+    A creature's patch depends on nothing but where it stands. For a rule that sees nothing beyond the margin,
+    `or_wider` lets a crowd that is all over the map share one.
     """
     grid = world.grid
     if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
@@ -201,7 +202,11 @@ def patches(world: World, crowd: Crowd, margin: int) -> Iterator[tuple[Patch, Cr
     group, (xs, ys) = world.kept(spare_crowd), grid.point(crowd.arrays["cell"][: crowd.count])
     tiles = ys // TILE * grid.width + xs // TILE
     order = np.argsort(tiles, kind="stable")
-    for members in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if crowd.count else ():
+    splits = np.flatnonzero(np.diff(tiles[order])) + 1
+    if or_wider and grid.size < 4 * TILE * TILE * (len(splits) + 1):  # a tile costs about four times its cells
+        yield patch_over(world, grid.whole, 0), crowd
+        return
+    for members in np.split(order, splits) if crowd.count else ():
         row, column = divmod(int(tiles[members[0]]), grid.width)
         patch = patch_over(world, grid.clip(column * TILE, row * TILE, TILE, TILE), margin)
         group.seat(len(members))
