@@ -54,9 +54,10 @@ def thousand_fires() -> ef.Simulation:
     return sim
 
 
-def roofed(rooms: bool) -> ef.Simulation:
+def roofed(rooms: bool, roof: bool = True) -> ef.Simulation:
     sim = prairie()
-    sim.set_roof()
+    sim.set_roof(roof)
+    sim.set_wind(10 * roof, towards=90)  # no wind gets under a roof, so a calm is what to compare it with
     if rooms:
         x, y = np.indices((SIDE, SIDE))
         sim.set_fuel("wall", ((x % 20 == 0) & (y % 20 // 4 != 2)) | ((y % 20 == 0) & (x % 20 // 4 != 2)))
@@ -114,10 +115,11 @@ def results() -> Iterator[Result]:
         ("square4", lambda: prairie(grid="square4"), by_advance, None),
         ("roguelike (rough)", lambda: prairie(rules="roguelike"), by_advance, None),
         ("under one roof", lambda: roofed(False), by_advance, None),
+        ("in 2,600 rooms with no roof", lambda: roofed(True, False), by_advance, None),
         ("in 2,600 smoky rooms", lambda: roofed(True), by_advance, None),
         ("4096x4096", lambda: prairie(4096, 4096), by_advance, 2),
     ):
-        cost = per_cell(make, burn, 1 if "4096" in name or "smoky" in name else 3)
+        cost = per_cell(make, burn, 2 if "4096" in name else 5)
         yield Result(
             f"{name}: per cell burnt / the headline's", cost * SIDE**2 / advanced, target, f"{cost * 1e9:.0f} ns"
         )
