@@ -36,6 +36,7 @@ class Shadow:
     def __init__(self, real: World) -> None:
         self.real, grid = real, real.grid
         self.world = World(real.rules, grid, real.seed, blank=True)
+        self.world.ground.field.share(real.ground.field, "solid")  # none of its systems builds or swings anything
         with self.world as world:
             self.schedule = Schedule(world, _SYSTEMS)
             world.create([(WEATHER, ())])

@@ -3,7 +3,7 @@
 from ..rules.compass import cosine
 from ..rules.grid import POINT
 from .field.burn import point_of
-from .field.layout import ALIGHT, GROUND_FUEL, WATER, WAYS, Field
+from .field.layout import ALIGHT, GROUND_FUEL, READY, WATER, WAYS, Field
 from .field.sense import can_step
 from .native import Memory, column, entry, kernel, layout, scalar
 from .world import World
@@ -22,6 +22,8 @@ class Headings(Memory):
     y = column("i4", table="steps", offset=4)
     blocked = scalar()
     """The cell where the runner must turn, or 0."""
+    eventful = scalar()
+    """Whether the steps meet flames, fuel or water."""
 
     def __init__(self, world: World) -> None:
         super().__init__()
@@ -66,7 +68,7 @@ def list_headings(f: Field, h: Headings, cell: int) -> int:
 @entry
 def bolt(f: Field, h: Headings, cell: int, way: int, taken: int) -> int:
     """Add steps along a way to those `taken`, until the run is over or `blocked`. Returns how many that makes."""
-    h.blocked = 0
+    h.blocked, h.eventful = 0, h.eventful if taken else 0
     while taken < h.run:
         if not can_step(f, cell, way):
             h.blocked = cell
@@ -74,6 +76,8 @@ def bolt(f: Field, h: Headings, cell: int, way: int, taken: int) -> int:
         cell += f.step[way]
         h.x[taken], h.y[taken] = point_of(f, cell)
         taken += 1
-        if f.material[f.ground[cell] & GROUND_FUEL] & WATER:
+        water = f.material[f.ground[cell] & GROUND_FUEL] & WATER
+        h.eventful |= water | f.state[cell] & (READY | ALIGHT)
+        if water:
             break
     return taken

@@ -3,8 +3,7 @@
 from ..components.base import Component
 from ..components.condition import Cornered, InFlames, Panic
 from ..components.creature import Activity, Flight, Health, Steered
-from ..components.harm import Moved, Trapped
-from ..components.place import Position
+from ..components.harm import Trapped
 from ..rules.compass import ONE
 from ..rules.errors import EmberfieldError
 from ..rules.grid import POINT, Point
@@ -91,21 +90,20 @@ class Fleeing(System):
         if not self.speeds:
             return
         world, trapped = self.world, set()
-        put, emit, now, state, cells = world.put, world.emit, world.now, world.ground.field.state, world.roster.cells
+        movement, state, cells = world.system(Movement), world.ground.field.state, world.roster.cells
         steered, in_flames, burning = world.holders(Steered), world.holders(InFlames), world.system(GearSaves).alight
         for entity, path, outlook in self._plans():
             if not path:
                 pass
             elif entity in steered or entity in in_flames or entity in burning or state[cells[entity]] & ALIGHT:
-                world.system(Movement).walk(entity, path, "flight")
+                movement.walk(entity, path, "flight")
             else:  # it starts out of the flames and so stays out of them: there is nothing to trace
-                put(entity, Position(*path[-1]))
-                emit(Moved(now, entity, path, "flight"))
+                movement.stride(entity, path, "flight")
             if outlook != FREE and entity in self.vitals.living:
                 trapped.add(entity)
                 if entity not in self.cornered:
-                    put(entity, Cornered())
-                    emit(Trapped(now, entity, outlook == SHELTERED))
+                    world.put(entity, Cornered())
+                    world.emit(Trapped(world.now, entity, outlook == SHELTERED))
         for entity in self.cornered.keys() - trapped if self.cornered else ():
             world.take(entity, Cornered)
 

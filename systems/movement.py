@@ -34,6 +34,10 @@ class Movement(System):
         field = self.field
         return self.water[field.ground[cell]] and not field.state[cell] & ALIGHT and not self.vitals.is_flying(entity)
 
+    def has_things_underfoot(self) -> bool:
+        """Whether there are campfires to run through, or objects to light."""
+        return bool(self.campfires.burning) or any(self.ignition.torch_listeners.values())
+
     def trace(self, entity: int, path: Sequence[Point], on_foot: bool = False) -> int:
         """Move an entity along checked points. Returns how many it reached.
 
@@ -63,6 +67,12 @@ class Movement(System):
         if path:
             self.world.put(entity, Position(*path[-1]))
         return len(path)
+
+    def stride(self, entity: int, path: tuple[Point, ...], why: str) -> None:
+        """`walk`, for a move that is known to need no tracing and no suggesting."""
+        world = self.world
+        world.put(entity, Position(*path[-1]))
+        world.emit(Moved(world.now, entity, path, why))
 
     def walk(self, entity: int, path: Sequence[Point], why: str) -> None:
         """The engine moves a creature that is awake, or suggests the move if the game steers it."""

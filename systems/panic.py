@@ -1,7 +1,8 @@
 """Someone who panics bolts flat out, turning at walls, until nothing that they wear is burning."""
 
 from ..components.base import Component
-from ..components.condition import GearAlight, Panic
+from ..components.condition import GearAlight, InFlames, Panic
+from ..components.creature import Activity, Steered
 from ..components.fire import Fire
 from ..components.harm import Calmed, Panicked
 from ..rules.dice import Roll
@@ -36,20 +37,22 @@ class PanicRunning(System):
         world.put(entity, Panic(world.now, self._choose_way(entity, world.roster.cells[entity]) or 0))
         world.emit(Panicked(world.now, entity, world.need(entity, Fire).by, (check,)))
 
-    def _run(self, entity: int, panic: Panic, headings: Headings) -> None:
+    def _run(self, entity: int, panic: Panic, headings: Headings, in_the_clear: bool) -> None:
         field, way = self.world.ground.field, panic.way
         taken = bolt(field, headings, self.world.roster.cells[entity], way, 0)
         while headings.blocked and (turned := self._choose_way(entity, headings.blocked)) is not None:
             way, taken = turned, bolt(field, headings, headings.blocked, turned, taken)
         if way != panic.way:
             self.world.put(entity, Panic(panic.since, way))
-        self.movement.walk(entity, headings.points[:taken].tolist(), "panic")
+        move = self.movement.stride if in_the_clear and taken and not headings.eventful else self.movement.walk
+        move(entity, tuple(headings.points[:taken].tolist()), "panic")
 
     def process(self) -> None:
         if not self.runners:
             return
         world, limit = self.world, self.world.rules.harm.panic.limit_ticks
-        headings = world.kept(Headings)
+        headings, bare = world.kept(Headings), not self.movement.has_things_underfoot()
+        in_flames, steered, activities = world.holders(InFlames), world.holders(Steered), world.holders(Activity)
         for entity in sorted(self.runners):
             panic = self.runners[entity]
             if entity in self.vitals.unconscious:
@@ -57,7 +60,8 @@ class PanicRunning(System):
             elif limit and world.tick - panic.since >= limit:
                 self.gear.put_out(entity, "beaten out")
             else:
-                self._run(entity, panic, headings)
+                clear = bare and entity not in in_flames and entity not in steered and entity not in activities
+                self._run(entity, panic, headings, clear)
 
     vets = (Panic,)
 

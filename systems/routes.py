@@ -8,6 +8,7 @@ from ..components.harm import Moved, MoveSuggested
 from ..components.place import Position
 from ..rules.grid import Point
 from .campfires import Campfires
+from .field.layout import ALIGHT
 from .field.sense import can_step
 from .movement import Movement
 from .paces import point_of
@@ -30,14 +31,13 @@ def _can_go(world: World, a: Point, b: Point) -> bool:
     )
 
 
-def _is_hearth(world: World, cell: int) -> bool:
-    campfires = world.system(Campfires)
+def _is_hearth(campfires: Campfires, cell: int) -> bool:
     return bool(campfires.burning) and not campfires.burning.isdisjoint(campfires.hearths.at(cell))
 
 
 def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:
     """A shortest walk to the goal or, if that is alight or solid, to a cell beside it. With `any_flame`, or to one."""
-    grid, alight, solid = world.grid, world.ground.is_alight, world.ground.field.solid
+    grid, field, campfires = world.grid, world.ground.field, world.system(Campfires)
     first, last = grid.index(*start), grid.index(*goal)
     came, cost, frontier = {first: first}, {first: 0}, [(0, 0, first)]
     nearest = (grid.quadrance(start, goal), first)
@@ -50,11 +50,14 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
             break
         arrived = False
         for way, step in enumerate(grid.steps):
-            target, passable = cell + step, can_step(world.ground.field, cell, way)
-            if alight(target) or not passable:
-                wanted = target == last or (any_flame and alight(target))
-                arrived |= wanted and cell != first and bool(passable or solid[target])
-            elif cost[cell] + 1 < cost.get(target, SEARCH_CELLS) and (target == last or not _is_hearth(world, target)):
+            target = cell + step
+            if target != first and cost.get(target, SEARCH_CELLS) <= cost[cell] + 1:
+                continue
+            alight, passable = field.state[target] & ALIGHT != 0, can_step(field, cell, way)
+            if alight or not passable:
+                wanted = target == last or (any_flame and alight)
+                arrived |= wanted and cell != first and bool(passable or field.solid[target])
+            elif target == last or not _is_hearth(campfires, target):
                 came[target], cost[target], point = cell, cost[cell] + 1, grid.point(target)
                 heapq.heappush(frontier, (cost[target] + grid.walk(point, goal), grid.quadrance(point, goal), target))
         if arrived:
@@ -73,7 +76,7 @@ def _plan(world: World, start: Point, goal: Point, any_flame: bool) -> list[Poin
     if line and world.ground.is_alight(world.grid.index(*goal)):
         line.pop()
     straight = all(_can_go(world, a, b) for a, b in zip([start, *line], line, strict=False))
-    straight &= not any(_is_hearth(world, world.grid.index(*point)) for point in line[:-1])
+    straight &= not any(_is_hearth(world.system(Campfires), world.grid.index(*point)) for point in line[:-1])
     return (line if straight and line else _search(world, start, goal, any_flame))[:PLANNED_STEPS]
 
 

@@ -44,9 +44,8 @@ def round_campfire(world: World, fire: int) -> dict[int, Warmth]:
     campfires, vitals, distances = world.system(Campfires), world.system(Vitals), world.rules.campfire.distances_feet
     size, taken, given = world.need(fire, Campfire).size, [0] * len(distances), {}
     hearth, room = point_of(world, fire), functools.cache(lambda feet: sleepers(size, feet, rules=world.rules))
-    for feet, entity in sorted(
-        (feet, entity) for entity, feet in campfires.hearths.company(fire, distances[-1]).items()
-    ):
+    company = campfires.hearths.company(fire, distances[-1])
+    for feet, entity in sorted(zip(company.values(), company, strict=True)):
         if not clear_line(world, hearth, point_of(world, entity)):
             continue
         if not vitals.is_awake(entity):

@@ -73,7 +73,7 @@ class Memory(ctypes.Structure):
             setattr(self, name, view.data)
 
     def share(self, other: "Memory", *tables: str) -> None:
-        """Use the very tables of memory of the same layout. Neither may write to them after that."""
+        """Use the very tables of memory of the same layout. This one must not write to them, nor either grow them."""
         for table in tables:
             self._tables[table] = other._tables[table]
             for word in self._words[table]:
