@@ -11,9 +11,9 @@ from ..rules.errors import EmberfieldError
 from ..rules.grid import Grid
 from ..rules.reading import Table
 from ..rules.spread import MOISTURES
-from .field import edit
+from .field import edit, saving
 from .field import layout as bits
-from .field.layout import ALIGHT, DETAIL, DETAIL_BITS, LAYERED, NEVER, READY, TICK_BITS
+from .field.layout import ALIGHT, DETAIL, DETAIL_BITS, LAYERED, READY, TICK_BITS
 from .field.queue import CHUNK
 from .ground import LASTING, Burn, Ground
 
@@ -76,19 +76,16 @@ def _array(data: bytes, dtype: Any, rows: int | None = None) -> NDArray[Any]:
 
 def _without_repeats(values: NDArray[Any]) -> NDArray[Any]:
     """The first of each run of equal values."""
-    return np.concatenate((values[:1], values[1:][values[1:] != values[:-1]]))
+    return np.concatenate((values[:1], values[1:].compress(values[1:] != values[:-1])))
 
 
 def _front(ground: Ground) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """Finish a change that has touched the whole front. Returns each crossing's cell, way and row in the pins."""
-    field = ground.field
-    cells = np.sort(field.arrays["touched"][: field.touched_count])
+    field, cells = ground.field, ground.field.touched_count
     ground.finish()
-    cells = cells[field.arrays["pin"][cells] != 0]
-    rows = field.arrays["pin"][cells][:, None] + np.arange(field.ways)
-    lasts = field.arrays["lasts"][rows]
-    which, ways = np.nonzero((lasts > 0) & (lasts < NEVER))
-    return cells[which], ways, rows[which, ways]
+    field.arrays["touched"][:cells].sort()
+    count = saving.list_crossings(field, cells) if cells else 0
+    return field.arrays["batch_cell"][:count], field.arrays["batch_state"][:count], field.arrays["batch_when"][:count]
 
 
 def _news(grid: Grid, cells: NDArray[Any]) -> bytes:
@@ -158,6 +155,7 @@ def _load_layers(ground: Ground, saved: GroundState) -> None:
 def _make_room(field: bits.Field, alight: int, crossings: int) -> None:
     """Growing each list once, ahead, is quicker than letting the kernels grow it by stages."""
     rows = {"pool": 2 * alight + 64 * CHUNK, "pins": 4 * crossings, "touched": crossings, "doubted": alight}
+    rows["batch"] = crossings + bits.WAYS
     for table, count in rows.items():
         field.make_room(table, count)
 
@@ -175,11 +173,11 @@ def load_ground(ground: Ground, saved: GroundState) -> None:
         "a cell burns for an impossible time",
     )
     if len(cells):
-        arrays["blame"][cells] = alight["blame"]
-        field.fill("batch_cell", cells)
-        field.fill("batch_when", now + left << DETAIL_BITS | life)
+        arrays["when"][cells], arrays["blame"][cells] = now + left << DETAIL_BITS | life, alight["blame"]
+        field.fill("caught", cells)
         _make_room(field, len(cells), len(saved.crossings) // CROSSING_ROW.itemsize)
-        edit.enrol(field, len(cells))
+        saving.enrol(field, len(cells))
+    front = field.touched_count
     targets, ways, rows = _front(ground)
     crossings = _array(saved.crossings, CROSSING_ROW, len(rows))
     left = crossings["left"].astype(np.int64)
@@ -187,9 +185,7 @@ def load_ground(ground: Ground, saved: GroundState) -> None:
     _require(matches & (left > 0) & (left <= arrays["lasts"][rows]), "the crossings do not fit the fire")
     if len(rows):
         arrays["due"][rows] = now + left
-        entered = _without_repeats(targets)
-        field.fill("batch_cell", entered)
-        edit.expect_all(field, len(entered))
+        saving.expect_all(field, front)
     for x, y, objects, own in saved.held:
         cell = grid.cell(x, y)
         for out, ticks, fuel, _ in filter(None, (objects, own)):

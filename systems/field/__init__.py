@@ -2,5 +2,6 @@
 
 `layout` says what is stored. `burn` plays ticks, taking cells from the calendars in `queue`. `crossing` times a
 crossing and re-times it when conditions change, and `usual` skips those that cannot matter. `sizes` keeps each blaze's
-size class right. `edit` applies changes that come from outside, and `sense` reads the fire around a cell.
+size class right. `edit` applies changes that come from outside, `sense` reads the fire around a cell, `saving` is
+for snapshots and `mirror` for forecasts.
 """

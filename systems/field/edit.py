@@ -2,7 +2,7 @@
 
 from ..native import compiled, entry, kernel, prefetch, reserve
 from .burn import confined, warm
-from .crossing import doubt, doubt_sources, expose, new_pin, retime, touch, touch_around, unpin
+from .crossing import doubt, doubt_sources, expose, new_pin, touch, touch_around, unpin
 from .layout import (
     ALIGHT,
     ARRIVALS,
@@ -132,7 +132,7 @@ def light(f: Field, cell: int, fuel: int, blame: int) -> int:
 
 @entry
 def finish(f: Field) -> int:
-    """End a change that `rewrite`, `light`, `touch_front` or `enrol` began."""
+    """End a change that `rewrite`, `light`, `touch_front` or `saving.enrol` began."""
     settle(f)
     return 0
 
@@ -223,26 +223,4 @@ def warm_all(f: Field) -> int:
     """Warm the blocks of all the alight cells."""
     for index in range(gather_alight(f)):
         warm(f, f.batch_cell[index])
-    return 0
-
-
-@entry
-def enrol(f: Field, count: int) -> int:
-    """Enter in the calendars the cells of the batch, which a snapshot says are alight."""
-    f.alight = count
-    for index in range(count):
-        set_burn_out(f, f.batch_cell[index], f.batch_when[index])
-    for index in range(count):
-        cell = f.batch_cell[index]
-        for way in range(f.ways):
-            if f.state[cell + f.step[way]] & READY and not f.pin[cell + f.step[way]]:
-                expose(f, cell + f.step[way])
-    return 0
-
-
-@entry
-def expect_all(f: Field, count: int) -> int:
-    """Enter in the calendar the cells of the batch, whose crossings a snapshot has filled in."""
-    for index in range(count):
-        retime(f, f.batch_cell[index])
     return 0

@@ -36,9 +36,9 @@ def column(dtype: str, *, table: str = "", offset: int = 0, grows: bool = False)
     return cast(memoryview, Column(np.dtype(dtype), table, offset, grows))
 
 
-def _zeroes(size: int) -> NDArray[np.uint8]:
-    """NumPy asks Linux for huge pages from 4 MiB on, and in a virtual machine those slow a large fire by a third."""
-    return np.zeros(size, np.uint8) if size < 1 << 22 else np.frombuffer(io.BytesIO(bytes(size)).getbuffer(), np.uint8)
+def _in_small_pages(size: int) -> NDArray[np.uint8]:
+    """Zeroes, untouched as yet. From 4 MiB NumPy would ask Linux for huge pages: see docs/performance.md."""
+    return np.frombuffer(io.BytesIO(bytes(size)).getbuffer(), np.uint8)
 
 
 class Memory(ctypes.Structure):
@@ -62,7 +62,8 @@ class Memory(ctypes.Structure):
 
     def allocate(self, table: str, rows: int) -> None:
         """Give a table this many rows, keeping those it has and zeroing the rest."""
-        block = _zeroes((rows or 1) * self.row_bytes[table])
+        size, a_list = (rows or 1) * self.row_bytes[table], self._members[table][0][1].grows
+        block = np.zeros(size, np.uint8) if a_list or size < 1 << 22 else _in_small_pages(size)
         if (old := self._tables.get(table)) is not None:
             block[: len(old)] = old[: len(block)]
         self._tables[table], (address, length), width = block, self._words[table], self.row_bytes[table]
