@@ -154,7 +154,7 @@ def renew(f: Field, cell: int, needed: int) -> None:
     """Prove until a tick the size of a new cell's blaze, which is of the largest class; or else guard the cell."""
     if needed <= out_tick(f, cell):
         for way in range(f.ways):
-            if f.state[cell + f.step[way]] & ALIGHT:
+            if f.state[cell + f.step[way]] & (ALIGHT | SMALL) == ALIGHT:
                 share_proof(f, cell, proved_until(f, cell + f.step[way]))
         if proved_until(f, cell) < needed:
             ahead = (out_tick(f, cell) - f.tick) * 13 >> 4  # the newest cells make the proof that lasts longest
