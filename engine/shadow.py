@@ -36,7 +36,7 @@ class Shadow:
     def __init__(self, real: World) -> None:
         self.real, grid = real, real.grid
         self.world = World(real.rules, grid, real.seed, blank=True)
-        self.world.ground.field.share(real.ground.field, "solid")  # none of its systems builds or swings anything
+        self.world.ground.field.share(real.ground.field, "solid")
         with self.world as world:
             self.schedule = Schedule(world, _SYSTEMS)
             world.create([(WEATHER, ())])
@@ -111,6 +111,7 @@ class Shadow:
     ) -> Iterator[list[GroundChanged]]:
         """What the ground would do in the next ticks, after a `change` to some cells if there is one.
 
+        The walls and doors are the real world's own, so a change must leave them alone.
         Each list of news is that of one stretch of ticks, which is still in the lists of the shadow's field.
         """
         self._start()

@@ -54,6 +54,8 @@ class Breathing(System):
     def _choke(self, entity: int) -> None:
         world, rules, vitals = self.world, self.rules, self.vitals
         ticks = world.tick - self.choking[entity].since + 1 if entity in self.choking else 1
+        if 1 < ticks < rules.knock_out_ticks:
+            return
         blame = self.smoke.blame_at(world.roster.cells[entity])
         if entity not in self.choking:
             world.put(entity, Choking(world.tick, from_blame(blame)[0]))
@@ -82,10 +84,8 @@ class Breathing(System):
             world.take(entity, Choking)
             if world.get(entity, Unconscious) == Unconscious("smoke"):
                 world.put(entity, Unconscious("smoke", world.tick + rules.wake_ticks))
-        choking, overcome = self.choking, world.tick + 1 - rules.knock_out_ticks
         for entity in sorted(thick):
-            if entity not in choking or choking[entity].since <= overcome:
-                self._choke(entity)
+            self._choke(entity)
 
     def due(self) -> int:
         return self.world.tick + 1 if self.choking or self._inside else NOT_DUE

@@ -104,8 +104,8 @@ def set_fuel(world: World, region: Region, fuel: str) -> None:
     def lay(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
         nonlocal rebuilt
         solid = arrays["solid"][cells] & SHUT | WALL * rules.solid
-        rebuilt = rebuilt or solid.tobytes() != arrays["solid"][cells].tobytes()
-        arrays["solid"][cells] = solid
+        if solid.tobytes() != arrays["solid"][cells].tobytes():
+            rebuilt, arrays["solid"][cells] = True, solid
         burns_on = (state & ALIGHT != 0) & (under & GROUND_FUEL == number)
         covered = (arrays["material"][(state & FUEL) >> FUEL_SHIFT] & LIQUID != 0) & (not rules.solid)
         fresh = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY * rules.burns

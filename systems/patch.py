@@ -203,7 +203,8 @@ def patches(world: World, crowd: Crowd, margin: int, *, or_wider: bool = False) 
     tiles = ys // TILE * grid.width + xs // TILE
     order = np.argsort(tiles, kind="stable")
     splits = np.flatnonzero(np.diff(tiles[order])) + 1
-    if or_wider and grid.size < 4 * TILE * TILE * (len(splits) + 1):  # a tile costs about four times its cells
+    tiled = 4 * TILE * TILE * (len(splits) + 1)  # a tile costs about four times its cells
+    if or_wider and grid.width * grid.height <= min(tiled, KEPT_CELLS):
         yield patch_over(world, grid.whole, 0), crowd
         return
     for members in np.split(order, splits) if crowd.count else ():

@@ -10,6 +10,7 @@ from .native import Memory, column, entry, layout, scalar
 from .patch import Patch
 
 PLUME_MARGIN = 8
+"""The most that rules may give for how far smoke hangs or trails."""
 WIDENS_EVERY = 3
 
 

@@ -4,8 +4,7 @@ import heapq
 
 from ..components.creature import Health, Steered
 from ..components.crews import Route
-from ..components.harm import Moved, MoveSuggested
-from ..components.place import Position
+from ..components.harm import MoveSuggested
 from ..rules.grid import Point
 from .campfires import Campfires
 from .field.layout import ALIGHT
@@ -57,7 +56,7 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
             if alight or not passable:
                 wanted = target == last or (any_flame and alight)
                 arrived |= wanted and cell != first and bool(passable or field.solid[target])
-            elif target == last or not _is_hearth(campfires, target):
+            elif target != first and (target == last or not _is_hearth(campfires, target)):
                 came[target], cost[target], point = cell, cost[cell] + 1, grid.point(target)
                 heapq.heappush(frontier, (cost[target] + grid.walk(point, goal), grid.quadrance(point, goal), target))
         if arrived:
@@ -112,6 +111,5 @@ def carry_on(world: World, entity: int) -> bool:
     elif world.get(entity, Steered):
         world.emit(MoveSuggested(world.now, entity, path, "work"))
     else:
-        world.put(entity, Position(*path[-1]))
-        world.emit(Moved(world.now, entity, path, "work"))
+        world.system(Movement).stride(entity, path, "work")
     return True

@@ -11,8 +11,9 @@ NEVER = 1 << 31
 # `when` holds a moment above 16 bits of detail: the way the fire comes in, or the ticks that it burns for.
 DETAIL_BITS = 16
 DETAIL = (1 << DETAIL_BITS) - 1
-WAY_SHIFT, MARK = 4, 15
-"""Below an arrival's way: 0, or one more than that way if its source was like all its neighbours."""
+WAY_SHIFT = 4
+MARK = 15
+"""The bits below an arrival's way: 0, or one more than that way if its source was like all its neighbours."""
 UNREACHED = 1 << 62
 
 # The bits of `state`. Those in SURFACE say what fire meets in the cell, and index the rate tables.

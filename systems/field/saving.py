@@ -8,7 +8,10 @@ from .layout import NEVER, READY, WAYS, Field
 
 @entry
 def enrol(f: Field, count: int) -> int:
-    """Enter in the calendars the first cells of `caught`, which a snapshot says are alight, and touch their front."""
+    """Enter in the calendars the first cells of `caught`, which a snapshot says are alight, and touch their front.
+
+    That list is only borrowed: its count stays 0.
+    """
     f.alight = count
     for index in range(count):
         cell, on_front = f.caught[index], False

@@ -179,7 +179,10 @@ def fuel_beside_until(f: Field, cell: int) -> int:
 
 @kernel(inline=True)
 def guard_sources(f: Field, target: int) -> None:
-    """A cell that has been re-timed may wait longer than its burning neighbours reckoned."""
+    """A cell that has been re-timed may wait longer than its burning neighbours reckoned.
+
+    Their proofs outlast this tick, whose checks are over: each was unguarded with fuel beside it, or has been measured.
+    """
     waits = f.when[target] >> DETAIL_BITS
     for way in range(f.ways):
         source = target - f.step[way]

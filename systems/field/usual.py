@@ -54,7 +54,8 @@ def make_plan(f: Field, state: int, life: int) -> int:
 def reach_out_as_usual(f: Field, cell: int, state: int, now: int, life: int, mark: int) -> int:
     """Like `reach_out`, but gives up with -1 at a neighbour that is unlike the cell.
 
-    The straight ways come first, so a diagonal is taken only once its sides are known to be alike too.
+    The straight ways come first, so a diagonal is taken only once its sides are known to be alike too. After giving
+    up, `reach_out` offers the same arrivals without their marks, which replace these because they sort lower.
     """
     head = (f.plan[state] or make_plan(f, state, life)) + mark * LIST
     states, whens, to, takes = f.state, f.when, f.to, f.takes

@@ -37,7 +37,10 @@ def column(dtype: str, *, table: str = "", offset: int = 0, grows: bool = False)
 
 
 def _in_small_pages(size: int) -> NDArray[np.uint8]:
-    """Zeroes, untouched as yet. From 4 MiB NumPy would ask Linux for huge pages: see docs/performance.md."""
+    """Zeroes, untouched as yet, without the huge pages that NumPy asks Linux for from 4 MiB on.
+
+    A front touches a little of every row, and in a virtual machine that is far slower in huge pages.
+    """
     return np.frombuffer(io.BytesIO(bytes(size)).getbuffer(), np.uint8)
 
 
@@ -74,7 +77,7 @@ class Memory(ctypes.Structure):
             setattr(self, name, view.data)
 
     def share(self, other: "Memory", *tables: str) -> None:
-        """Use the very tables of memory of the same layout. This one must not write to them, nor either grow them."""
+        """Use the very tables of memory of the same layout. This one must not write to them; neither may grow them."""
         for table in tables:
             self._tables[table] = other._tables[table]
             for word in self._words[table]:
@@ -142,5 +145,5 @@ def prefetch(soon_needed: memoryview, row: int) -> None:
 
 
 def compiled() -> bool:
-    """Inside a kernel: whether it is compiled. Only for skipping work that changes nothing, such as `prefetch`."""
+    """Inside a kernel: whether it is compiled. Only for work that changes no result, such as `prefetch`."""
     return False
