@@ -119,6 +119,13 @@ def test_a_damaged_file_shows_a_message_and_loses_nothing(hands, tmp_path, name)
     assert hands.game.playthrough is playthrough
 
 
+@pytest.mark.parametrize("name", ["run.snapshot", "run.efs", "RUN.EFR"])
+def test_an_empty_save_is_not_taken_for_a_scenario(hands, tmp_path, name):
+    (tmp_path / name).touch()
+    hands.post(pygame.DROPFILE, file=str(tmp_path / name))
+    assert "it is empty" in hands.game.message
+
+
 def test_a_scenario_opens_whatever_its_file_is_called(hands, tmp_path):
     (tmp_path / "level.txt").write_text("size = [7, 5]")
     hands.post(pygame.DROPFILE, file=str(tmp_path / "level.txt"))
