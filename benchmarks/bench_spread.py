@@ -73,7 +73,7 @@ def in_shifting_wind(every: int) -> Callable[[ef.Simulation], None]:
     return burn
 
 
-def per_cell(make: Callable[[], ef.Simulation], burn: Callable[[ef.Simulation], None], repeats: int = 5) -> float:
+def per_cell(make: Callable[[], ef.Simulation], burn: Callable[[ef.Simulation], None], repeats: int) -> float:
     sims: list[ef.Simulation] = []
     seconds = best(make, lambda sim: (burn(sim), sims.append(sim)), repeats)
     return seconds / int(sims[0].burnt.sum())

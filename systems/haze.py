@@ -313,19 +313,26 @@ def redivide(f: Field, h: Haze, count: int) -> int:
     return 0
 
 
+@kernel()
+def first_cell(f: Field, h: Haze, row: int) -> int:
+    """Of a pocket, in reading order; 0 if it has none."""
+    top = top_line(f, h.block[row])
+    for line in range(SIDE):
+        for cell in along(f, h, top, line):
+            if h.pocket[cell] == row:
+                return cell
+    return 0
+
+
 @entry
 def list_smoke(f: Field, h: Haze) -> int:
     """Put in the batch each smoky pocket's first cell, density and blame. Returns how many there are."""
     count = 0
     reserve(f, f.batch_cell, h.smoky_count)
     for index in range(h.smoky_count):
-        row, number = h.smoky[index], 0
+        row = h.smoky[index]
         if h.size[row] and h.density[row]:
-            cell = corner = corner_of(f, h.block[row])
-            while h.pocket[cell] != row:
-                number += 1
-                cell = corner + ((number >> BLOCK_BITS) * f.pitch + 1 >> 1) + (number & SIDE - 1)
-            f.batch_cell[count] = cell
+            f.batch_cell[count] = first_cell(f, h, row)
             f.batch_state[count], f.batch_blame[count] = h.density[row], h.blame[row]
             count += 1
     return count

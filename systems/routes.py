@@ -50,13 +50,14 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
         arrived = False
         for way, step in enumerate(grid.steps):
             target = cell + step
-            if target != first and cost.get(target, SEARCH_CELLS) <= cost[cell] + 1:
+            shorter = cost[cell] + 1 < cost.get(target, SEARCH_CELLS)
+            if not shorter and target != first:  # of the cells that have been reached, only the start can be alight
                 continue
             alight, passable = field.state[target] & ALIGHT != 0, can_step(field, cell, way)
             if alight or not passable:
                 wanted = target == last or (any_flame and alight)
                 arrived |= wanted and cell != first and bool(passable or field.solid[target])
-            elif target != first and (target == last or not _is_hearth(campfires, target)):
+            elif shorter and (target == last or not _is_hearth(campfires, target)):
                 came[target], cost[target], point = cell, cost[cell] + 1, grid.point(target)
                 heapq.heappush(frontier, (cost[target] + grid.walk(point, goal), grid.quadrance(point, goal), target))
         if arrived:

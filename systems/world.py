@@ -255,10 +255,9 @@ class World:
 
     def roll(self, dice: str, subject: int, rule: str, modifier: int = 0) -> Roll:
         count, sides, bonus = parse(dice)
-        if count == 1:
-            face = self.die(sides, subject, rule)
-            return Roll(rule, dice, (face,), face + bonus + modifier)
-        faces = tuple([self.die(sides, subject, rule) for _ in range(count)])
+        faces: tuple[int, ...] = ()
+        for _ in range(count):
+            faces += (self.die(sides, subject, rule),)
         return Roll(rule, dice, faces, sum(faces) + bonus + modifier)
 
     def check(self, subject: int, rule: str, score: int, modifier: int = 0) -> Roll:
