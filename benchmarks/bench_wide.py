@@ -1,4 +1,4 @@
-"""Every tick, command and query, on every grid and preset, with and without numba, at 80x50 and ten times that."""
+"""Ticks, commands, queries, replay and the bridge, on every grid and preset, with and without numba, at two sizes."""
 
 import functools
 import gc
@@ -36,6 +36,29 @@ def timed(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
+def replayed_tick(sim: ef.Simulation) -> float:
+    """Opening the recording is counted in."""
+    with sim.record() as recording:
+        sim.advance(TICKS)
+    return timed(ef.replay, recording.to_bytes()) / TICKS
+
+
+def bridge_turn(sim: ef.Simulation, **options: object) -> float:
+    """The same ground, fire and crowd as a game's own. Every actor steps to and fro."""
+    fire = ef.Bridge(sim.fuel, dict(enumerate(sim.fuel_names)), seed=sim.seed, **options)
+    fire.sim.ignite_area(sim.burning)
+    fire.sim.advance(3)
+    places = [(entity, sim.get(entity, ef.Position)) for entity in sim.entities(ef.Health)]
+
+    def turn(step: int) -> None:
+        fire.turn([ef.Actor(entity, at.x ^ step & 1, at.y, 60, 60) for entity, at in places])
+        layers = fire.layers()
+        _ = layers.opaque, layers.light, layers.path_cost()
+
+    turn(1)
+    return fmean(timed(turn, step) for step in range(TICKS))
+
+
 def time_scene(size: tuple[int, int], seed: int, file: Path, calls: int, **options: object) -> dict[str, float]:
     sim = countryside(*size, seed, **options)
     sim.step()
@@ -44,6 +67,8 @@ def time_scene(size: tuple[int, int], seed: int, file: Path, calls: int, **optio
     seconds = {"step": fmean(ticks), "worst step": max(ticks)}
     for name in ("advance", "run_until_idle"):
         seconds[name] = timed(getattr(ef.Simulation.from_bytes(start), name), TICKS) / TICKS
+    seconds["replay"] = replayed_tick(ef.Simulation.from_bytes(start))
+    seconds["a bridge's turn"] = bridge_turn(ef.Simulation.from_bytes(start), **options)
     turns = pitch_camps(sim, file)
     for name, case in LOCAL.items():
         seconds[name] = min(timed(case, sim, turn) for turn in turns)
@@ -88,7 +113,7 @@ def summary(timings: Timings, backend: str) -> Iterator[Result]:
     def labelled(result: Result) -> Result:
         return result._replace(name=f"{backend}: {result.name.strip()}")
 
-    for name in ("step", "worst step", "advance", "run_until_idle"):
+    for name in ("step", "worst step", "advance", "run_until_idle", "replay", "a bridge's turn"):
         yield from (labelled(cost(name, timings[name], size)) for size in (USUAL, TENFOLD))
         yield labelled(growth(name, timings[name], MOST_GROWTH["whole"]))
     for kind, cases in (("local", LOCAL), ("whole", WHOLE)):
