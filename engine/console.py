@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..rules.grid import Window
 from ..rules.spread import FuelRules
-from ..systems.world import World
+from ..systems.core.world import World
 
 if TYPE_CHECKING:
     from .commands.sights import Layers

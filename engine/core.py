@@ -12,10 +12,10 @@ from ..rules.grid import Grid, GridName, Order
 from ..rules.reading import convert, to_plain
 from ..rules.rulebook import RulesSource
 from ..rules.units import LAST_TICK
-from ..systems.world import World
-from .commands.door import Subject, run_command
+from ..systems.core.world import World
+from .commands.decorators import Commands, run_command
+from .saves.state import Setup, State, capture, populate, restore
 from .schedule import Schedule
-from .state import Setup, State, capture, populate, restore
 
 
 class GameSystem:
@@ -30,7 +30,7 @@ class GameSystem:
         raise NotImplementedError
 
 
-class Core(Subject):
+class Core(Commands):
     def __init__(
         self,
         width: int,

@@ -17,7 +17,7 @@ from ..components.base import BUILT_IN, COMPONENTS, Component, to_component
 from ..rules import Rules
 from ..rules.errors import EmberfieldError
 from ..rules.reading import convert, to_plain
-from ..systems.world import World
+from ..systems.core.world import World
 
 C = TypeVar("C", bound=Component)
 

@@ -3,35 +3,35 @@
 import esper
 
 from ..components.base import Event
-from ..systems.agenda import NOT_DUE
-from ..systems.blasts import Blasts
-from ..systems.bolts import Bolts
-from ..systems.breathing import Breathing
-from ..systems.burning_gear import BurningGear
-from ..systems.campfires import Campfires
-from ..systems.chores import Chores
-from ..systems.close_heat import CloseHeat
-from ..systems.crews import Crews
-from ..systems.doors import Doors
-from ..systems.first_flames import FirstFlames
-from ..systems.flight import Fleeing
-from ..systems.gear_saves import GearSaves
-from ..systems.heat_and_cold import HeatAndCold
-from ..systems.heat_damage import HeatDamage
-from ..systems.ignition import Ignition
-from ..systems.movement import Movement
-from ..systems.objects import ObjectBurning, ObjectHeating
-from ..systems.panic import PanicRunning
-from ..systems.sentries import Sentries
-from ..systems.smoke import Smoke
-from ..systems.sparks import Sparks
-from ..systems.spread import Spread
-from ..systems.storm import Storms
-from ..systems.tending import Tending
-from ..systems.terrain import Terrain
-from ..systems.vitals import Vitals
-from ..systems.weather import Weather
-from ..systems.world import System, World
+from ..systems.behaviour.burning_gear import BurningGear
+from ..systems.behaviour.flight import Fleeing
+from ..systems.behaviour.movement import Movement
+from ..systems.behaviour.panic import PanicRunning
+from ..systems.blasts.blasts import Blasts
+from ..systems.camp.chores import Chores
+from ..systems.camp.sentries import Sentries
+from ..systems.camp.tending import Tending
+from ..systems.campfires.campfires import Campfires
+from ..systems.campfires.sparks import Sparks
+from ..systems.cells.doors import Doors
+from ..systems.cells.terrain import Terrain
+from ..systems.core.timers import NOT_DUE
+from ..systems.core.world import System, World
+from ..systems.crews.crews import Crews
+from ..systems.fire.first_flames import FirstFlames
+from ..systems.fire.ignition import Ignition
+from ..systems.fire.objects import ObjectBurning, ObjectHeating
+from ..systems.fire.spread import Spread
+from ..systems.gases.breathing import Breathing
+from ..systems.gases.smoke import Smoke
+from ..systems.harm.close_heat import CloseHeat
+from ..systems.harm.gear_saves import GearSaves
+from ..systems.harm.heat_and_cold import HeatAndCold
+from ..systems.harm.heat_damage import HeatDamage
+from ..systems.harm.vitals import Vitals
+from ..systems.lightning.bolts import Bolts
+from ..systems.lightning.storms import Storms
+from ..systems.weather.weather import Weather
 
 SYSTEMS: tuple[type[System], ...] = (
     # The fire moves.

@@ -216,4 +216,7 @@ def test_importing_the_engine_loads_neither_pygame_nor_tcod():
 def test_pyinstaller_is_given_the_presets_and_scenarios():
     assert (Path(hook_folders()[0]) / "hook-emberfield.py").exists()
     folders = {Path(folder).as_posix() for _, folder in data_files()}
-    assert folders >= {"emberfield/engine/scenarios", *(f"emberfield/rules/presets/{name}" for name in ef.presets())}
+    assert folders >= {
+        "emberfield/engine/scenarios/built_in",
+        *(f"emberfield/rules/presets/{name}" for name in ef.presets()),
+    }

@@ -10,9 +10,9 @@ from ...components.base import to_component
 from ...components.creature import Gear, Item
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table, convert, to_plain
-from ..chronicle import Chronicle
 from ..saves.packing import deflate, inflate
 from ..simulation import Simulation
+from ..stories.chronicle import Chronicle
 from .cast import Cast, Role
 from .level import Level
 from .tiles import Ground, to_ground

@@ -17,9 +17,9 @@ from ...components.place import Name, Position
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.reading import Table, convert, to_plain
-from ..chronicle import Chronicle
 from ..commands.actors import MOST_HP, Whereabouts
-from ..commands.door import COMMANDS, run_checked
+from ..commands.decorators import COMMANDS, run_checked
+from ..stories.chronicle import Chronicle
 from .as_json import dump_level, load_level
 from .cast import Actor, Cast, Looks, Role, as_worn, identity
 from .level import Level
@@ -98,7 +98,7 @@ class Bridge(Level):
         if looks not in wardrobe:
             given = (Gear(gear), Steered(), *([] if name is None else [Name(name)]), *traits)
             components = tuple(to_component(each, self.sim.rules) for each in given)
-            self._vet((Health(1, 1), *components))
+            self._validate((Health(1, 1), *components))
             if len(wardrobe) >= LOOKS_KEPT:
                 wardrobe.clear()
             wardrobe[looks] = components

@@ -13,7 +13,7 @@ from ...rules.errors import EmberfieldError
 from ...rules.grid import GridName, Order, Point
 from ...rules.region import to_region
 from ...rules.rulebook import RulesSource
-from ..commands.entities import check_games_own, vet
+from ..commands.entities import check_games_own, validate
 from ..commands.sights import Layers
 from ..simulation import Simulation
 from .tiles import Ground, TileTable, read_tiles, to_ground
@@ -40,7 +40,7 @@ class Level:
         masks = [self._laid == number for number in range(len(self._grounds))]
         # In reading order, so that things get the same ids whatever form the tiles came in.
         for ground, mask in sorted(zip(self._grounds, masks, strict=True), key=lambda each: each[1].argmax()):
-            self._vet(ground.thing)
+            self._validate(ground.thing)
             self._lay(ground, None, np.argwhere(mask)[:, ::-1] if ground.thing else self.sim._world.grid.ordered(mask))
 
     def set_tiles(self, tiles: Any, table: TileTable) -> None:
@@ -74,17 +74,17 @@ class Level:
         """Flame, light, smoke, opacity, heat and danger, as arrays in the game's order."""
         return self.sim.layers(window)
 
-    def _vet(self, components: tuple[Component, ...]) -> None:
+    def _validate(self, components: tuple[Component, ...]) -> None:
         """Refuse components that could not be on one entity, somewhere on the map."""
         whole = (Position(0, 0), *components)
         kinds = tuple(map(type, whole))
         check_games_own(None, list(kinds))
         with self.sim._world as world:
-            vet(world, world.next_entity, dict(zip(kinds, whole, strict=True)), world.vetters(kinds))
+            validate(world, world.next_entity, dict(zip(kinds, whole, strict=True)), world.validators(kinds))
 
     def _number(self, ground: Ground) -> int:
         if ground not in self._grounds:
-            self._vet(ground.thing)
+            self._validate(ground.thing)
             self._grounds.append(ground)
         return self._grounds.index(ground)
 

@@ -26,8 +26,7 @@ from ...components.harm import (
 from ...components.place import Position
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
-from ...systems.field.layout import BURNS, GROUND_FUEL
-from ..log import Line, Visible, log_lines
+from ..stories.log import Line, Visible, log_lines
 from .cast import identity
 from .level import Level
 
@@ -123,10 +122,11 @@ class Report:
         places = [(place.x, place.y, each) for each in gone if sim.has(each) and (place := sim.find(each, Position))]
         things = [ground.grid.cell(x, y) for x, y, entity in places if level._things.get((x, y)) == entity]
         changed = np.unique(np.concatenate([np.array(things, np.int32), *cells]))
-        points, arrays, (burning, burnt) = ground.grid.points(changed), ground.field.arrays, ground.stages(changed)
+        points = ground.grid.points(changed)
+        burning, burnt = ground.stages(changed)
         laid = level._laid[points[:, 1], points[:, 0]]
         liquid, thing = np.array([(bool(each.liquid), bool(each.thing)) for each in level._grounds])[laid].T
-        burnt &= ~thing & (liquid | (arrays["material"][arrays["ground"][changed] & GROUND_FUEL] & BURNS != 0))
+        burnt &= ~thing & (liquid | ground.can_burn(changed))
         burnt[np.searchsorted(changed, things)] = True
         return points, np.where(burnt, BURNT, np.where(burning, BURNING, OUT))
 

@@ -13,13 +13,13 @@ from ...components.place import Position
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import Count, EntityId, Ticks
-from ...systems.campfires import Campfires
-from ...systems.field.layout import ALIGHT
-from ...systems.gear_saves import GearSaves
-from ...systems.heat_damage import HeatDamage
-from ...systems.movement import Movement
-from ...systems.vitals import Vitals
-from .door import Subject, command, query
+from ...systems.behaviour.movement import Movement
+from ...systems.campfires.campfires import Campfires
+from ...systems.ground.kernel.layout import ALIGHT
+from ...systems.harm.gear_saves import GearSaves
+from ...systems.harm.heat_damage import HeatDamage
+from ...systems.harm.vitals import Vitals
+from .decorators import Commands, command, query
 
 MOST_HP = 1_000_000_000
 Whereabouts = tuple[EntityId, int, int, Count, Annotated[int, Meta(ge=1, le=MOST_HP)], list[tuple[int, int]] | None]
@@ -41,7 +41,7 @@ class Afflictions(Table, frozen=True):
     blind_for: Ticks = 0
 
 
-class ActorCommands(Subject):
+class ActorCommands(Commands):
     @command
     def update_creatures(self, rows: list[Whereabouts]) -> None:
         """Say where many creatures are and what health they have. Moves are traced, and never refused for walls.
@@ -49,7 +49,7 @@ class ActorCommands(Subject):
         A straight line that is blocked is not traced: only the cell where it ends counts.
         """
         world = self._world
-        grid, field, cells, healths = world.grid, world.ground.field, world.roster.cells, world.holders(Health)
+        grid, field, cells, healths = world.grid, world.ground.field, world.positions.cells, world.holders(Health)
         width, height = grid.width, grid.height
         for entity, x, y, hp, max_hp, path in rows:
             if path or not (entity in healths and 0 <= x < width and 0 <= y < height and hp <= max_hp):
@@ -60,7 +60,7 @@ class ActorCommands(Subject):
                     raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
         in_flames, alight = world.system(HeatDamage).in_flames, world.system(GearSaves).alight
         campfires, trace, put = world.system(Campfires).burning, world.system(Movement).trace, world.put
-        neighbours, state, starts = {0, *grid.steps}, field.state, world.roster.row_starts
+        neighbours, state, starts = {0, *grid.steps}, field.state, world.positions.row_starts
         for entity, x, y, hp, max_hp, path in rows:
             if (health := healths[entity]).hp != hp or health.max_hp != max_hp:
                 before: dict[type[Component], Component] = world.components(entity)

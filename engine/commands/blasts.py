@@ -10,11 +10,11 @@ from ...rules.charge import Charges, parse_charge
 from ...rules.dice import Dice
 from ...rules.errors import EmberfieldError
 from ...rules.units import EntityId
-from ...systems.blast_harm import Blast
-from ...systems.blasts import BlastPreview, Blasts
-from ...systems.vitals import Vitals
-from ...systems.world import World
-from .door import Subject, command, query
+from ...systems.blasts.blasts import BlastPreview, Blasts
+from ...systems.blasts.victims import Blast
+from ...systems.core.world import World
+from ...systems.harm.vitals import Vitals
+from .decorators import Commands, command, query
 
 
 def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int | None) -> Blast:
@@ -25,7 +25,7 @@ def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int |
     return replace(blast, direct=direct, attacker_speed=attacker_speed)
 
 
-class BlastCommands(Subject):
+class BlastCommands(Commands):
     @command
     def explode(
         self,

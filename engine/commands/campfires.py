@@ -14,17 +14,17 @@ from ...rules.compass import heading
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.units import Bearing, EntityId
 from ...rules.weather import HOUR_SECONDS
-from ...systems.campfires import Campfires
-from ...systems.chores import MOST_WOOD_TICKS, Outcome
-from ...systems.close_heat import CloseHeat
-from ...systems.field.layout import ROOFED
-from ...systems.heat_and_cold import HeatAndCold
-from ...systems.paces import clear_line, feet_between, point_of, spot
-from ...systems.vitals import Vitals
-from ...systems.warmth import scorching_fire, warmth_at, warmth_of
-from ...systems.weather import Weather
-from ...systems.world import World
-from .door import Subject, command, query
+from ...systems.camp.chores import MOST_WOOD_TICKS, Outcome
+from ...systems.campfires.campfires import Campfires
+from ...systems.campfires.warmth import scorching_fire, warmth_at, warmth_of
+from ...systems.core.distances import clear_line, feet_between, point_of, spot
+from ...systems.core.world import World
+from ...systems.ground.kernel.layout import ROOFED
+from ...systems.harm.close_heat import CloseHeat
+from ...systems.harm.heat_and_cold import HeatAndCold
+from ...systems.harm.vitals import Vitals
+from ...systems.weather.weather import Weather
+from .decorators import Commands, command, query
 
 Hours = Annotated[float, Meta(ge=0, le=1000)]
 YARD_FEET = 3
@@ -65,7 +65,7 @@ def _seat(world: World, entity: int, fire: int, feet: int, bearing: float | None
     world.put(entity, Fireside(fire, feet, each % 360 + 0.0, (hearth, point)))
 
 
-class CampfireCommands(Subject):
+class CampfireCommands(Commands):
     @command
     def campfire(
         self,
@@ -164,4 +164,4 @@ class CampfireCommands(Subject):
             behind_hill or not clear_line(world, hearth, (x, y)),
         )
         seen = seen_by(size, yards, world.system(Weather).daylight(), hidden=hidden, rules=world.rules)
-        return None if seen == "smoke" and world.ground.field.state[world.roster.cells[fire]] & ROOFED else seen
+        return None if seen == "smoke" and world.ground.field.state[world.positions.cells[fire]] & ROOFED else seen

@@ -6,12 +6,12 @@ from ...components.fire import to_blame
 from ...rules import clearing_ticks, fuel_chance, gathering_ticks, lighting_dice, putting_out_ticks
 from ...rules.errors import EmberfieldError
 from ...rules.units import Count, EntityId
-from ...systems.campfires import Campfires
-from ...systems.chores import Chores, Outcome, refuse
-from ...systems.crews import Crews
-from ...systems.world import World
+from ...systems.camp.chores import Chores, Outcome, refuse
+from ...systems.campfires.campfires import Campfires
+from ...systems.core.world import World
+from ...systems.crews.crews import Crews
 from .campfires import Hours, wood_ticks
-from .door import Subject, command, query
+from .decorators import Commands, command, query
 
 
 def _party(world: World, by: int | tuple[int, ...]) -> tuple[int, ...]:
@@ -24,7 +24,7 @@ def _party(world: World, by: int | tuple[int, ...]) -> tuple[int, ...]:
     return workers
 
 
-class ChoreCommands(Subject):
+class ChoreCommands(Commands):
     """`by` is one creature or, where several can share the work, a list of them."""
 
     @command
@@ -87,7 +87,7 @@ class ChoreCommands(Subject):
             campfires.light(fire, to_blame(by))
             world.emit(WorkDone(world.now, by, "light", fire))
             return Outcome(True, None, 0)
-        wet = wet_fuel or bool(world.ground.rates.moisture(world.ground.field.state[world.roster.cells[fire]]))
+        wet = wet_fuel or bool(world.ground.rates.moisture(world.ground.field.state[world.positions.cells[fire]]))
         dice = lighting_dice(size, wind_mph=campfires.wind_at(fire).mph, wet=wet, rules=world.rules)
         if not dice or not (tools or skilled):
             return refuse(world, by, "light", "no tools" if dice else "too windy", fire)
@@ -103,7 +103,7 @@ class ChoreCommands(Subject):
         workers, size = _party(world, by), world.need(fire, Campfire).size
         if reason := chores.hindrance("put_out", workers, fire):
             return refuse(world, workers[0], "put_out", reason, fire)
-        cleared = not world.ground.has_fuel(world.roster.cells[fire])
+        cleared = not world.ground.has_fuel(world.positions.cells[fire])
         ticks = putting_out_ticks(size, people=len(workers), gallons=gallons, cleared=cleared, rules=world.rules)
         return chores.start("put_out", workers, fire, ticks, gallons)
 

@@ -10,19 +10,19 @@ from ...components.place import Position
 from ...rules.errors import EmberfieldError, unknown
 from ...rules.grid import Point
 from ...rules.units import EntityId
-from ...systems.blasts import Blasts
-from ...systems.campfires import Campfires
-from ...systems.field.layout import WALL
-from ...systems.gear_saves import GearSaves
-from ...systems.heat_damage import HeatDamage
-from ...systems.ignition import Ignition
-from ...systems.movement import Movement
-from ...systems.objects import ObjectBurning
-from ...systems.paces import clear_line, point_of
-from ...systems.sparks import Sparks
-from ...systems.vitals import Vitals
-from ...systems.world import World
-from .door import Subject, command, query
+from ...systems.behaviour.movement import Movement
+from ...systems.blasts.blasts import Blasts
+from ...systems.campfires.campfires import Campfires
+from ...systems.campfires.sparks import Sparks
+from ...systems.core.distances import clear_line, point_of
+from ...systems.core.world import World
+from ...systems.fire.ignition import Ignition
+from ...systems.fire.objects import ObjectBurning
+from ...systems.ground.kernel.layout import WALL
+from ...systems.harm.gear_saves import GearSaves
+from ...systems.harm.heat_damage import HeatDamage
+from ...systems.harm.vitals import Vitals
+from .decorators import Commands, command, query
 
 
 def _checked_path(world: World, start: Point, end: Point, given: list[Point] | None) -> list[Point]:
@@ -47,7 +47,7 @@ def _need_conscious(world: World, entity: int) -> None:
         raise EmberfieldError(f"entity {entity} is unconscious")
 
 
-class CreatureCommands(Subject):
+class CreatureCommands(Commands):
     @command
     def move(self, entity: EntityId, x: int, y: int, path: list[tuple[int, int]] | None = None) -> None:
         """Walk, run or leap to a cell, along `path` or else a straight line. Flames count all the way.
@@ -71,7 +71,7 @@ class CreatureCommands(Subject):
         world.emit(GearDropped(world.now, entity, item, place in burning))
         if place in burning:
             fire = world.need(entity, Fire)
-            world.system(Ignition).torch([world.roster.cells[entity]], to_blame(fire.by, fire.magical))
+            world.system(Ignition).torch([world.positions.cells[entity]], to_blame(fire.by, fire.magical))
         gear.lose(entity, [place])
 
     @command
@@ -81,7 +81,7 @@ class CreatureCommands(Subject):
         _need_conscious(world, entity)
         if entity not in world.system(GearSaves).alight:
             return False
-        if entity in world.system(HeatDamage).in_flames and world.ground.is_alight(world.roster.cells[entity]):
+        if entity in world.system(HeatDamage).in_flames and world.ground.is_alight(world.positions.cells[entity]):
             world.emit(KeptBurning(world.now, entity, "in flames"))
             return False
         world.system(GearSaves).put_out(entity, "rolled")

@@ -13,12 +13,12 @@ from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.region import Region, Where
 from ...rules.units import EntityId
-from ...systems.chores import Outcome, refuse
-from ...systems.crews import Crews
-from ...systems.firebreaks import clear_ground, pour
-from ...systems.paces import point_of
-from ...systems.world import World
-from .door import Subject, command
+from ...systems.camp.chores import Outcome, refuse
+from ...systems.core.distances import point_of
+from ...systems.core.world import World
+from ...systems.crews.crews import Crews
+from ...systems.crews.firebreaks import clear_ground, pour
+from .decorators import Commands, command
 from .entities import edit
 
 Gallons = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -46,7 +46,7 @@ def _digging_order(world: World, start: Point, region: Region) -> tuple[Point, .
     return tuple(order)
 
 
-class CrewCommands(Subject):
+class CrewCommands(Commands):
     @command
     def crew(self, x: int, y: int, people: People, tool: str = "shovels", hold: bool = False) -> int:
         """Make a crew with "shovels" or "buckets", and return its entity. It walks to the nearest fire, or `hold`s."""

@@ -13,18 +13,18 @@ from ...components.base import COMPONENTS, Component
 from ...components.place import Position
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.units import EntityId
-from ...systems.world import WEATHER, System, World
-from .door import Subject, command, query
+from ...systems.core.world import WEATHER, System, World
+from .decorators import Commands, command, query
 
 C = TypeVar("C", bound=Component)
 
 
-def vet(world: World, entity: int, components: dict[type[Component], Component], vetters: list[System]) -> None:
-    """Refuse a set of components that cannot be on one entity. The world knows their `vetters`."""
+def validate(world: World, entity: int, components: dict[type[Component], Component], validators: list[System]) -> None:
+    """Refuse a set of components that cannot be on one entity. The world knows their `validators`."""
     if isinstance(position := components.get(Position), Position):
         world.grid.cell(position.x, position.y)
-    for system in vetters:
-        system.vet(entity, components)
+    for system in validators:
+        system.validate(entity, components)
 
 
 def check_games_own(entity: int | None, kinds: list[type[Component]]) -> None:
@@ -48,7 +48,7 @@ def edit(world: World, entity: int | None, components: tuple[Component, ...], wi
     after = {kind: each for kind, each in before.items() if kind not in without} | {
         type(each): each for each in components
     }
-    vet(world, entity or world.next_entity, after, world.vetters(tuple(after)))
+    validate(world, entity or world.next_entity, after, world.validators(tuple(after)))
     entity = entity or world.spawn()
     for component in components:
         world.put(entity, component)
@@ -57,7 +57,7 @@ def edit(world: World, entity: int | None, components: tuple[Component, ...], wi
     return entity
 
 
-class EntityCommands(Subject):
+class EntityCommands(Commands):
     @command
     def spawn(self, *components: Component) -> int:
         """Make an entity. Its id is never used again, and survives save and load."""
@@ -120,7 +120,7 @@ class EntityCommands(Subject):
 
     @query
     def entities_at(self, x: int, y: int) -> list[int]:
-        return self._world.roster.at(self._world.grid.cell(x, y))
+        return self._world.positions.at(self._world.grid.cell(x, y))
 
     @contextmanager
     def world(self) -> Iterator[None]:

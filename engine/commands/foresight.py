@@ -10,29 +10,29 @@ from numpy.typing import NDArray
 
 from ...rules.harm import Speed
 from ...rules.region import check_window
-from ...systems.field.edit import list_alight
-from ...systems.field.mirror import Arrivals, note_alight, note_arrivals
-from ...systems.ignition import Ignition
-from ...systems.world import World
-from ..escape import EscapeRoute, find_escape
-from ..shadow import Shadow
-from .door import Subject, query
+from ...systems.core.world import World
+from ...systems.fire.ignition import Ignition
+from ...systems.ground.kernel.edit import list_alight
+from ...systems.ground.kernel.mirror import Arrivals, note_alight, note_arrivals
+from ..foresight.escape import EscapeRoute, find_escape
+from ..foresight.future import Future
+from .decorators import Commands, query
 
 Horizon = Annotated[int, Meta(ge=0, le=1_000_000)]
-_SHADOWS: "weakref.WeakKeyDictionary[Subject, Shadow]" = weakref.WeakKeyDictionary()
+_FUTURES: "weakref.WeakKeyDictionary[Commands, Future]" = weakref.WeakKeyDictionary()
 
 
-class Foresight(Subject):
+class Foresight(Commands):
     """None of these rolls a die or changes anything. They see spread, torches, objects, campfires and rain."""
 
-    def _shadow(self) -> Shadow:
-        if self not in _SHADOWS:
-            _SHADOWS[self] = Shadow(self._world)
-            weakref.finalize(self, _SHADOWS[self].world.close).atexit = False
-        return _SHADOWS[self]
+    def _future(self) -> Future:
+        if self not in _FUTURES:
+            _FUTURES[self] = Future(self._world)
+            weakref.finalize(self, _FUTURES[self].world.close).atexit = False
+        return _FUTURES[self]
 
     def _arrivals(self, ticks: int, window: Iterable[int] | None, torches: list[int]) -> NDArray[np.int32]:
-        world, shadow, arrivals = self._world, self._shadow(), Arrivals()
+        world, future, arrivals = self._world, self._future(), Arrivals()
         arrivals.left, arrivals.top, arrivals.width, arrivals.height = checked = check_window(world.grid, window)
         arrivals.start = world.tick
         arrivals.allocate("ticks", checked.width * checked.height)
@@ -44,8 +44,8 @@ class Foresight(Subject):
             copy.system(Ignition).torch(torches, 0)
             note_arrivals(copy.ground.field, arrivals, 0, copy.ground.field.caught_count, copy.tick)
 
-        for news in shadow.play(ticks, torches, throw if torches else None):
-            note_arrivals(shadow.world.ground.field, arrivals, len(news) - 1, news[-1]._caught_to, news[-1].tick)
+        for news in future.play(ticks, torches, throw if torches else None):
+            note_arrivals(future.world.ground.field, arrivals, len(news) - 1, news[-1]._caught_to, news[-1].tick)
         rows.flags.writeable = False
         return world.grid.ordered(rows)
 
@@ -73,4 +73,4 @@ class Foresight(Subject):
     ) -> EscapeRoute:
         """A way from a cell, at `speed` cells a tick, that is out of the flames at every step for the next `ticks`."""
         self._world.grid.cell(x, y)
-        return find_escape(self._shadow(), (x, y), speed, ticks, through_doors)
+        return find_escape(self._future(), (x, y), speed, ticks, through_doors)

@@ -5,13 +5,13 @@ from ...rules.errors import EmberfieldError, look_up
 from ...rules.region import Where
 from ...rules.spread import Moisture
 from ...rules.units import Bearing, EntityId, Mph
-from ...systems import groundwork
-from ...systems.ignition import Ignition
-from ...systems.world import WEATHER
-from .door import Subject, command
+from ...systems.cells import ground_changes
+from ...systems.core.world import WEATHER
+from ...systems.fire.ignition import Ignition
+from .decorators import Commands, command
 
 
-class GroundCommands(Subject):
+class GroundCommands(Commands):
     """`where` is everywhere (None), one (x, y), a list of them, a `Window`, or a boolean array."""
 
     @command
@@ -19,17 +19,17 @@ class GroundCommands(Subject):
         """Lay fresh ground. A fire on other fuel goes out; a liquid stays on top of anything but a wall."""
         if look_up("fuel", fuel, self._world.rules.fuels).liquid:
             raise EmberfieldError(f"{fuel!r} is a liquid, which lies on top of the ground: use spill({fuel!r}, where)")
-        groundwork.set_fuel(self._world, self._region(where), fuel)
+        ground_changes.set_fuel(self._world, self._region(where), fuel)
 
     @command
     def set_moisture(self, moisture: Moisture, where: Where = None) -> None:
         """Make ground "dry", "damp" or "wet". That slows fire into it, but puts nothing out."""
-        groundwork.set_moisture(self._world, self._region(where), moisture)
+        ground_changes.set_moisture(self._world, self._region(where), moisture)
 
     @command
     def set_roof(self, roofed: bool = True, where: Where = None) -> None:
         """A roof keeps out wind and rain, and keeps in smoke."""
-        groundwork.set_roof(self._world, self._region(where), roofed)
+        ground_changes.set_roof(self._world, self._region(where), roofed)
 
     @command
     def set_wind(self, mph: Mph, towards: Bearing | None = None) -> None:
@@ -42,12 +42,12 @@ class GroundCommands(Subject):
         """Cover ground or water with a liquid such as "oil". Where it lands in flames it catches at once."""
         liquids = {name: fuel for name, fuel in self._world.rules.fuels.items() if fuel.liquid}
         look_up("liquid", liquid, liquids)
-        groundwork.spill(self._world, self._region(where), liquid)
+        ground_changes.spill(self._world, self._region(where), liquid)
 
     @command
     def douse(self, where: Where = None) -> None:
         """Put out the ground and everything on it, and leave it wet."""
-        groundwork.douse(self._world, self._region(where))
+        ground_changes.douse(self._world, self._region(where))
 
     @command
     def ignite(self, x: int, y: int, by: EntityId | None = None, magical: bool = False) -> None:

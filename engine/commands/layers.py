@@ -9,11 +9,12 @@ from ...components.fire import Wind, from_blame
 from ...rules.grid import Window
 from ...rules.region import to_region
 from ...rules.spread import MOISTURES, Moisture
-from ...systems.field import layout as bits
-from ...systems.field.sense import label_blazes
-from ...systems.ignition import Ignition
-from ...systems.world import WEATHER
-from .door import Subject, query
+from ...systems.core.world import WEATHER
+from ...systems.fire.ignition import Ignition
+from ...systems.ground.kernel import layout as bits
+from ...systems.ground.kernel.sense import label_blazes
+from ...systems.ground.moments import TICK, TICK_BITS
+from .decorators import Commands, query
 
 
 class Blaze(NamedTuple):
@@ -51,7 +52,7 @@ class Cell(NamedTuple):
 class GroundLayers:
     """The arrays that are read straight off the ground."""
 
-    def __init__(self, subject: Subject, window: Window) -> None:
+    def __init__(self, subject: Commands, window: Window) -> None:
         self._subject, self._window = subject, window
         self._ground = subject._world.ground
 
@@ -114,12 +115,12 @@ class GroundLayers:
         """How far through its burning time each alight cell is, from 0 to 255; 0 where nothing is alight."""
         alight, rows = self._rows("state") & bits.ALIGHT != 0, np.zeros(self._window[:1:-1], np.uint8)
         when = self._rows("when")[alight]
-        left = (when >> bits.DETAIL_BITS) - (self._ground.field.tick << bits.TICK_BITS)
-        rows[alight] = 255 - left * 255 // ((when & bits.DETAIL) << bits.TICK_BITS)
+        left = (when >> bits.DETAIL_BITS) - (self._ground.field.tick << TICK_BITS)
+        rows[alight] = 255 - left * 255 // ((when & bits.DETAIL) << TICK_BITS)
         return self._out(rows)
 
 
-class GroundQueries(Subject):
+class GroundQueries(Commands):
     @property
     def burning(self) -> NDArray[np.bool_]:
         return GroundLayers(self, self._world.grid.whole).burning
@@ -164,7 +165,7 @@ class GroundQueries(Subject):
             burnt=bool(spent) and not state & (bits.READY | bits.ALIGHT),
             small_flame=cell in self._world.system(Ignition).flames and ground.has_fuel(cell),
             flames=surface.flames if burn else None,
-            ticks_left=(burn.out + bits.TICK - 1 >> bits.TICK_BITS) - field.tick if burn else 0,
+            ticks_left=(burn.out + TICK - 1 >> TICK_BITS) - field.tick if burn else 0,
             by=by,
             magical=magical,
         )
@@ -176,7 +177,7 @@ class GroundQueries(Subject):
             return []
         field.fill("batch_when", ground.alight_cells())
         count = label_blazes(field, field.alight)
-        sizes = field.arrays["batch_state"][:count]
+        sizes = field.arrays["batch_value"][:count]
         numbers = np.repeat(np.arange(count, dtype=np.int64) << 32, sizes)  # above a cell or an entity, to sort by both
         cells = field.arrays["batch_cell"][: field.alight]
         culprits: list[dict[int | None, int]] = [{} for _ in range(count)]

@@ -13,14 +13,14 @@ from ...rules.errors import EmberfieldError
 from ...rules.lightning import COVERS, HUNDREDTHS, CoverName, Intensity, Metres
 from ...rules.region import Where, check_window, map_rows
 from ...rules.units import EntityId, Interval
-from ...systems.bolts import Bolt, Bolts
-from ...systems.storm import Storms
-from ...systems.terrain import Terrain
-from ...systems.world import WEATHER
-from .door import Subject, command, query
+from ...systems.cells.terrain import Terrain
+from ...systems.core.world import WEATHER
+from ...systems.lightning.bolts import Bolt, Bolts
+from ...systems.lightning.storms import Storms
+from .decorators import Commands, command, query
 
 
-class LightningCommands(Subject):
+class LightningCommands(Commands):
     @command
     def set_storm(self, intensity: Intensity = 1.0, ticks: Interval | None = None) -> None:
         """Start lightning, for some ticks or until `set_storm(0)`. `intensity` multiplies every chance of a strike."""

@@ -9,11 +9,11 @@ import numpy as np
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.region import Where
 from ...rules.units import LAST_TICK, Interval
-from ...systems.firebreaks import clear_ground
-from ...systems.ignition import Ignition
-from ...systems.odds import far_side, workload
-from ...systems.planned_torches import foreseen_torches
-from .door import query
+from ...systems.crews.firebreaks import clear_ground
+from ...systems.fire.ignition import Ignition
+from ...systems.fire.odds import far_side, workload
+from ...systems.fire.planned_torches import foreseen_torches
+from .decorators import query
 from .foresight import Foresight
 from .layers import GroundQueries
 
@@ -55,7 +55,7 @@ class OddsQueries(Foresight):
         if guarded[flames].any():
             return StripVerdict(False, world.grid.point(int(flames[guarded[flames]][0])), 0)
         ticks, change = min(ticks, LAST_TICK - world.tick), functools.partial(clear_ground, region=strip)
-        for news in self._shadow().play(ticks, strip.cells(), change) if cleared else self._shadow().play(ticks):
+        for news in self._future().play(ticks, strip.cells(), change) if cleared else self._future().play(ticks):
             for event in news:
                 if guarded[caught := event.cells()[0]].any():
                     first = world.grid.point(int(caught[guarded[caught]].min()))

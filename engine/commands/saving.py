@@ -9,7 +9,7 @@ from ..saves.files import named, read_file, write_file
 from ..saves.packing import as_bytes
 from ..saves.recording import Recording
 from ..saves.snapshot import digest, pack_snapshot, unpack_snapshot
-from ..state import State
+from ..saves.state import State
 
 _REBUILT = ("_world", "_schedule", "_observers")
 """The attributes that a copy makes for itself."""

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
 from ...rules.region import check_window, map_rows
-from ...systems.danger import danger
-from ...systems.radiance import heat, light
-from ...systems.smoke import Smoke
+from ...systems.cells.danger import danger
+from ...systems.cells.radiance import heat, light
+from ...systems.gases.smoke import Smoke
 from ..console import Picture, picture
-from .door import Subject, query
+from .decorators import Commands, query
 from .layers import GroundLayers
 
 
@@ -134,7 +134,7 @@ class Layers(GroundLayers):
         return array
 
 
-class SightQueries(Subject):
+class SightQueries(Commands):
     def layers(self, window: Iterable[int] | None = None) -> Layers:
         """The arrays of a window (x, y, width, height), at the cost of the window and not of the map."""
         return Layers(self, check_window(self._world.grid, window))

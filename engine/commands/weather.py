@@ -8,9 +8,9 @@ from ...rules.errors import unknown
 from ...rules.spread import MOISTURES, Moisture
 from ...rules.units import Interval
 from ...rules.weather import Daylight, Fahrenheit, Hour
-from ...systems.weather import Weather
-from ...systems.world import WEATHER
-from .door import Subject, command
+from ...systems.core.world import WEATHER
+from ...systems.weather.weather import Weather
+from .decorators import Commands, command
 
 
 class WeatherReport(NamedTuple):
@@ -24,7 +24,7 @@ class WeatherReport(NamedTuple):
     """The least that rain has left in open fuel."""
 
 
-class WeatherCommands(Subject):
+class WeatherCommands(Commands):
     @command
     def set_temperature(self, fahrenheit: Fahrenheit) -> None:
         """Set the air's temperature, indoors and out."""

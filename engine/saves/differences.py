@@ -8,12 +8,12 @@ import numpy as np
 from ...components.base import Component
 from ...rules.grid import Point
 from ...rules.reading import to_plain
-from ...systems.ground_facts import Facts, differing_cells
-from ...systems.ignition import Flame
-from ...systems.smoke import SAVED_ROW
-from ...systems.terrain import _decode
-from ..state import Setup, State
+from ...systems.cells.terrain import _decode
+from ...systems.fire.ignition import Flame
+from ...systems.gases.smoke import SAVED_ROW
+from ...systems.ground.comparing import Facts, differing_cells
 from .packing import pack
+from .state import Setup, State
 
 ABSENT = "(absent)"
 

@@ -12,10 +12,10 @@ from ...rules import Rules
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import LAST_TICK
-from ..state import State
 from .packing import BARELY, deflate, heading, inflate, kind_of, pack, unpack
 from .snapshot import unpack_rules, unpack_state
 from .stamps import STAMP_BYTES, check_word, read_stamps
+from .state import State
 from .tracing import Trace
 
 START, KEYFRAME, COMMANDS, TRACE, END, STAMPS = b"s", b"k", b"c", b"t", b"e", b"-"

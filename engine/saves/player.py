@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from ...components.base import Event
 from ...rules.errors import EmberfieldError
-from ...systems.agenda import NOT_DUE
+from ...systems.core.timers import NOT_DUE
 from ..game_components import standing_in
-from ..state import State
 from .differences import Difference, differences
 from .divergence import SHOWN, Divergence, first_unlike, stamp_differences, trace_divergence
 from .frames import COMMANDS, END, KEYFRAME, STAMPS, TRACE, Entry, Reel
 from .packing import pack
 from .stamps import STAMP_BYTES, Stamp, Stamper, quiet_stamp, read_stamps
+from .state import State
 from .tracing import COMMANDS as BY_COMMANDS
 from .tracing import Trace, Tracer, system_order
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ...components.base import Event
-from ...systems.agenda import NOT_DUE
+from ...systems.core.timers import NOT_DUE
 from ..core import Core
-from ..state import capture
 from .frames import COMMANDS, END, KEYFRAME, Command, frame, trace_frame
 from .packing import pack
 from .snapshot import pack_state
 from .stamps import Stamper
+from .state import capture
 from .tracing import Tracer
 
 

@@ -18,12 +18,12 @@ from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
 from ...rules.reading import Table
 from ...rules.units import EntityId
-from ...systems.ground_state import ARRAYS
-from ...systems.world import MAX_ENTITIES, WEATHER
+from ...systems.core.world import MAX_ENTITIES, WEATHER
+from ...systems.ground.saving import ARRAYS
 from ..game_components import saved_component
-from ..state import Entities, State
 from .files import named
 from .packing import MAX_BYTES, deflate, heading, inflate, kind_of, pack, too_large, unpack
+from .state import Entities, State
 
 MAX_RULES_BYTES = 1 << 20
 _CHECKSUM_KEY = pack("crc32") + b"\xce"

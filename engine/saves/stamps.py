@@ -16,12 +16,12 @@ from numpy.typing import NDArray
 from ...components.base import BUILT_IN, Component, Event
 from ...components.ground import GroundChanged
 from ...rules.grid import Grid
-from ...systems.field.layout import SEEN, Field
+from ...systems.core.world import World
+from ...systems.ground.checksums import WORD, cell_hash, sum_cells
+from ...systems.ground.kernel.field import Field
 from ...systems.native import Memory, column, entry, kernel, layout, scalar
-from ...systems.world import World
 from .packing import pack
 
-WORD = 0xFFFFFFFF
 PRIME = (1 << 31) - 1
 STAMP_BYTES = 31
 """A msgpack array of six 32-bit integers: a `Stamp`, and a check on it."""
@@ -41,13 +41,6 @@ class Tape(Memory):
     written = column("u1")
     rewritten = scalar()
     """The field's, as of the last stamp; -1 before the first."""
-
-
-@kernel(inline=True)
-def cell_hash(number: int) -> int:
-    """A cell's number is twice its index, plus one if it went out."""
-    mixed = (number + 1) * 0x2C1B3C6D & WORD
-    return (mixed ^ mixed >> 15) * 0x297A2D39 & WORD
 
 
 @kernel(inline=True)
@@ -72,21 +65,6 @@ def write_stamp(tape: Tape, at: int, tick: int, a: int, b: int, c: int, d: int) 
     write_word(tape, at + 16, c)
     write_word(tape, at + 21, d)
     write_word(tape, at + 26, check_word(tick, a, b, c, d))
-
-
-@kernel(inline=True)
-def sum_cells(f: Field, went_out: int, start: int, stop: int, may_repeat: bool) -> tuple[int, int]:
-    hashes, numbers, marks = 0, 0, f.marks
-    for index in range(start, stop):
-        cell = f.went_out[index] if went_out else f.caught[index]
-        if may_repeat:
-            if marks[cell] & SEEN:
-                continue
-            marks[cell] |= SEEN
-        hashes, numbers = hashes + cell_hash(2 * cell + went_out), numbers + 2 * cell + went_out
-    for index in range(start, stop if may_repeat else start):
-        marks[f.went_out[index] if went_out else f.caught[index]] &= ~SEEN
-    return hashes, numbers
 
 
 @entry

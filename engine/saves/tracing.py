@@ -5,9 +5,9 @@ from typing import Any
 
 import esper
 
-from ...systems.world import System, World
-from ..state import capture
+from ...systems.core.world import System, World
 from .differences import changes
+from .state import capture
 
 COMMANDS = "commands"
 Trace = list[tuple[str, list[tuple[str, str, Any, Any]]]]

@@ -95,7 +95,6 @@ from .engine.bridge.bridge import Bridge
 from .engine.bridge.cast import Actor
 from .engine.bridge.report import GearChange, Hit, Move, Report, StateChange, TileChange
 from .engine.bridge.tiles import Ground
-from .engine.chronicle import Chronicle
 from .engine.commands.actors import Afflictions
 from .engine.commands.layers import Blaze, Cell
 from .engine.commands.odds import StripVerdict
@@ -103,22 +102,23 @@ from .engine.commands.sights import Layers, Look
 from .engine.commands.weather import WeatherReport
 from .engine.console import Picture
 from .engine.core import GameSystem
-from .engine.escape import EscapeRoute
+from .engine.foresight.escape import EscapeRoute
 from .engine.game_components import register
-from .engine.log import Line, log_lines
 from .engine.saves.comparing import diff, open_saved
 from .engine.saves.differences import Difference
 from .engine.saves.divergence import Divergence
 from .engine.saves.recording import Player, Recording, RecordingWarning, replay
-from .engine.scenario import Scenario, load_scenario, scenarios
+from .engine.scenarios.scenario import Scenario, load_scenario, scenarios
 from .engine.simulation import Simulation
+from .engine.stories.chronicle import Chronicle
+from .engine.stories.log import Line, log_lines
 from .rules.dice import Roll
 from .rules.errors import EmberfieldError
 from .rules.grid import Window
 from .rules.rulebook import Rules, load_rules, presets
-from .systems.blast_harm import Prospect
-from .systems.blasts import BlastPreview
-from .systems.chores import Outcome
+from .systems.blasts.blasts import BlastPreview
+from .systems.blasts.victims import Prospect
+from .systems.camp.chores import Outcome
 from .systems.native import numba_enabled, use_numba, warm_up
 
 __all__ = [

@@ -11,7 +11,7 @@ from pathlib import Path
 from .engine.saves.comparing import Saved, diff, divergences, open_saved, state_differences
 from .engine.saves.divergence import SHOWN, Divergence
 from .engine.saves.recording import Recording
-from .engine.scenario import Scenario, load_scenario
+from .engine.scenarios.scenario import Scenario, load_scenario
 from .engine.simulation import Simulation
 from .rules.errors import EmberfieldError
 from .rules.reading import FilePath

@@ -12,7 +12,7 @@ from msgspec import inspect as types
 
 import emberfield as ef
 from emberfield.components.base import BUILT_IN
-from emberfield.engine.commands.door import COMMANDS
+from emberfield.engine.commands.decorators import COMMANDS
 from emberfield.rules.region import Where
 
 GRIDS = ("square8", "square4", "hex")

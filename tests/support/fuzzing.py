@@ -21,7 +21,7 @@ from forgery import exercise, items, mutate, opened, reeled, sealed
 import emberfield as ef
 from emberfield.components.base import BUILT_IN
 
-SCENARIOS = Path(ef.__file__).with_name("engine") / "scenarios"
+SCENARIOS = Path(ef.__file__).with_name("engine") / "scenarios" / "built_in"
 TOML_VALUES = ("-1", "0", "1e400", "nan", "true", '""', "[]", "{}", "[[]]", "[1, 2]", "1979-05-27", "9" * 18, '"grass"')
 SLIPS = (*"0123456789 .,-x/=[]{}#\"'\n\t\0", "", "//", "1e9", "nan", "9" * 30, "\N{ARABIC-INDIC DIGIT THREE}", "\ufeff")
 

@@ -1,8 +1,8 @@
 """A small fire for tests of saving, and ways of breaking the engine on purpose."""
 
 import emberfield as ef
-from emberfield.systems.heat_damage import HeatDamage
-from emberfield.systems.ignition import Ignition
+from emberfield.systems.fire.ignition import Ignition
+from emberfield.systems.harm.heat_damage import HeatDamage
 
 HERO, CRATE = 3, 4
 

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from ..engine.saves.packing import HEADING_BYTES, kind_of
-from ..engine.scenario import scenarios
+from ..engine.scenarios.scenario import scenarios
 from ..rules.errors import EmberfieldError
 
 SAVED = ("snapshot", "recording")

@@ -7,9 +7,9 @@ import pytest
 from meadow import CRATE, HERO, break_ground, break_health, meadow, sabotage
 
 import emberfield as ef
-from emberfield.systems.field.layout import ROOFED
-from emberfield.systems.heat_damage import HeatDamage
-from emberfield.systems.ignition import Ignition
+from emberfield.systems.fire.ignition import Ignition
+from emberfield.systems.ground.kernel.layout import ROOFED
+from emberfield.systems.harm.heat_damage import HeatDamage
 
 
 def run(trace=False):

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import emberfield as ef
-from emberfield.engine.commands.door import COMMANDS
+from emberfield.engine.commands.decorators import COMMANDS
 from emberfield.engine.saves.frames import TRACE
 from emberfield.engine.schedule import SYSTEMS
-from emberfield.systems.world import System
+from emberfield.systems.core.world import System
 from emberfield.testing import UPDATE_SWITCH, assert_replays, golden
 
 GOLDENS = Path(__file__).parents[2] / "goldens"

@@ -8,7 +8,7 @@ from meadow import HERO, meadow, mid_fire
 import emberfield as ef
 from emberfield.engine.saves import recording as recording_module
 from emberfield.engine.schedule import Schedule
-from emberfield.systems.heat_damage import HeatDamage
+from emberfield.systems.harm.heat_damage import HeatDamage
 
 
 def recorded(path=None, ticks=60, **options):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import emberfield as ef
-from emberfield.engine.commands.door import COMMANDS
+from emberfield.engine.commands.decorators import COMMANDS
 from emberfield.testing import assert_same
 
 SEEDS = st.integers(0, 1 << 32)

@@ -1,0 +1,139 @@
+"""The one door in: every change is a command that is checked in full, then applied, then recorded."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, get_type_hints
+
+import msgspec
+
+from ...components.base import Component, Event, to_component
+from ...rules.errors import EmberfieldError, unknown
+from ...rules.reading import convert, to_plain
+from ...rules.region import Region, Where, to_region
+from ...systems.core.world import World
+
+P = ParamSpec("P")
+R = TypeVar("R")
+S = TypeVar("S", bound="Commands")
+
+
+class Observer(Protocol):
+    """Hears of everything that changes a simulation, just after it has."""
+
+    def commanded(self, name: str, arguments: dict[str, Any]) -> None:
+        """`arguments` are built-in types, which `Simulation.run_command` takes back."""
+
+    def played(self, events: list[Event]) -> None:
+        """One or more ticks have been played."""
+
+    def due(self) -> int:
+        """The next tick after which it must be called."""
+
+
+class Commands:
+    """Base of the classes that `Simulation` is made of."""
+
+    _world: World
+    _observers: list[Observer]
+
+    def _region(self, where: Where) -> Region:
+        return to_region(self._world.grid, where)
+
+
+class Signature:
+    """Checks a method's arguments against its annotations."""
+
+    def __init__(self, method: Callable[..., Any]) -> None:
+        self.method, self.name = method, method.__name__
+
+    @functools.cached_property
+    def _shape(self) -> tuple[list[str], str | None, list[str], type[msgspec.Struct]]:
+        """The positional names, the name of `*components`, the names of regions, and a struct of the arguments."""
+        hints = get_type_hints(self.method, include_extras=True)
+        parameters = list(inspect.signature(self.method).parameters.values())[1:]
+        rest = next((each.name for each in parameters if each.kind is each.VAR_POSITIONAL), None)
+        regions = [each.name for each in parameters if hints[each.name] == Where]
+        fields: list[Any] = []
+        for each in parameters:
+            hint = Any if each.name in regions or hints[each.name] is Component else hints[each.name]
+            if each.name == rest:
+                fields.append((rest, tuple[hint, ...], ()))  # type: ignore[valid-type]
+            else:
+                fields.append((each.name, hint) if each.default is each.empty else (each.name, hint, each.default))
+        self._takes_components = rest is not None and hints[rest] is Component
+        positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+        return positional, rest, regions, msgspec.defstruct(self.name, fields, kw_only=True, forbid_unknown_fields=True)
+
+    def by_name(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
+        positional, rest, _, _ = self._shape
+        named = dict(zip(positional, args, strict=False))
+        if rest:
+            named[rest] = args[len(positional) :]
+        if (len(args) > len(positional) and not rest) or (keywords and not named.keys().isdisjoint(keywords)):
+            inspect.signature(self.method).bind(None, *args, **keywords)  # raises Python's own TypeError
+        return named | keywords
+
+    def check(self, world: World, named: dict[str, Any]) -> dict[str, Any]:
+        _, rest, regions, struct = self._shape
+        apart = {name: to_region(world.grid, named[name]) for name in regions if name in named}
+        if self._takes_components and rest and isinstance(named.get(rest), list | tuple):
+            apart[rest] = tuple([to_component(each, world.rules) for each in named[rest]])  # type: ignore[assignment]
+        elif self._takes_components and rest in named:
+            raise EmberfieldError(f"{self.name}: {rest} must be a list")
+        plain = to_plain(named | dict.fromkeys(apart, ()) if apart else named, self.name)
+        return msgspec.structs.asdict(convert(plain, struct, self.name)) | apart
+
+    def call(self, subject: Commands, checked: dict[str, Any]) -> Any:
+        positional, rest, _, _ = self._shape
+        if not rest:
+            return self.method(subject, **checked)
+        keywords = {name: value for name, value in checked.items() if name != rest and name not in positional}
+        return self.method(subject, *[checked[name] for name in positional], *checked[rest], **keywords)
+
+
+COMMANDS: dict[str, Signature] = {}
+
+
+def run_command(subject: Commands, name: str, named: dict[str, Any]) -> Any:
+    if name not in COMMANDS:
+        raise unknown("command", name, COMMANDS)
+    return run_checked(subject, name, COMMANDS[name].check(subject._world, named))
+
+
+def run_checked(subject: Commands, name: str, checked: dict[str, Any]) -> Any:
+    """Give a command all of its arguments, in the form in which its annotations would have let them through."""
+    with subject._world as world:
+        result = COMMANDS[name].call(subject, checked)
+        world.disturbed = True
+    if subject._observers:
+        plain = to_plain({key: each.to_bytes() if isinstance(each, Region) else each for key, each in checked.items()})
+        for observer in subject._observers:
+            observer.commanded(name, plain)
+    return result
+
+
+def command(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:
+    """Make a method a command. Its arguments arrive checked against their annotations, inside the world.
+
+    It must raise, if it is going to, before it changes anything, and must not call another command.
+    """
+    signature = COMMANDS[method.__name__] = Signature(method)
+
+    @functools.wraps(method)
+    def door(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
+        return cast(R, run_command(self, signature.name, signature.by_name(args, keywords)))
+
+    return door
+
+
+def query(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:
+    """Like `command`, for a method that changes nothing and so is not recorded."""
+    signature = Signature(method)
+
+    @functools.wraps(method)
+    def door(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
+        with self._world as world:
+            return cast(R, signature.call(self, signature.check(world, signature.by_name(args, keywords))))
+
+    return door

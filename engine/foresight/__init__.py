@@ -1,0 +1,1 @@
+"""Looking ahead, in a second world where only what is certain happens."""

@@ -1,0 +1,151 @@
+"""Scenarios: a map, what is on it and what happens when, from a TOML file."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable
+from itertools import takewhile
+from pathlib import Path
+
+from ...components.base import Event
+from ...components.place import Name
+from ...rules.errors import EmberfieldError, unknown
+from ...rules.reading import FilePath, top_level
+from ..commands.decorators import COMMANDS
+from ..core import GameSystem
+from ..simulation import Simulation
+from .file import ScenarioFile, read_file, read_rules, read_world
+from .steps import Gone, Named, Names, Step, located
+
+_BUILT_IN = Path(__file__).with_name("built_in")
+
+Refused = Callable[[EmberfieldError], object]
+
+
+class Script(GameSystem):
+    """Gives a scenario's timed commands, each just after its tick."""
+
+    def __init__(self, source: str, steps: list[Step], names: Names, refused: Refused | None) -> None:
+        self._source, self._steps, self._names, self._refused = source, deque(steps), names, refused
+
+    def due(self, sim: Simulation) -> int | None:
+        return self._steps[0].tick if self._steps else None
+
+    def process(self, sim: Simulation, events: list[Event]) -> None:
+        while self._steps and self._steps[0].tick <= sim.tick:
+            step = self._steps.popleft()
+            try:
+                with located(f"{self._source}: {step.place}, at tick {step.tick}"):
+                    step.give(sim, self._names)
+            except EmberfieldError as error:
+                if self._refused is None:
+                    raise
+                self._refused(error)
+
+
+class Scenario:
+    """A checked scenario. Get one from `load_scenario`."""
+
+    def __init__(self, path: Path, source: str) -> None:
+        file = read_file(path, source)
+        with located(source):
+            self.rules = read_rules(file, path.parent)
+            grid, steps = read_world(file, self.rules)
+        self.name, self.title, self.watch = path.stem, file.title or path.stem, " ".join(file.watch.split())
+        self.seed, self.width, self.height, self.grid = file.seed, grid.width, grid.height, grid.name
+        self.ticks = steps[-1].tick + self.rules.scale.turn_ticks if file.ticks is None else file.ticks
+        """How long it is meant to be played for."""
+        self._source = source
+        self._opening = [step for step in steps if not step.tick]
+        self._timed = [step for step in steps if step.tick]
+        sim, self._names = self._open(self.seed)
+        self._rehearse(sim)
+
+    def _open(self, seed: int) -> tuple[Simulation, Names]:
+        sim = Simulation(self.width, self.height, seed=seed, rules=self.rules, grid=self.grid)
+        names: Names = {}
+        for step in self._opening:
+            with located(f"{self._source}: {step.place}"):
+                try:
+                    step.give(sim, names)
+                except Gone as gone:
+                    raise self._removal(gone.name, step) or gone from None
+        return sim, names
+
+    def _removal(self, name: str, needing: Step) -> EmberfieldError | None:
+        """The error to raise, if it is the scenario itself that removes an entity before a step needs it."""
+        earlier = takewhile(lambda step: step is not needing, self._opening + self._timed)
+        if not (steps := [step for step in earlier if step.command == "remove" and name in step.names]):
+            return None
+        last = steps[-1]
+        return EmberfieldError(f"{name!r} is removed by {last.place} at tick {last.tick}; give this before then")
+
+    def _cast(self) -> Names:
+        return {name: list(entities) for name, entities in self._names.items()}
+
+    def _rehearse(self, sim: Simulation) -> None:
+        """Give the timed commands at once, to find mistakes now.
+
+        An entity may be in another state when the time comes, so a command about one is excused its refusal, unless
+        that is for a name or a place that does not exist, or for an entity that the scenario has removed.
+        """
+        names = self._cast()
+        for step in self._timed:
+            with located(f"{self._source}: {step.place}"):
+                step.forget_removed(sim, names)
+                for arguments in step.calls(names):
+                    with sim._world as world:
+                        COMMANDS[step.command].check(world, arguments)
+                try:
+                    step.give(sim, names)
+                except EmberfieldError as error:
+                    if isinstance(error, Gone) and (removal := self._removal(error.name, step)):
+                        raise removal from None
+                    about_entity = any(isinstance(each, Named) for key, each in step.arguments.items() if key != "by")
+                    if not about_entity or "unknown " in str(error) or "off the map" in str(error):
+                        raise
+                    if step.name and not any(map(sim.has, names.get(step.name, ()))):
+                        names[step.name] = [sim.spawn()]
+
+    def start(self, seed: int | None = None, refused: Refused | None = None) -> Simulation:
+        """A new simulation at tick 0, which gives itself the timed commands as it is played.
+
+        A timed command that is refused when its tick comes raises, or, if `refused` is given, is passed to that.
+        """
+        sim, names = self._open(self.seed if seed is None else seed)
+        if self._timed:
+            sim.add_system(Script(self._source, self._timed, names, refused))
+        return sim
+
+    def resume(self, sim: Simulation, refused: Refused | None = None) -> None:
+        """Give a run that was restored from a snapshot the timed commands that come after its tick."""
+        names = self._cast()
+        made_since = {step.name for step in self._timed if step.tick <= sim.tick}
+        for entity, name in sim.each(Name).items():
+            if name.text in made_since and entity not in names.setdefault(name.text, []):
+                names[name.text].append(entity)
+        if steps := [step for step in self._timed if step.tick > sim.tick]:
+            sim.add_system(Script(self._source, steps, names, refused))
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r}, {self.width}x{self.height} {self.grid}, {self.ticks} ticks>"
+
+
+def scenarios() -> list[str]:
+    """The names of the built-in scenarios."""
+    return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
+
+
+def load_scenario(source: FilePath) -> Scenario:
+    """A built-in scenario by its name, or one from a TOML file."""
+    if not isinstance(source, str | os.PathLike):
+        raise EmberfieldError(f"give a scenario's name or a TOML file, not {source!r:.60}")
+    if source in scenarios():
+        return Scenario(_BUILT_IN / f"{source}.toml", str(source))
+    if isinstance(source, str) and not os.path.isfile(source):
+        if os.path.isfile(f"{source}.toml"):
+            raise EmberfieldError(f"unknown scenario {source!r}; did you mean {source + '.toml'!r}?")
+        if re.fullmatch(r"[\w -]+", source) or source.removesuffix(".toml") in scenarios():
+            raise unknown("scenario", source, scenarios())
+    with top_level(ScenarioFile.__struct_fields__):
+        return Scenario(Path(source), str(source))

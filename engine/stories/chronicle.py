@@ -1,0 +1,131 @@
+"""The story of a creature's harm, from the spark on, with every roll."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec.structs import asdict
+
+from ...components.base import Event, to_event
+from ...components.blasts import Exploded
+from ...components.camp import CampfireEscaped, SparkFlew
+from ...components.fire import TorchLit
+from ...components.harm import Damaged, Died
+from ...components.lightning import LightningStruck
+from ...rules.grid import Point
+from ..simulation import Simulation
+from .log import place_of
+from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_key, say
+
+CAUSES_KEPT = 256
+QUIET_ROUNDS = 2
+"""Harm that comes after so long without any begins a new story, unless it is the weather's slow work."""
+STORY_EVENTS = 60
+"""A longer story keeps its beginning and its end."""
+_CAUSES = (TorchLit, Exploded, LightningStruck, CampfireEscaped, SparkFlew)
+_TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {
+    "SmokeEntered",
+    "ObjectIgnited",
+    "ObjectBurntOut",
+    "FuseLit",
+}
+_TELLING = PHRASES | ROLL_PHRASES
+
+
+class Chronicle:
+    """Give it every tick's events. Its memory is bounded for each entity."""
+
+    def __init__(self) -> None:
+        self._causes: list[Event] = []
+        self._stories: dict[int, list[Event]] = {}
+
+    def add(self, sim: Simulation, events: Iterable[Event]) -> None:
+        quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
+        for event in events:
+            if type(event) in _CAUSES:
+                if not isinstance(event, SparkFlew) or event.flame:
+                    self._causes.append(event)
+                    del self._causes[:-CAUSES_KEPT]
+            elif type(event).__name__ in _TOLD and (entity := getattr(event, "entity", None)):
+                story = self._stories.setdefault(entity, [])
+                if story and event.tick - story[-1].tick > quiet and getattr(event, "kind", "") not in ("heat", "cold"):
+                    story.clear()
+                if self._causes and isinstance(event, Damaged) and event.kind not in ("gear", "panic", "cold"):
+                    self._trace(sim, story, event)
+                story.append(event)
+                while len(story) > STORY_EVENTS:
+                    del story[STORY_EVENTS // 4]
+        if self._causes and not sim.cells_alight and sim.idle:
+            self._causes.clear()
+
+    def _trace(self, sim: Simulation, story: list[Event], harm: Damaged) -> None:
+        """Add what lay behind some harm, unless the story has it: what that culprit set off nearest the victim."""
+        sudden = harm.kind not in ("contact", "engulfed", "heat", "smoke")
+        for each in () if sudden else story:
+            if isinstance(each, _CAUSES) and getattr(each, "by", None) == harm.by:
+                return
+        causes = [each for each in self._causes if getattr(each, "by", None) == harm.by]
+        here = place_of(sim, harm) if causes else None
+
+        def nearest(among: list[Event]) -> list[Event]:
+            def distance(cause: Event) -> int:
+                there: Point | None = place_of(sim, cause)
+                return int(sim._world.grid.quadrance(here, there)) if here and there else 1 << 60
+
+            return [min(reversed(among), key=distance)] if among else []
+
+        chain = nearest([each for each in causes if not sudden or each.tick == harm.tick])
+        if chain and isinstance(chain[0], Exploded) and chain[0].entity:  # something lit the keg
+            earlier = [each for each in causes if each.tick <= chain[0].tick]
+            chain = nearest([each for each in earlier if not (isinstance(each, Exploded) and each.entity)]) + chain
+        for cause in chain:
+            if cause not in story:
+                story.insert(sum(each.tick < cause.tick + sudden for each in story), cause)
+
+    def story(self, sim: Simulation, entity: int, name: Namer | None = None) -> list[str]:
+        """A line for each thing that befell an entity, and for what started it."""
+        lines = []
+        for event in self._stories.get(entity, ()):
+            fields, key = asdict(event), phrase_key(event)
+            if key not in _TELLING or not _TELLING[key].text:
+                continue
+            text = say(_TELLING[key].text, name_of(sim, fields.get("entity"), name), False, fields)
+            if isinstance(event, TorchLit):
+                text = say("{who} starts a fire", name_of(sim, event.by, name), False, {})
+            if "x" in fields:
+                text += f" at ({fields['x']}, {fields['y']})"
+            if fields.get("by") and isinstance(event, Exploded | LightningStruck | Died):
+                text += f", and {name_of(sim, fields['by'], name)} is to blame"
+            rolls = "; ".join(map(str, fields.get("rolls", ())))
+            lines.append(f"Tick {event.tick}: {text}{f' ({rolls})' if rolls else ''}.")
+        return lines
+
+    def forget(self, entity: int) -> None:
+        self._stories.pop(entity, None)
+
+    def adopt(
+        self, entity: int, other: "Chronicle", was: int, renumber: Callable[[int | None], int | None], later: int
+    ) -> None:
+        """Take over a story from another simulation, whose clock ours is `later` than.
+
+        `renumber` gives our entity for one of theirs, or None.
+        """
+        story = []
+        for event in other._stories.get(was, ()):
+            fields = asdict(event) | {"tick": max(event.tick + later, 0)}
+            if "entity" in fields:
+                fields["entity"] = entity if fields["entity"] == was else None
+            if "by" in fields:
+                fields["by"] = renumber(fields["by"])
+            if not isinstance(event, CampfireEscaped | SparkFlew):
+                story.append(type(event)(**fields))
+        self._stories[entity] = story
+
+    def dump(self) -> list[tuple[int, list[dict[str, Any]]]]:
+        """In built-in types, for `restore`."""
+        return [
+            (key, [event.to_dict() for event in events]) for key, events in ((0, self._causes), *self._stories.items())
+        ]
+
+    def restore(self, dumped: list[tuple[int, list[dict[str, Any]]]]) -> None:
+        self._stories = {entity: list(map(to_event, events)) for entity, events in dumped}
+        self._causes = self._stories.pop(0, [])

@@ -1,0 +1,1 @@
+"""What creatures do: move, roll out flames, panic and flee."""

@@ -1,0 +1,63 @@
+"""The steps of fleeing creatures, each read off three maps of the ground around them."""
+
+from ..cells.boards import Boards
+from ..ground.crowd import Crowd
+from ..native import entry, kernel, reserve
+from .flight_maps import FLAME_DEPTH, FlightMaps
+
+FREE, SHELTERED, TRAPPED = range(3)
+
+
+@kernel()
+def best_step(b: Boards, c: FlightMaps, cell: int, clever: bool) -> int:
+    """The neighbour to step to, or the cell itself. Every step climbs one of the maps, so nobody dithers."""
+    room, way_out, refuge, step, side = c.room, c.way_out, c.refuge, b.step, b.side
+    sheltering = clever and refuge[cell] != 0
+    best, height, most_room = cell, refuge[cell] if sheltering else way_out[cell], 255 if sheltering else room[cell]
+    for way in range(b.ways):
+        other = cell + step[way]
+        level = refuge[other] if sheltering else way_out[other]
+        if level >= height and (level > height or room[other] > most_room):
+            if side[2 * way] and not room[other + side[2 * way]] | room[other + side[2 * way + 1]]:
+                continue
+            best, height, most_room = other, level, room[other]
+    return best
+
+
+@kernel()
+def next_step(b: Boards, c: FlightMaps, cell: int, clever: bool) -> int:
+    """`best_step` or, in a corner where every step is level, one to a cell from which there is a step up."""
+    best = best_step(b, c, cell, clever)
+    if best == cell and not c.way_out[cell] and not (clever and c.refuge[cell]):
+        for way in range(b.ways):
+            other = cell + b.step[way]
+            if not b.side[2 * way] and c.room[other] == c.room[cell] and best_step(b, c, other, clever) != other:
+                return other
+    return best
+
+
+@entry
+def flee(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
+    """Plan this tick's run for each creature that is alarmed. Returns how many are."""
+    plans, steps, clear = 0, 0, FLAME_DEPTH + c.alarm
+    for row in range(crowd.count):
+        if not (crowd.speed[row] and 0 < c.room[crowd.cell[row]] < clear):
+            continue
+        start, speed, clever = crowd.cell[row], abs(crowd.speed[row]), crowd.speed[row] < 0
+        reserve(c, c.x, steps + speed)
+        reserve(c, c.runner, plans + 1)
+        cell = start
+        for _ in range(speed):
+            other = next_step(b, c, cell, clever)
+            if other == cell:
+                break
+            cell, line = other, 2 * (other - b.first) // b.pitch
+            c.x[steps], c.y[steps] = b.left + cell - b.first - (line * b.pitch + 1 >> 1), b.top + line
+            steps += 1
+        if c.way_out[start] or c.way_out[cell] or (c.room[cell] <= FLAME_DEPTH and cell != start):
+            c.outlook[plans] = FREE
+        else:
+            c.outlook[plans] = SHELTERED if clever and c.refuge[cell] else TRAPPED
+        c.runner[plans], c.end[plans] = crowd.entity[row], steps
+        plans += 1
+    return plans

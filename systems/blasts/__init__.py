@@ -1,0 +1,1 @@
+"""Explosions, bursts of fire and acid."""

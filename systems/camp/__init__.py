@@ -1,0 +1,1 @@
+"""People round a campfire: tending, chores and sentries."""

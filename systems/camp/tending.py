@@ -1,0 +1,217 @@
+"""Who is round a campfire, and what comes of it: close heat, escaping when untended, flaring up when left."""
+
+from typing import Any
+
+from ...components.blasts import Explosive
+from ...components.camp import (
+    Abandoned,
+    Campfire,
+    CampfireEscaped,
+    CampfireFlared,
+    Fireside,
+    Keeper,
+    Sparking,
+    Untended,
+)
+from ...components.condition import TooClose, Unconscious
+from ...components.creature import Activity, Health
+from ...components.fire import Fire, Flammable, Fuel, Wind
+from ...components.place import Position
+from ...rules import safe_distance_feet
+from ...rules.grid import Point
+from ...rules.reading import convert
+from ...rules.region import Region
+from ...rules.spread import MOISTURES
+from ...rules.units import EntityId
+from ..campfires.campfires import Campfires
+from ..campfires.sparks import Sparks, takes_flame, unlit_things
+from ..campfires.warmth import scorching_fire
+from ..cells.doors import Doors
+from ..core.distances import feet_between, point_of
+from ..core.timers import NOT_DUE
+from ..core.world import System, World
+from ..fire.ignition import Ignition
+from ..ground.kernel.layout import LAYERED, READY
+from ..harm.close_heat import CloseHeat
+from ..harm.vitals import Vitals
+from ..weather.weather import Weather
+
+
+class Tending(System):
+    """Looks at a campfire only in the tick after something has changed near it."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.campfires, self.vitals = world.system(Campfires), world.system(Vitals)
+        self.site, self.turn = world.rules.campfire.site, world.rules.scale.turn_ticks
+        self.fires = self.campfires.fires
+        self._to_review: set[int] = set()
+        self._untended, self._abandoned = world.timers(Untended), world.timers(Abandoned)
+        self.campfires.hearths.index.listeners.append(self._review_soon)
+        world.watch(Campfire, self._changed)
+        self._following = False
+        world.watch(Fuel, self._stocked)
+        world.watch(Wind, self._review_all_soon)
+        for kind in (Activity, Unconscious, Fireside, Keeper, Flammable, Explosive):
+            world.watch(kind, self._roused)
+        world.ground_listeners.append(self._ground_changed)
+        world.system(Doors).listeners.append(self._review_near)
+        world.system(Weather).rain_listeners.append(self._review_all_soon)
+
+    def _review_soon(self, fire: int, *move: object) -> None:
+        if self.world.get(fire, Fire):
+            self._to_review.add(fire)
+
+    def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
+        if not self._following:  # a world without campfires pays nothing for each move and wound
+            self._following = True
+            self.world.watch(Position, self._moved)
+            self.world.watch(Health, self._hurt)
+        if old and new and (old.state, old.size, old.flared) != (new.state, new.size, new.flared):
+            self._review_soon(fire)
+
+    def _review_near(self, cell: int) -> None:
+        if self.fires:
+            self._to_review.update(self.campfires.hearths.near(*self.world.grid.point(cell)))
+
+    def _review_all_soon(self, *change: object) -> None:
+        self._to_review.update(self.fires)
+
+    def _moved(self, entity: int, old: Position | None, new: Position | None) -> None:
+        if not self.fires:
+            return
+        points = [(place.x, place.y) for place in (old, new) if place]
+        near = self.campfires.hearths.near(*points[0]) | self.campfires.hearths.near(*points[-1])
+        if near and old and new and entity in self.vitals.living and not self.world.get(entity, Fireside):
+            near = {fire for fire in near - self._to_review if self._matters(fire, points)}
+        self._to_review.update(near)
+
+    def _scorches_within(self, fire: int) -> int:
+        size, mph = self.world.need(fire, Campfire).size, self.campfires.wind_at(fire).mph
+        return safe_distance_feet(size, wind_mph=mph, side="downwind", rules=self.world.rules)
+
+    def _matters(self, fire: int, move: list[Point]) -> bool:
+        """Whether a creature's move crosses one of a campfire's circles, or touches its close heat."""
+        if not self.world.get(fire, Fire):
+            return False
+        near, far = sorted(feet_between(self.world, point_of(self.world, fire), point) for point in move)
+        crosses = near <= self.site.tended_feet < far or near <= self.site.left_feet < far
+        return crosses or near < self._scorches_within(fire)
+
+    def _roused(self, entity: int, old: object, new: object) -> None:
+        if self.fires and old != new and entity in self.world.positions.cells:
+            self._review_near(self.world.positions.cells[entity])
+
+    def _hurt(self, entity: int, old: Health | None, new: Health | None) -> None:
+        if self.fires:
+            self._roused(entity, bool(old and old.hp), bool(new and new.hp))
+
+    def _stocked(self, entity: int, old: Fuel | None, new: Fuel | None) -> None:
+        if entity in self.fires and old and new and new.ticks > old.ticks:
+            self._to_review.add(entity)
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if self.fires and len(region) > len(self.fires):
+            self._review_all_soon()
+        elif self.fires:
+            for cell in region.cells():
+                self._review_near(cell)
+
+    def _light_what_is_in(self, fire: int) -> None:
+        """No tending saves a liquid that is spilt on a fire, or a thing that is put in it."""
+        world, cell, blame = self.world, self.world.positions.cells[fire], self.campfires.blame(fire)
+        if world.ground.field.state[cell] & (READY | LAYERED) == READY | LAYERED:
+            world.system(Ignition).torch([cell], blame)
+        elif not self.vitals.living.issuperset(unlit_things(world, cell)):
+            for listener, things in world.system(Ignition).torch_listeners.items():
+                if things:
+                    listener(cell, blame)
+            world.ground.finish()
+
+    def _escapes_at(self, fire: int, company: dict[int, int], since: int) -> int | None:
+        """The tick in which a burning campfire is a torch on its cell, if it is untended and on fuel."""
+        tended = any(feet <= self.site.tended_feet and self.vitals.is_awake(each) for each, feet in company.items())
+        if tended or not takes_flame(self.world, self.world.positions.cells[fire]):
+            return None
+        return self._untended.due.get(fire, since + self.site.untended_turns * self.turn)
+
+    def escapes(self) -> dict[int, int]:
+        """When each campfire will next escape, if nothing changes. One that sinks to embers first never does."""
+        campfires, dues = self.campfires, self._untended.due.copy()
+        for fire in self._to_review & campfires.burning:
+            company = campfires.hearths.company(fire, self.site.tended_feet)
+            dues[fire] = self._escapes_at(fire, company, self.world.tick) or NOT_DUE
+        lasts = {fire: NOT_DUE if campfires.row(fire).sinks_to else self.fires[fire].due or 0 for fire in dues}
+        return {fire: due for fire, due in dues.items() if due < lasts[fire]}
+
+    def _review(self, fire: int, company: dict[int, int]) -> None:
+        """Start or stop a live campfire's timers. What called for this happened before this tick."""
+        world, campfires, since = self.world, self.campfires, self.world.tick - 1
+        campfire = world.need(fire, Campfire)
+        if campfire.state == "embers" or (campfire.state == "burning" and campfire.size != campfire.built):
+            campfires.keep(fire)
+        if fire in campfires.burning:
+            world.system(Sparks).arm(fire, since)
+            self._light_what_is_in(fire)
+            if (due := self._escapes_at(fire, company, since)) is None:
+                world.take(fire, Untended)
+            elif fire not in self._untended.due:
+                world.put(fire, Untended(due))
+        elif campfires.is_open(fire) and MOISTURES[world.ground.rates.rain[0]] == "wet":
+            campfires.put_out(fire, "rain")
+            return
+        if campfire.flared or any(feet <= self.site.left_feet for feet in company.values()):
+            world.take(fire, Abandoned)
+        elif fire not in self._abandoned.due:
+            world.put(fire, Abandoned(since + world.roll(self.site.flare_turns, fire, "flare").total * self.turn))
+
+    def _review_all(self) -> None:
+        world, close_heat = self.world, self.world.system(CloseHeat)
+        fires, hearths = sorted(self.fires.keys() & self._to_review), self.campfires.hearths
+        self._to_review.clear()
+        close = {each for each in close_heat.exposed if "campfire" in dict(world.need(each, TooClose).sources)}
+        for fire in fires:
+            if world.get(fire, Fire):
+                company = hearths.company(fire, hearths.reach_feet)
+                self._review(fire, company)
+                safe = self._scorches_within(fire)
+                close.update(each for each, feet in company.items() if feet < safe)
+        if world.rules.harm.model != "physical":  # which has no close heat
+            for entity in sorted(close):
+                scorching = scorching_fire(world, entity)
+                close_heat.report(entity, "campfire", self.campfires.blame(scorching) if scorching else None)
+
+    def _escape(self, fire: int) -> None:
+        world, cell = self.world, self.world.positions.cells[fire]
+        if takes_flame(world, cell):
+            world.put(fire, Untended(world.tick + self.site.untended_turns * self.turn))
+            world.emit(CampfireEscaped(world.now, fire))
+            world.system(Ignition).torch([cell], self.campfires.blame(fire), report=True)
+        else:
+            world.take(fire, Untended)
+
+    def _flare(self, fire: int) -> None:
+        world = self.world
+        world.take(fire, Abandoned)
+        self.campfires.burn(fire, world.need(fire, Campfire).size, flared=True)
+        world.emit(CampfireFlared(world.now, fire))
+        world.put(fire, Sparking(world.tick))
+
+    def process(self) -> None:
+        if self._to_review:
+            self._review_all()
+        if self.fires:
+            for fire in self._untended.ripe(self.world.tick):
+                self._escape(fire)
+            for fire in self._abandoned.ripe(self.world.tick):
+                self._flare(fire)
+
+    def due(self) -> int:
+        return self.world.tick + 1 if self._to_review else NOT_DUE
+
+    def save(self) -> Any:
+        return sorted(self._to_review) if self.fires or self._to_review else None
+
+    def load(self, data: Any) -> None:
+        self._to_review.clear()
+        self._to_review.update(convert(data, list[EntityId], "campfires to look at"))

@@ -1,0 +1,1 @@
+"""Campfires, their warmth and their sparks."""

@@ -1,0 +1,238 @@
+"""A campfire burns, is fed, sinks to embers and goes out."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ...components.base import Component
+from ...components.camp import (
+    Abandoned,
+    Campfire,
+    CampfireFed,
+    CampfireLit,
+    CampfireOut,
+    CampfireSank,
+    Fireside,
+    Keeper,
+    Sparking,
+    Untended,
+)
+from ...components.creature import Health
+from ...components.fire import Fire, Flammable, Fuel, Wind, from_blame, to_blame
+from ...components.place import Door, Position
+from ...rules.campfire import CampfireSize
+from ...rules.errors import EmberfieldError
+from ...rules.region import Region
+from ..core.timers import NOT_DUE
+from ..core.world import WEATHER, System, World
+from ..fire.ignition import Ignition
+from ..ground.kernel.layout import ROOFED, WALL
+from ..harm.vitals import Vitals
+from ..weather.weather import Weather
+from .hearths import Hearths
+
+_CALM = Wind()
+
+
+class Glow(NamedTuple):
+    """A burning campfire, as a source of light and heat. `rules.warmth(size, feet, ...)` gives the rest."""
+
+    entity: int
+    cell: int
+    size: str
+    light_feet: int
+    wind: Wind
+    """The wind that reaches it."""
+
+
+class Campfires(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.rules, self.vitals, self.hearths = world.rules.campfire, world.system(Vitals), Hearths(world)
+        self.fires, self.keepers = world.holders(Campfire), world.holders(Keeper)
+        self.burning: set[int] = set()
+        self._laid: set[int] = set()
+        self._timers, self._cells = world.timers(Campfire), self.hearths.cells
+        world.watch(Campfire, self._changed)
+        world.ground_listeners.append(self._ground_changed)
+        world.system(Ignition).torch_listeners[self._torch] = self._laid
+        world.system(Weather).rain_listeners.append(self._rained)
+
+    def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
+        (self.burning.add if new and new.state == "burning" else self.burning.discard)(fire)
+        (self._laid.add if new and new.state == "unlit" else self._laid.discard)(fire)
+
+    # How they are
+
+    def glows(self) -> list[Glow]:
+        """The burning campfires, in order, for maps of light and heat. The daylight is `Weather.daylight`."""
+        sizes = [(fire, self.world.need(fire, Campfire).size) for fire in sorted(self.burning)]
+        return [Glow(f, self._cells[f], size, self.rules.sizes[size].light_feet, self.wind_at(f)) for f, size in sizes]
+
+    def row(self, fire: int) -> CampfireSize:
+        return self.rules.sizes[self.world.need(fire, Campfire).size]
+
+    def is_open(self, fire: int) -> bool:
+        """Whether wind and rain reach it."""
+        return not (
+            self.world.need(fire, Campfire).sheltered or self.world.ground.field.state[self._cells[fire]] & ROOFED
+        )
+
+    def wind_at(self, fire: int) -> Wind:
+        return self.world.need(WEATHER, Wind) if self.is_open(fire) else _CALM
+
+    def is_blown(self, fire: int) -> bool:
+        """Whether it has more wind than it stands."""
+        return self.wind_at(fire).mph > self.row(fire).stands_mph
+
+    def blame(self, fire: int) -> int:
+        flame = self.world.need(fire, Fire)
+        return to_blame(flame.by, flame.magical)
+
+    def filling(self, cell: int) -> int | None:
+        """A burning campfire so wide that nobody can pass through its cell beside it."""
+        for fire in self.hearths.at(cell) if self.burning else ():
+            safe_feet = self.rules.distances_feet[self.row(fire).safe_column]
+            if fire in self.burning and 2 * safe_feet > self.world.rules.scale.cell_feet:
+                return fire
+        return None
+
+    def check_site(self, cell: int) -> None:
+        ground = self.world.ground
+        if ground.field.solid[cell] & WALL or ground.fuel_at(cell).water:
+            place = "water" if ground.fuel_at(cell).water else "a wall"
+            raise EmberfieldError(f"a campfire cannot be in {place}, and {self.world.grid.point(cell)} is {place}")
+
+    # What happens to them
+
+    def _interval(self, size: str) -> int:
+        return self.rules.sizes[size].refuel_turns * self.world.rules.scale.turn_ticks
+
+    def burn(self, fire: int, size: str, *, ticks: int | None = None, flared: bool = False) -> None:
+        """Have a live fire burn at a size, for its whole interval or on so many ticks of wood. Rain shortens both."""
+        world = self.world
+        percent = world.ground.rates.rain[1] if self.is_open(fire) else 100
+        due = world.tick + max((ticks or self._interval(size)) * percent // 100, 1)
+        world.put(fire, replace(world.need(fire, Campfire), size=size, state="burning", flared=flared, due=due))
+
+    def light(self, fire: int, blame: int) -> None:
+        world, (by, magical), built = self.world, from_blame(blame), self.world.need(fire, Campfire).built
+        if not world.get(fire, Fire):
+            world.put(fire, Fire(world.tick, by, magical))
+        self.burn(fire, built)
+        world.emit(CampfireLit(world.now, fire, built, by))
+
+    def feed(self, fire: int, keeper: int | None = None) -> None:
+        """Bring a live fire back to the size it was built. A keeper uses its spare wood."""
+        world, built = self.world, self.world.need(fire, Campfire).built
+        ticks = self._interval(built)
+        if keeper:
+            spare = world.need(fire, Fuel).ticks
+            ticks = min(ticks, spare)
+            world.put(fire, Fuel(spare - ticks))
+        self.burn(fire, built, ticks=ticks)
+        world.emit(CampfireFed(world.now, fire, built, keeper))
+
+    def keep(self, fire: int) -> bool:
+        """Have a keeper feed a fire, if there is wood and one is awake beside it."""
+        if self.keepers and self.world.need(fire, Fuel).ticks:
+            for entity in self.hearths.company(fire, self.rules.site.tended_feet):
+                if entity in self.keepers and self.vitals.is_awake(entity):
+                    self.feed(fire, entity)
+                    return True
+        return False
+
+    def _still(self, fire: int, state: Any) -> None:
+        self.world.put(fire, replace(self.world.need(fire, Campfire), state=state, due=None))
+        self.world.take(fire, Sparking, Untended)
+
+    def smoulder(self, fire: int) -> None:
+        """It looks out, and is not."""
+        size, seen = self.world.need(fire, Campfire).size, set()
+        while (smaller := self.rules.sizes[size].sinks_to) and smaller not in seen:
+            seen.add(size := smaller)
+        self.world.put(fire, replace(self.world.need(fire, Campfire), size=size, flared=False))
+        self._still(fire, "smouldering")
+
+    def put_out(self, fire: int, how: str) -> None:
+        """Put out an entity, if it is a live campfire."""
+        world = self.world
+        if fire in self.fires and world.get(fire, Fire):
+            self._still(fire, "out")
+            world.take(fire, Fire, Abandoned)
+            world.emit(CampfireOut(world.now, fire, how))
+
+    def _sink(self, fire: int) -> None:
+        world, smaller, flared = self.world, self.row(fire).sinks_to, self.world.need(fire, Campfire).flared
+        if smaller:
+            self.burn(fire, smaller, flared=flared)
+        elif flared:
+            self.put_out(fire, "burnt out")
+            return
+        else:
+            self._still(fire, "embers")
+        world.emit(CampfireSank(world.now, fire, smaller or "embers"))
+
+    def _torch(self, cell: int, blame: int) -> bool:
+        laid = [fire for fire in self.hearths.at(cell) if fire in self._laid]
+        for fire in laid:
+            self.light(fire, blame)
+        return bool(laid)
+
+    def _rained(self, before: int, after: int) -> None:
+        world = self.world
+        for fire in sorted(self.burning) if before != after else ():
+            campfire = world.need(fire, Campfire)
+            if campfire.due and self.is_open(fire):
+                left = min((campfire.due - world.tick) * after // before, self._interval(campfire.size))
+                world.put(fire, replace(campfire, due=world.tick + max(left, 1)))
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if not self.fires or what not in ("douse", "fuel"):
+            return
+        for cell in self.hearths.among(region):
+            ground = self.world.ground.fuel_at(cell)
+            if what == "douse" or ground.water or ground.solid:
+                for fire in self.hearths.at(cell):
+                    self.put_out(fire, "smothered" if ground.solid else "doused")
+
+    def _threatened(self) -> set[int]:
+        """The laid fires that a blaze is near."""
+        return self._laid and self._laid & self.world.positions.near_fire()
+
+    def process(self) -> None:
+        for fire in sorted(self._threatened()) if self._laid else ():
+            if self.world.ground.is_alight(self._cells[fire]):
+                self.light(fire, self.world.ground.field.blame[self._cells[fire]])
+        if self.burning:
+            for fire in self._timers.ripe(self.world.tick):
+                if not self.keep(fire):
+                    self._sink(fire)
+
+    def due(self) -> int:
+        return self.world.tick + 1 if self._threatened() else NOT_DUE
+
+    validates = (Campfire, Sparking, Untended, Abandoned)
+
+    def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
+        campfire, position = components.get(Campfire), components.get(Position)
+        if not isinstance(campfire, Campfire):
+            if Sparking in components or Untended in components or Abandoned in components:
+                raise EmberfieldError(f"entity {entity} has a campfire's timers, and is no campfire")
+            return
+        if not isinstance(position, Position) or Fuel not in components:
+            raise EmberfieldError("a campfire needs its Position and its Fuel; for no spare wood, set Fuel(0)")
+        if Flammable in components or Health in components or Door in components:
+            raise EmberfieldError("a campfire cannot be Flammable or a Door, or have Health")
+        burning, alive = campfire.state == "burning", campfire.state not in ("unlit", "out")
+        timers_fit = (burning or not (Sparking in components or Untended in components)) and (
+            alive or Abandoned not in components
+        )
+        if burning != (campfire.due is not None) or alive != (Fire in components) or not timers_fit:
+            raise EmberfieldError(f"campfire {entity} is {campfire.state}, which does not fit its Fire or its timers")
+        if self._cells.get(entity) != (cell := self.world.grid.cell(position.x, position.y)):
+            self.check_site(cell)
+
+    def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        if Fireside in before and before.get(Position) != self.world.get(entity, Position):
+            self.world.take(entity, Fireside)

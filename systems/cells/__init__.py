@@ -1,0 +1,1 @@
+"""Where hazards meet: they state facts about cells here, and everything else reads them."""

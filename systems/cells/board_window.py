@@ -1,0 +1,219 @@
+"""A window of the map as bitboards: getting them from the ground, and getting a picture back."""
+
+import functools
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules.grid import Grid, Window
+from ..core.world import World
+from ..ground.crowd import Crowd, spare_crowd
+from ..ground.kernel.field import WAYS
+from ..ground.kernel.layout import ALIGHT, READY, ROOFED
+from ..native import numba_enabled
+from .boards import PLANES, Boards, develop, find_entries, gather
+
+TILE = 64
+KEPT_PATCHES, KEPT_CELLS = 64, 1 << 19
+"""So many patches, of so many cells in all, are kept with what they know of the ground."""
+SNAP = 8
+"""An area's edges are multiples of this, so that windows that are nearly alike share one."""
+SPARE_BOARDS = 8
+_SINGLE = ("inside", "open", "roofed", "alight", "fuel", "sideways", "across", "upright", "blank")
+_BOARDS = dict.fromkeys(_SINGLE, 1) | {"entries": WAYS, "planes": PLANES, "spare": 0}
+_WEIGHTS = np.array([1 << bit for bit in range(PLANES)], np.uint64)
+_grid = functools.lru_cache(maxsize=32)(Grid)
+
+
+class BoardWindow:
+    """Beyond its window all is solid."""
+
+    def __init__(self, world: World) -> None:
+        self.ground, self.boards = world.ground, Boards()
+        self._shape: tuple[int, int, bool] | None = None
+        self._spares = SPARE_BOARDS
+        self._surveyed: tuple[Window, int] | None = None
+        self._seen: tuple[int, int] | None = None
+
+    def lay(self, window: Window, spares: int, compiled: bool) -> None:
+        """Cover a window as it now is, with at least so many spare boards. `fuel` waits for `find_fuel`."""
+        ground, boards = self.ground, self.boards
+        if self._shape != (window.width, window.height, compiled) or spares > self._spares:
+            self._reshape(window, max(spares, self._spares), compiled)
+        if self._surveyed != (window, ground.rebuilt):
+            self._surveyed, self.window, self._origin = (window, ground.rebuilt), window, ground.grid.index(*window[:2])
+            boards.left, boards.top, boards.width, boards.height = window
+            self._find(boards.open, 0)
+            self._find(boards.roofed, ROOFED)
+            (find_entries if compiled else inspect.unwrap(find_entries))(boards)
+            self._seen = None
+        if self._seen != (now := (ground.field.tick, ground.field.rewritten)):
+            self._seen = now
+            self._find(boards.alight, ALIGHT)
+
+    def _reshape(self, window: Window, spares: int, compiled: bool) -> None:
+        boards = self.boards
+        grid = self.grid = _grid(self.ground.grid.name, window.width or 1, window.height or 1, "yx")
+        self._shape, self._spares, self._surveyed = (window.width, window.height, compiled), spares, None
+        self._compiled, self._bytes = compiled, (grid.size + 63 >> 6) * 8
+        gap = (grid.pitch >> 7) + 2 if compiled else 0
+        boards.words = self._bytes >> 3 if compiled else 1
+        boards.span, count = boards.words + gap, 0
+        for name, several in _BOARDS.items():
+            setattr(boards, name, gap + count * boards.span)
+            count += several
+        if compiled:
+            boards.make_room("word", gap + (count + spares) * boards.span)
+            boards.make_room("level", 8 * self._bytes)
+            boards.arrays["word"][: gap + (count + spares) * boards.span] = 0
+        else:
+            vars(boards)["word"] = [0] * (count + spares)
+        boards.first, boards.pitch, boards.ways = grid.index(0, 0), grid.pitch, len(grid.steps)
+        boards.fill("step", grid.steps)
+        boards.fill("side", grid.side_table)
+        inside = np.zeros(grid.size, np.bool_)
+        grid.write_rows(inside, True)
+        self.draw(boards.inside, inside)
+
+    def _find(self, board: int, state_bits: int) -> None:
+        """Make a board of the cells with any of these bits, from the lowest eight; with none, of the solid ones."""
+        field = self.ground.field
+        if self._compiled:
+            gather(self.boards, field, board, self._origin, state_bits)
+        elif state_bits:
+            self.draw(board, self.local(field.arrays["state"]).astype(np.uint8) & state_bits)
+        else:
+            self.draw(board, self.local(field.arrays["solid"]))
+
+    def find_fuel(self) -> None:
+        self._find(self.boards.fuel, READY)
+
+    def draw(self, board: int, flags: NDArray[Any]) -> None:
+        """Make a board of a flat array's non-zero cells."""
+        packed = np.packbits(flags, bitorder="little").tobytes()
+        if self._compiled:
+            words = self.boards.arrays["word"][board : board + self.boards.words]
+            words[:] = np.frombuffer(packed.ljust(self._bytes, b"\0"), "<i8")
+        else:
+            self.boards.word[board] = int.from_bytes(packed, "little")
+
+    def mark(self, board: int, cells: NDArray[Any]) -> None:
+        """Make a board of some of the area's cells."""
+        flags = np.zeros(self.grid.size, np.bool_)
+        flags[cells] = True
+        self.draw(board, flags)
+
+    def picture(self) -> NDArray[np.uint8]:
+        """What has been painted, as a flat array. It is also in `boards.level`, and lasts until the next."""
+        boards = self.boards
+        if self._compiled:
+            develop(boards)
+        else:
+            planes = boards.painted.bit_length() or 1
+            words = boards.word[boards.planes : boards.planes + planes]
+            packed = np.frombuffer(b"".join([word.to_bytes(self._bytes, "little") for word in words]), np.uint8)
+            spread = np.unpackbits(packed, bitorder="little").view(np.uint64).reshape(planes, -1)
+            boards.fill("level", _WEIGHTS[:planes].dot(spread).view(np.uint8))
+        return boards.arrays["level"][: self.grid.size]
+
+    def local(self, whole: NDArray[Any]) -> NDArray[Any]:
+        """The area's part of one of the map's flat arrays."""
+        if self.window == self.ground.grid.whole:
+            return whole
+        flat = np.zeros(self.grid.size, whole.dtype)
+        if self.window.width and self.window.height:
+            self.grid.write_rows(flat, self.ground.grid.rows(whole, self.window))
+        return flat
+
+    def rows(self, flat: NDArray[Any], window: Window) -> NDArray[Any]:
+        """A window of the map, from one of the area's flat arrays, indexed [y, x]."""
+        if window is self.window:
+            return self.grid.rows(flat)
+        x, y, width, height = window
+        return self.grid.rows(flat, Window(x - self.window.x, y - self.window.y, width, height))
+
+    def cell(self, x: Any, y: Any) -> Any:
+        """The area's own cell for a point of the map, or for arrays of them."""
+        return self.grid.index(x - self.window.x, y - self.window.y)
+
+    def point(self, cell: Any) -> tuple[Any, Any]:
+        x, y = self.grid.point(cell)
+        return x + self.window.x, y + self.window.y
+
+    def among(self, map_cells: Any) -> NDArray[Any]:
+        """The area's own cells for those of the map's that are in it."""
+        cells = np.array(map_cells, np.int64)
+        if self.window == self.ground.grid.whole:
+            return cells
+        (xs, ys), (left, top, width, height) = self.ground.grid.point(cells), self.window
+        inside: NDArray[Any] = self.cell(xs, ys)[(xs >= left) & (xs < left + width) & (ys >= top) & (ys < top + height)]
+        return inside
+
+
+def widened(grid: Grid, window: Window, margin: int) -> Window:
+    """At least so much wider on every side. Its top is an even row, as hexes need."""
+    if window is grid.whole:
+        return window
+    left, top = window.x - margin & -SNAP, window.y - margin & -SNAP
+    beyond = margin + SNAP - 1  # so as to round up
+    right, bottom = window.x + window.width + beyond & -SNAP, window.y + window.height + beyond & -SNAP
+    return grid.clip(left, top, right - left, bottom - top)
+
+
+class Recent:
+    """The patches that were made last."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.cells = world, 0
+        self.patches: dict[Window, BoardWindow] = {}
+
+    def add(self, window: Window) -> BoardWindow:
+        area, cells = None, window.width * window.height
+        if cells > KEPT_CELLS:
+            return BoardWindow(self.world)
+        while len(self.patches) >= KEPT_PATCHES or self.cells + cells > KEPT_CELLS:
+            old = next(iter(self.patches))
+            spent, self.cells = self.patches.pop(old), self.cells - old.width * old.height
+            area = spent if old[2:] == window[2:] else area
+        self.cells += cells
+        return self.patches.setdefault(window, area or BoardWindow(self.world))
+
+
+def boards_over(world: World, window: Window, margin: int, spares: int = 0) -> BoardWindow:
+    """An area of a window and a margin round it, which lasts until the next is asked for."""
+    window, recent = widened(world.grid, window, max(margin, SNAP)), world.service(Recent)
+    area = recent.patches.get(window) or recent.add(window)
+    area.lay(window, spares, numba_enabled())
+    return area
+
+
+def boards_round(
+    world: World, crowd: Crowd, margin: int, *, or_wider: bool = False
+) -> Iterator[tuple[BoardWindow, Crowd]]:
+    """Sort a crowd into tiles: each one's area, and those in it, with their cells in the area.
+
+    A creature's area depends on nothing but where it stands. For a rule that sees nothing beyond the margin,
+    `or_wider` lets a crowd that is all over the map share one.
+    """
+    grid = world.grid
+    if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
+        yield boards_over(world, grid.whole, 0), crowd
+        return
+    group, (xs, ys) = world.service(spare_crowd), grid.point(crowd.arrays["cell"][: crowd.count])
+    tiles = ys // TILE * grid.width + xs // TILE
+    order = np.argsort(tiles, kind="stable")
+    splits = np.flatnonzero(np.diff(tiles[order])) + 1
+    tiled = 4 * TILE * TILE * (len(splits) + 1)  # a tile costs about four times its cells
+    if or_wider and grid.width * grid.height <= min(tiled, KEPT_CELLS):
+        yield boards_over(world, grid.whole, 0), crowd
+        return
+    for members in np.split(order, splits) if crowd.count else ():
+        row, column = divmod(int(tiles[members[0]]), grid.width)
+        area = boards_over(world, grid.clip(column * TILE, row * TILE, TILE, TILE), margin)
+        group.seat(len(members))
+        group.whole_rows("members")[: group.count] = crowd.whole_rows("members")[members]
+        group.fill("cell", area.cell(xs[members], ys[members]))
+        yield area, group

@@ -1,0 +1,212 @@
+"""Bitboards: a bit for each cell of a window, so that one shift moves every cell a step.
+
+A board is a run of words in `Boards.word`, and is known by where it starts. Compiled, a word holds 64 cells.
+Interpreted, a board is one word: a big integer. So a loop over the words of a board is quick either way, and only
+`moved` and `holds` have to know which it is.
+"""
+
+from ..ground.kernel.field import Field
+from ..native import Memory, column, entry, kernel, layout, scalar
+
+PLANES = 8
+
+
+@layout
+class Boards(Memory):
+    word = column("i8")
+    words = scalar()
+    span = scalar()
+    """From one board to the next. The words between them stay 0, for `moved` to read."""
+
+    left = scalar()
+    top = scalar()
+    width = scalar()
+    height = scalar()
+    """The window of the map."""
+    first = scalar()
+    pitch = scalar()
+    ways = scalar()
+    step = column("i8")
+    side = column("i8")
+    """These five are for the window's own grid, whose `first` cell is its top left."""
+
+    inside = scalar()
+    open = scalar()
+    roofed = scalar()
+    entries = scalar()
+    """A board for each way: the cells that a step can land on without cutting between two solid corners."""
+    alight = scalar()
+    fuel = scalar()
+    spare = scalar()
+    """The first of the boards that a rule may use as it likes."""
+    sideways = scalar()
+    across = scalar()
+    upright = scalar()
+    """These three are `grow`'s."""
+
+    blank = scalar()
+    planes = scalar()
+    """The picture being painted: the cells without a value, and a board for each bit of the others'."""
+    painted = scalar()
+    """The bits that are in use."""
+    level = column("u1")
+    """The picture, once developed: a value for each cell."""
+
+
+def _moved_word(word: memoryview, at: int, step: int) -> int:
+    near, bits = at + (-step >> 6), -step & 63
+    return word[near] >> bits & ~(-2 << 63 - bits) | word[near + 1] << 63 - bits << 1
+
+
+@kernel(inline=True, when_compiled=_moved_word)
+def moved(word: memoryview, at: int, step: int) -> int:
+    """A word of a board, as it would be with every cell moved a step."""
+    return word[at] << step if step > 0 else word[at] >> -step
+
+
+def _holds_in_words(word: memoryview, board: int, cell: int) -> bool:
+    return word[board + (cell >> 6)] >> (cell & 63) & 1 != 0
+
+
+@kernel(inline=True, when_compiled=_holds_in_words)
+def holds(word: memoryview, board: int, cell: int) -> bool:
+    return word[board] >> cell & 1 != 0
+
+
+@kernel(inline=True)
+def spare(b: Boards, number: int) -> int:
+    return b.spare + number * b.span
+
+
+@kernel()
+def clear(b: Boards, first: int, count: int) -> None:
+    word = b.word
+    for at in range(first, first + count * b.span):
+        word[at] = 0
+
+
+@kernel()
+def both(b: Boards, into: int, one: int, other: int) -> None:
+    word = b.word
+    for w in range(b.words):
+        word[into + w] = word[one + w] & word[other + w]
+
+
+@kernel()
+def either(b: Boards, into: int, one: int, other: int) -> None:
+    word = b.word
+    for w in range(b.words):
+        word[into + w] = word[one + w] | word[other + w]
+
+
+@kernel()
+def without(b: Boards, into: int, one: int, other: int) -> None:
+    word = b.word
+    for w in range(b.words):
+        word[into + w] = word[one + w] ^ word[one + w] & word[other + w]
+
+
+@kernel(inline=True)
+def copy(b: Boards, into: int, board: int) -> None:
+    either(b, into, board, board)
+
+
+@kernel()
+def shift(b: Boards, into: int, board: int, way: int, within: int) -> None:
+    """Add to `into` the cells `within` a board that are a step along one way from another."""
+    word, step, entries = b.word, b.step[way], b.entries + way * b.span
+    for w in range(b.words):
+        word[into + w] |= moved(word, board + w, step) & word[entries + w] & word[within + w]
+
+
+@kernel()
+def grow(b: Boards, board: int, within: int, corners: int) -> None:
+    """Add to a board its neighbours `within` another. A diagonal needs one of the cells that it passes in `corners`."""
+    word, words, down = b.word, b.words, b.pitch >> 1
+    sideways, across, upright = b.sideways, b.across, b.upright
+    for w in range(words):
+        level = moved(word, board + w, 1) | moved(word, board + w, -1)
+        plumb = moved(word, board + w, down) | moved(word, board + w, -down)
+        word[sideways + w] = level | plumb
+        word[across + w], word[upright + w] = level & word[corners + w], plumb & word[corners + w]
+    if b.ways == 8:
+        for w in range(words):
+            slant = moved(word, across + w, down) | moved(word, across + w, -down)
+            slant |= moved(word, upright + w, 1) | moved(word, upright + w, -1)
+            word[board + w] |= (word[sideways + w] | slant) & word[within + w]
+        return
+    for w in range(words if b.ways == 6 else 0):
+        word[sideways + w] |= moved(word, board + w, down + 1) | moved(word, board + w, -down - 1)
+    for w in range(words):
+        word[board + w] |= word[sideways + w] & word[within + w]
+
+
+@kernel()
+def new_picture(b: Boards, canvas: int) -> None:
+    """Begin to give values to the cells of a board."""
+    copy(b, b.blank, canvas)
+    clear(b, b.planes, PLANES)
+    b.painted = 0
+
+
+@kernel()
+def paint(b: Boards, board: int, value: int) -> bool:
+    """Give a value to those cells of a board that have none yet. Returns whether there were any."""
+    word, blank, planes, span, found = b.word, b.blank, b.planes, b.span, False
+    for w in range(b.words):
+        fresh = word[board + w] & word[blank + w]
+        if fresh:
+            word[blank + w] ^= fresh
+            found, plane, bits = True, planes + w, value
+            while bits:
+                if bits & 1:
+                    word[plane] |= fresh
+                plane += span
+                bits >>= 1
+    b.painted |= value
+    return found
+
+
+@entry
+def find_entries(b: Boards) -> int:
+    """Make `open`, which holds the solid cells, hold the others; and fill in `entries`."""
+    word = b.word
+    without(b, b.open, b.inside, b.open)
+    for way in range(b.ways):
+        one, other, entries = b.side[2 * way], b.side[2 * way + 1], b.entries + way * b.span
+        for w in range(b.words):
+            passing = moved(word, b.open + w, -one) | moved(word, b.open + w, -other) if one else -1
+            word[entries + w] = word[b.inside + w] & passing
+    return 0
+
+
+# These two are for compiled boards. NumPy does the same for interpreted ones.
+
+
+@entry
+def gather(b: Boards, f: Field, board: int, origin: int, state_bits: int) -> int:
+    """Make a board of the cells with any of these bits, or of the solid ones. The window starts at cell `origin`."""
+    clear(b, board, 1)
+    for row in range(b.height):
+        source, cell = origin + (row * f.pitch + 1 >> 1), b.first + (row * b.pitch + 1 >> 1)
+        end = cell + b.width
+        while cell < end:
+            count, found = min(end - cell, 64 - (cell & 63)), 0
+            for back in range(source + count - 1, source - 1, -1):
+                found = found << 1 | ((f.state[back] & state_bits if state_bits else f.solid[back]) != 0)
+            b.word[board + (cell >> 6)] |= found << (cell & 63)
+            source, cell = source + count, cell + count
+    return 0
+
+
+@entry
+def develop(b: Boards) -> int:
+    """Turn the picture's planes into `level`, taking every eighth cell of a word at once."""
+    for w in range(b.words):
+        for first in range(8):
+            levels = 0
+            for plane in range(PLANES):
+                levels |= (b.word[b.planes + plane * b.span + w] >> first & 0x0101010101010101) << plane
+            for eighth in range(8):
+                b.level[64 * w + 8 * eighth + first] = levels >> 8 * eighth
+    return 0

@@ -1,0 +1,47 @@
+"""The entities that have one kind of component, by cell."""
+
+from collections.abc import Callable
+
+from ...components.base import Component
+from ...components.place import Position
+from .world import World
+
+
+class CellIndex:
+    """Follows moves only once there is something to follow, so that games without the component pay nothing."""
+
+    def __init__(self, world: World, kind: type[Component]) -> None:
+        self.world, self.kind = world, kind
+        self.at: dict[int, set[int]] = {}
+        self.cells: dict[int, int] = {}
+        self.changes = 0
+        """Rises whenever one of the entities is changed or moved."""
+        self.listeners: list[Callable[[int, int | None, int | None], None]] = []
+        """Told each entity that comes, goes or moves, with its cell before and after."""
+        self._holders = world.holders(kind)
+        self._following = False
+        world.watch(kind, self._update)
+
+    def _moved(self, entity: int, old: object, new: object) -> None:
+        if entity in self._holders:
+            self._update(entity, old, new)
+
+    def _update(self, entity: int, old: object, new: object) -> None:
+        if not self._following:
+            self._following = True
+            self.world.watch(Position, self._moved)
+        self.changes += 1
+        before = self.cells.get(entity)
+        cell = self.world.positions.cells.get(entity) if entity in self._holders else None
+        if cell == before:
+            return
+        if before is not None:
+            del self.cells[entity]
+            self.at[before].remove(entity)
+            if not self.at[before]:
+                del self.at[before]
+        if cell is not None:
+            self.cells[entity] = cell
+            self.at.setdefault(cell, set()).add(entity)
+        for listener in self.listeners:
+            listener(entity, before, cell)

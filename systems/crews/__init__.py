@@ -1,0 +1,1 @@
+"""People who fight fires."""

@@ -1,0 +1,231 @@
+"""A crew walks to a fire and puts out the nearest flames, or holds a post, or digs a firebreak."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...components.base import Component
+from ...components.camp import Campfire, Sentry, TinyFlame, WorkDone, WorkStarted
+from ...components.creature import Health
+from ...components.crews import Blocked, CellsCleared, CellsPutOut, Crew, Digging, Fighting, Firebreak, Route
+from ...components.fire import Flammable
+from ...components.place import Door, Position
+from ...rules.errors import EmberfieldError
+from ...rules.grid import Point
+from ...rules.region import Region
+from ..behaviour.routes import carry_on, has_arrived, head_for
+from ..camp.chores import refuse, unfit
+from ..campfires.campfires import Campfires
+from ..campfires.warmth import flames_near
+from ..core.distances import clear_line, point_of
+from ..core.timers import NOT_DUE
+from ..core.world import System, World
+from ..ground.kernel.layout import GROUND_FUEL
+from ..ground.kernel.sense import class_at
+from ..ground.moments import TICK
+from ..weather.weather import Weather
+from .firebreaks import clear_ground, shovel_out
+
+
+def effort_for(world: World, cell: int) -> int:
+    """What an alight cell takes to put out: BT * BT / ST, in 65,536ths. A crew gives factor * N * N each tick."""
+    field, rates, fuel = world.ground.field, world.ground.rates, world.ground.surface_at(cell)
+    column = rates.columns[class_at(field, cell)]
+    spreading = rates.moments(fuel, fuel.spreading(column), rates.moisture(field.state[cell]))
+    return max((fuel.burning(column) * TICK) ** 2 // max(spreading, 1), 1)
+
+
+class Crews(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.rules, self.field = world.rules.crews, world.ground.field
+        self.crews = world.holders(Crew)
+        self._fighting, self._digging = world.holders(Fighting), world.holders(Digging)
+        self._blocked = world.holders(Blocked)
+        world.ground_listeners.append(self._ground_changed)
+
+    def _in_reach(self, here: Point, crew: Crew, point: Point) -> bool:
+        return bool(self.world.grid.quadrance(here, point) <= (2 * self.rules.reach(crew.people)) ** 2)
+
+    def _flames(self, here: Point, crew: Crew) -> Iterator[Point]:
+        world, reach = self.world, self.rules.reach(crew.people)
+        for flame in flames_near(world, here, reach + world.grid.hex * (reach // 6 + 1)) if self.field.alight else ():
+            if not self._in_reach(here, crew, flame):
+                return
+            if clear_line(world, here, flame):
+                yield flame
+
+    def _fight(self, entity: int, crew: Crew) -> bool:
+        """Do a tick's work on the flames in reach. Returns False if there are none."""
+        world, tool, before = self.world, self.rules.tools[crew.tool], self.world.get(entity, Fighting)
+        effort, out = (before.effort if before else 0) + tool.factor * crew.people**2 * TICK, []
+        for flame in self._flames(point_of(world, entity), crew):
+            needed = effort_for(world, world.grid.index(*flame))
+            if needed > effort:
+                break
+            effort -= needed
+            out.append(flame)
+        else:
+            if not out:
+                return False
+            effort = 0  # work cannot be saved up for flames that are not there yet
+        if not before:
+            world.emit(WorkStarted(world.now, entity, "fight"))
+        world.put(entity, Fighting(effort))
+        world.take(entity, Route, Blocked)
+        if out:
+            cells = [world.grid.index(*flame) for flame in out]
+            world.emit(CellsPutOut(world.now, entity, tuple(out)))
+            if tool.digs:
+                shovel_out(world, cells)
+            else:
+                world.system(Weather).drying.douse(Region.of(cells))
+        return True
+
+    def _nearest_flame(self, here: Point) -> Point:
+        grid, cells = self.world.grid, self.world.ground.alight_cells().astype(np.int64)
+        return grid.point(int(cells[np.argmin(grid.quadrance(here, grid.point(cells)))]))
+
+    def _walk(self, entity: int, job: str, goal: Point | None) -> bool:
+        """Go towards a goal; with None, the nearest flames. Returns False if there is no way."""
+        world, blocked = self.world, self.world.get(entity, Blocked)
+        if blocked and world.tick < self._next_look(blocked):
+            return False
+        if carry_on(world, entity) or head_for(
+            world, entity, goal or self._nearest_flame(point_of(world, entity)), any_flame=not goal
+        ):
+            world.take(entity, Blocked)
+            return True
+        if not blocked:
+            refuse(world, entity, job, "no way there")
+        may_open = self.field.alight or world.system(Campfires).burning
+        world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks if may_open else None))
+        return False
+
+    def _next_look(self, blocked: Blocked) -> int:
+        return blocked.until or (0 if self.field.alight else NOT_DUE)
+
+    def _look_again(self) -> None:
+        """A way may have opened for the crews that were waiting for one."""
+        world = self.world
+        for entity in sorted(self._blocked):
+            if world.need(entity, Blocked).until is None:
+                world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks))
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if what == "fuel":
+            self._look_again()
+
+    def _dig(self, entity: int, crew: Crew, digging: Digging) -> None:
+        world, ground, here = self.world, self.world.ground, point_of(self.world, entity)
+        cells, done, lost = world.need(entity, Firebreak).cells, digging.done, digging.lost
+        effort, stuck = digging.effort + crew.people, False
+        cleared: list[Point] = []
+        while done < len(cells):
+            cell = world.grid.index(*cells[done])
+            if ground.is_alight(cell) or not ground.has_fuel(cell):
+                lost += ground.is_alight(cell) or ground.fuel_at(cell).burns
+            elif not (self._in_reach(here, crew, cells[done]) and clear_line(world, here, cells[done])):
+                effort = effort if cleared else digging.effort
+                stuck = not self._walk(entity, "dig", cells[done])
+                break
+            else:
+                fuel = ground.rates.names[self.field.ground[cell] & GROUND_FUEL]
+                needed = self.rules.digging_ticks.get(fuel, self.rules.other_digging_ticks)
+                world.take(entity, Route)
+                if needed > effort:
+                    break
+                effort -= needed
+                cleared.append(cells[done])
+            done += 1
+        world.put(entity, Digging(done, lost, effort))
+        if cleared:
+            world.emit(CellsCleared(world.now, entity, tuple(cleared)))
+            clear_ground(world, Region.of([world.grid.index(*point) for point in cleared]))
+        if stuck or done == len(cells):
+            world.take(entity, Digging, Firebreak, Route, Blocked)
+            if lost and not stuck:
+                refuse(world, entity, "dig", "overrun")
+            elif not stuck:
+                world.emit(WorkDone(world.now, entity, "dig"))
+
+    def stop_digging(self, entity: int, reason: str) -> bool:
+        if entity not in self._digging:
+            return False
+        self.world.take(entity, Digging, Firebreak, Route, Blocked)
+        refuse(self.world, entity, "dig", reason)
+        return True
+
+    def hindrance(self, entity: int) -> str | None:
+        """Why a crew can do nothing. One without `Health` always can."""
+        return unfit(self.world, entity) if self.world.get(entity, Health) else None
+
+    def _off_post(self, entity: int, crew: Crew) -> bool:
+        return crew.post is not None and not has_arrived(self.world, entity, crew.post)
+
+    def _act(self, entity: int) -> None:
+        world, crew = self.world, self.world.need(entity, Crew)
+        if reason := self.hindrance(entity):
+            self.stop_digging(entity, reason)
+            if entity in self._fighting:
+                refuse(world, entity, "fight", reason)
+            world.take(entity, Fighting, Route)
+        elif entity in self._digging:
+            self._dig(entity, crew, world.need(entity, Digging))
+        elif self._off_post(entity, crew) and self._walk(entity, "fight", crew.post):
+            pass
+        elif not self._fight(entity, crew) and self.field.alight and crew.post is None:
+            self._walk(entity, "fight", None)
+
+    def process(self) -> None:
+        if not self.crews:
+            return
+        world = self.world
+        for entity in sorted(self.crews):
+            self._act(entity)
+        for entity in sorted(self._fighting) if not self.field.alight else ():
+            world.take(entity, Fighting)
+            world.emit(WorkDone(world.now, entity, "fight"))
+
+    def due(self) -> int:
+        if not self.crews:
+            return NOT_DUE
+        world, due = self.world, NOT_DUE
+        if self.field.alight or self._fighting or self._digging:
+            return world.tick + 1
+        for entity in self.crews:
+            if self._off_post(entity, world.need(entity, Crew)) and not self.hindrance(entity):
+                blocked = world.get(entity, Blocked)
+                due = min(due, self._next_look(blocked) if blocked else world.tick + 1)
+        return due
+
+    validates = (Crew, Fighting, Digging)
+
+    def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
+        crew = components.get(Crew)
+        if not isinstance(crew, Crew):
+            if entity not in self.crews and (Fighting in components or Digging in components):
+                raise EmberfieldError(f"entity {entity} is at a crew's work, and is no crew")
+            return
+        if Position not in components:
+            raise EmberfieldError("a Crew needs a Position")
+        if not components.keys().isdisjoint((Campfire, TinyFlame, Flammable, Sentry)):
+            raise EmberfieldError("a Crew cannot also be a Sentry, a fire or Flammable")
+        if crew.post:
+            self.world.grid.cell(*crew.post)
+        firebreak, digging = components.get(Firebreak), components.get(Digging)
+        if (firebreak or digging) and entity not in self.crews:
+            if not (isinstance(firebreak, Firebreak) and isinstance(digging, Digging)) or digging.done > len(
+                firebreak.cells
+            ):
+                raise EmberfieldError(f"crew {entity} is digging an impossible firebreak")
+            for point in firebreak.cells:
+                self.world.grid.cell(*point)
+
+    def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        if self._blocked and (Door in before or Crew in before):
+            self._look_again()
+        if Crew in before and (crew := self.world.get(entity, Crew)) != before[Crew]:
+            if not crew or not self.rules.tools[crew.tool].digs:
+                self.stop_digging(entity, "no shovels" if crew else "gone")
+            self.world.take(entity, Route, Blocked, *(() if crew else (Fighting,)))

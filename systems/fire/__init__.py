@@ -1,0 +1,1 @@
+"""Fire on the ground and in objects."""

@@ -1,0 +1,158 @@
+"""Torches: a small flame fills its cell after the fuel's torch time, and only then is the cell burning."""
+
+from collections.abc import Callable, Iterable, Sized
+from itertools import compress
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from ...components.fire import Blame, Moment, Moments, TorchFailed, TorchLit, from_blame
+from ...rules.errors import EmberfieldError
+from ...rules.reading import convert
+from ...rules.region import Region
+from ...rules.spread import FuelRules
+from ..core.timers import NOT_DUE
+from ..core.world import System, World
+from ..ground.ground_map import LASTING
+from ..ground.kernel.crossing import rescale
+from ..ground.kernel.layout import ALIGHT, FUEL, FUEL_SHIFT, GROUND_FUEL, LAYERED, READY
+from ..ground.moments import TICK, TICK_BITS
+
+
+class Flame(Struct, frozen=True, gc=False):
+    fills: Moment
+    lasts: Moments
+    """Its whole torch time at today's moisture."""
+    blame: Blame
+
+    @property
+    def due(self) -> int:
+        return self.fills + TICK - 1 >> TICK_BITS
+
+
+class Ignition(System):
+    """Keeps the small flames, by cell: a blast or a burning slick makes them by the hundred."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.ground, self.field = world.ground, world.ground.field
+        self.flames: dict[int, Flame] = {}
+        self.torch_listeners: dict[Callable[[int, int], bool], Sized] = {}
+        """Each is told the cell and blame of each torch, while it has any things, and says whether one was there."""
+        self._filling: dict[int, set[int]] = {}
+        """The cells of the flames, by the tick that they are due."""
+        self._times: dict[tuple[int, int, int], int | None] = {}
+        world.ground_listeners.append(self._ground_changed)
+
+    def torch_time(self, fuel: FuelRules, moisture: int) -> int | None:
+        """In moments; None if the flame would go out first."""
+        lasts = self.ground.rates.moments(fuel, fuel.torch_ticks or 0, moisture)
+        return lasts if lasts <= fuel.burning() << TICK_BITS else None
+
+    def _ground_time(self, cell: int) -> int | None:
+        """The torch time of a cell's ground; None if it has no fuel, or is too wet."""
+        ground, state = self.ground, self.field.state[cell]
+        key = state & LASTING, self.field.ground[cell], ground.rates.rain[0]
+        if key not in self._times:
+            lasts = self.torch_time(ground.fuel_at(cell), ground.rates.moisture(state))
+            self._times[key] = lasts if ground.has_fuel(cell) else None
+        return self._times[key]
+
+    def _set(self, cell: int, flame: Flame) -> None:
+        """Put a flame in a cell that has none."""
+        self.flames[cell] = flame
+        self._filling.setdefault(flame.due, set()).add(cell)
+
+    def _start(self, cell: int, blame: int) -> bool:
+        """Leave a flame on a cell's ground, unless there is one. Returns whether the ground will catch."""
+        lasts = self._ground_time(cell)
+        if lasts == 0:
+            self.ground.light(cell, self.field.ground[cell] & GROUND_FUEL, blame)
+        elif lasts and cell not in self.flames:
+            self._set(cell, Flame((self.world.tick << TICK_BITS) + lasts, lasts, blame))
+        return lasts is not None
+
+    def touch_off(self, cell: int, blame: int) -> bool:
+        """A torch on the ground and liquid of one cell, within a change that `ground.finish` ends."""
+        state = self.field.state[cell]
+        liquid = state & (READY | LAYERED) == READY | LAYERED
+        if liquid:
+            self.ground.light(cell, (state & FUEL) >> FUEL_SHIFT, blame)
+        return self._start(cell, blame) or liquid
+
+    def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
+        """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
+        world, state, may_take = self.world, self.field.state, READY | LAYERED
+        listeners = list(compress(self.torch_listeners, self.torch_listeners.values()))
+        for cell in cells:
+            took = state[cell] & may_take != 0 and self.touch_off(cell, blame)
+            for listener in listeners:
+                took |= listener(cell, blame)
+            if report and not (state[cell] & ALIGHT and not took):
+                place = (world.now, *world.grid.point(cell), from_blame(blame)[0])
+                reason = "too wet" if self.ground.has_fuel(cell) else "no fuel"
+                world.emit(TorchLit(*place) if took else TorchFailed(*place, reason))
+        self.ground.finish()
+
+    def copy(self, other: "Ignition") -> None:
+        """Replace the flames with another world's."""
+        self.flames, self._filling = {}, {}
+        for cell, flame in other.flames.items():
+            self._set(cell, flame)
+
+    def snuff(self, cell: int) -> None:
+        if flame := self.flames.pop(cell, None):
+            self._filling[flame.due].remove(cell)
+            if not self._filling[flame.due]:
+                del self._filling[flame.due]
+
+    def retime(self, cells: Iterable[int]) -> None:
+        """Let the share still to go of these cells' flames run at the rate of their ground as it now is."""
+        for cell in cells:
+            flame, lasts = self.flames[cell], self._ground_time(cell)
+            self.snuff(cell)
+            if lasts is not None:
+                fills = rescale(flame.fills, self.world.tick << TICK_BITS, flame.lasts, max(lasts, 1))
+                self._set(cell, Flame(fills, max(lasts, 1), flame.blame))
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if what == "douse":
+            for cell in region.among(self.flames):
+                self.snuff(cell)
+            return
+        self.retime(region.among(self.flames))
+        if self.field.alight and what != "roof":  # what burns on top of the ground is a torch on it
+            for cells in region.chunks():
+                for cell in cells[self.field.arrays["state"][cells] & (ALIGHT | LAYERED) == ALIGHT | LAYERED].tolist():
+                    self._start(cell, self.field.blame[cell])
+
+    def process(self) -> None:
+        field = self.field
+        if not (self.flames or field.lit_liquids_count):
+            return
+        if field.lit_liquids_count:
+            lit, field.lit_liquids_count = sorted(field.lit_liquids[: field.lit_liquids_count]), 0
+            for cell in lit:
+                self._start(cell, field.blame[cell])
+        for cell in sorted(self._filling.pop(self.world.tick, ())):
+            blame = self.flames.pop(cell).blame
+            if self.ground.has_fuel(cell):
+                if field.state[cell] & (READY | LAYERED) == READY | LAYERED:
+                    self.ground.light(cell, (field.state[cell] & FUEL) >> FUEL_SHIFT, blame)
+                self.ground.light(cell, field.ground[cell] & GROUND_FUEL, blame)
+        self.ground.finish()
+
+    def due(self) -> int:
+        return min(self._filling, default=NOT_DUE)
+
+    def save(self) -> Any:
+        return [[*self.world.grid.point(cell), *astuple(self.flames[cell])] for cell in sorted(self.flames)] or None
+
+    def load(self, data: Any) -> None:
+        now = self.world.tick << TICK_BITS
+        for x, y, fills, lasts, blame in convert(data, list[tuple[int, int, Moment, Moments, Blame]], "flames"):
+            if not now < fills <= now + lasts:
+                raise EmberfieldError(f"the flame at ({x}, {y}) is due at an impossible time")
+            self.snuff(self.world.grid.cell(x, y))
+            self._set(self.world.grid.cell(x, y), Flame(fills, lasts, blame))

@@ -1,0 +1,238 @@
+"""Flammable objects catch from their cell or a touching one, burn for a while, and are a source while they do."""
+
+from collections.abc import Callable, Iterable
+
+from ...components.base import Component
+from ...components.fire import (
+    Catching,
+    Consumed,
+    Extinguished,
+    Fire,
+    Flammable,
+    Fuel,
+    ObjectBurntOut,
+    ObjectIgnited,
+    from_blame,
+    to_blame,
+)
+from ...components.place import Door, Position
+from ...rules.errors import EmberfieldError
+from ...rules.region import Region
+from ...rules.spread import MOISTURES
+from ..core.timers import NOT_DUE
+from ..core.world import System, World
+from ..ground.crowd import spare_crowd
+from ..ground.ground_map import Burn
+from ..ground.kernel.crossing import plain_crossing, rescale
+from ..ground.kernel.field import WAYS
+from ..ground.kernel.layout import ROOFED, WALL
+from ..ground.kernel.sense import class_at, pick_near_blaze
+from ..ground.moments import NEVER, TICK, TICK_BITS
+from .ignition import Ignition
+
+OWN_CELL, TORCH = WAYS, WAYS + 1
+MAX_BURNING_TICKS = 30_000
+Crossing = tuple[int, int, int, int]
+
+
+class ObjectHeating(System):
+    """Before the fire moves: times the crossings into objects, at the rates that hold for this tick."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.ground, self.field = world.ground, world.ground.field
+        self.flammable, self.burning = world.holders(Flammable), world.holders(Fire)
+        self.catching = world.holders(Catching)
+        self.caught: list[tuple[int, int]] = []
+        """The objects that catch in the tick being played, each with its blame."""
+
+    def _moisture(self, entity: int) -> int:
+        """An object's own moisture, or the rain's if that is more."""
+        own = MOISTURES.index(self.world.need(entity, Flammable).moisture)
+        return max(own, self.ground.rates.moisture(self.field.state[self.world.positions.cells[entity]] & ROOFED))
+
+    def torch_time(self, entity: int) -> int | None:
+        fuel = self.world.rules.fuels[self.world.need(entity, Flammable).fuel]
+        return self.world.system(Ignition).torch_time(fuel, self._moisture(entity))
+
+    def _sources(self, entity: int) -> Iterable[tuple[int, Burn, int]]:
+        """The way from each burning cell that touches an object, that cell's fire, and the length of the crossing."""
+        world, field, rates = self.world, self.field, self.ground.rates
+        cell, fuel = world.positions.cells[entity], world.rules.fuels[world.need(entity, Flammable).fuel]
+        moisture = self._moisture(entity)
+        for way, step in (*enumerate(world.grid.steps), (OWN_CELL, 0)):
+            burn = self.ground.burn_at(cell - step)
+            sides = world.grid.sides[way] if step else ()
+            if burn and not (sides and all(field.solid[cell + side] & WALL for side in sides)):
+                size = class_at(field, cell - step)
+                lasts = rates.moments(fuel, fuel.spreading(rates.columns[size]), moisture)
+                if step:
+                    lasts = plain_crossing(field, lasts, field.state[cell], way, size)
+                if lasts < NEVER:
+                    yield way, burn, lasts
+
+    def _heat(self, entity: int) -> None:
+        world, now = self.world, self.world.tick << TICK_BITS
+        before = world.get(entity, Catching)
+        under_way = {crossing[0]: crossing for crossing in before.crossings} if before else {}
+        crossings: list[Crossing] = []
+        arrivals = []
+        for way, burn, lasts in self._sources(entity):
+            if way in under_way:
+                due = rescale(under_way[way][1], now, under_way[way][2], lasts)
+            else:
+                lit = burn.out - (burn.life << TICK_BITS)
+                due = (lit if now - TICK < lit < now else now) + lasts
+            crossings.append((way, due, lasts, burn.blame))
+            if due <= burn.out:
+                arrivals.append(crossings[-1])
+        if TORCH in under_way and (torch := self.torch_time(entity)) is not None:
+            _, due, length, blame = under_way[TORCH]
+            crossings.append((TORCH, rescale(due, now, length, max(torch, 1)), max(torch, 1), blame))
+            arrivals.append(crossings[-1])
+        first = min(arrivals, key=lambda crossing: crossing[1], default=None)
+        if first and first[1] <= now + TICK:
+            self.caught.append((entity, first[3]))
+        elif not crossings:
+            world.take(entity, Catching)
+        elif not before or before.crossings != tuple(crossings):
+            world.put(entity, Catching(tuple(crossings)))
+
+    def _unlit_near_fire(self) -> set[int]:
+        return (self.flammable.keys() & self.world.positions.near_fire()).difference(self.burning)
+
+    def _exposed(self) -> set[int]:
+        near = list(self._unlit_near_fire().difference(self.catching))
+        if not near:
+            return set(self.catching)
+        things = self.world.service(spare_crowd)
+        things.seat(len(near))
+        things.fill("entity", near)
+        things.fill("cell", [self.world.positions.cells[entity] for entity in near])
+        return {*self.catching, *things.picks(pick_near_blaze(self.field, things, 1, 1))}
+
+    def process(self) -> None:
+        if self.flammable and self.world.horizon > self.world.tick:  # not if the fire has moved already
+            for entity in sorted(self._exposed()):
+                self._heat(entity)
+
+    def due(self) -> int:
+        waiting = self.catching or (self.flammable and self._unlit_near_fire())
+        return self.world.tick + 1 if waiting else NOT_DUE
+
+
+class ObjectBurning(System):
+    """After the fire has moved: lights the objects that it reached, and ends those that have burnt away."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.ground, self.heating, self.ignition = world.ground, world.system(ObjectHeating), world.system(Ignition)
+        self.timers = world.timers(Consumed)
+        self.ignition_listeners: list[Callable[[int, int], None]] = []
+        """Told the entity and blame of each object that catches."""
+        self.ignition.torch_listeners[self._torch] = self.heating.flammable
+        world.ground_listeners.append(self._ground_changed)
+
+    def _torch(self, cell: int, blame: int) -> bool:
+        world, took = self.world, False
+        for entity in world.positions.at(cell):
+            if entity in self.heating.flammable and entity not in self.heating.burning:
+                lasts, before = self.heating.torch_time(entity), world.get(entity, Catching)
+                crossings = before.crossings if before else ()
+                if lasts is not None and not any(way == TORCH for way, *_ in crossings):
+                    torch = (TORCH, (world.tick << TICK_BITS) + max(lasts, 1), max(lasts, 1), blame)
+                    world.put(entity, Catching((*crossings, torch)))
+                took |= lasts is not None
+        return took
+
+    def _hold(self, cell: int) -> None:
+        """Tell the ground how the objects in a cell now burn."""
+        world, burns = self.world, []
+        for entity in world.positions.at(cell):
+            if consumed := world.get(entity, Consumed):
+                fire, fuel = world.need(entity, Fire), self.ground.rates.ids[world.need(entity, Flammable).fuel]
+                if consumed.due > world.tick:
+                    burns.append(
+                        Burn(
+                            consumed.due << TICK_BITS, consumed.due - fire.since, fuel, to_blame(fire.by, fire.magical)
+                        )
+                    )
+        if burns:
+            self.ignition.touch_off(cell, max(burns).blame)
+        if burns or cell in self.ground.held:
+            self.ground.hold(cell, max(burns, default=None))
+
+    def light(self, entity: int, blame: int) -> None:
+        """Set an object alight now. End with `ground.finish`."""
+        world, (by, magical) = self.world, from_blame(blame)
+        world.take(entity, Catching)
+        world.put(entity, Fire(world.tick, by, magical))
+        world.put(entity, Consumed(world.tick + max(world.need(entity, Fuel).ticks, 1)))
+        world.emit(ObjectIgnited(world.now, entity, by))
+        self._hold(world.positions.cells[entity])
+        for listener in self.ignition_listeners:
+            listener(entity, blame)
+
+    def put_out(self, entity: int, how: str) -> None:
+        """End an object's fire, and leave it the fuel that it had left. End with `ground.finish`."""
+        world = self.world
+        world.take(entity, Catching)
+        if consumed := world.get(entity, Consumed):
+            world.put(entity, Fuel(consumed.due - world.tick))
+            world.take(entity, Fire, Consumed)
+            world.emit(Extinguished(world.now, entity, how))
+            self._hold(world.positions.cells[entity])
+
+    def _ground_changed(self, region: Region, what: str) -> None:
+        if what == "douse" and self.heating.flammable:
+            soaked = [entity for entity in self.world.positions.inside(region) if entity in self.heating.flammable]
+            for entity in soaked:
+                self.put_out(entity, "doused")
+                self.world.put(entity, Flammable(self.world.need(entity, Flammable).fuel, "wet"))
+
+    def process(self) -> None:
+        world = self.world
+        spent = self.timers.ripe(world.tick)
+        if not (spent or self.heating.caught):
+            return
+        for entity in spent:
+            by = world.need(entity, Fire).by
+            world.take(entity, Fire, Consumed, Fuel, Flammable, Door)
+            world.emit(ObjectBurntOut(world.now, entity, by))
+            self._hold(world.positions.cells[entity])
+        for entity, blame in self.heating.caught:
+            if entity in self.heating.flammable:
+                self.light(entity, blame)
+        self.heating.caught.clear()
+        self.ground.finish()
+
+    validates = (Flammable, Door)
+
+    def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
+        if Flammable in components or Door in components:
+            if Position not in components:
+                raise EmberfieldError("an entity with Flammable or Door needs a Position")
+            fuel = components.get(Fuel)
+            if isinstance(fuel, Fuel) and fuel.ticks > MAX_BURNING_TICKS:
+                raise EmberfieldError(f"an object's Fuel is at most {MAX_BURNING_TICKS:,} ticks, not {fuel.ticks:,}")
+
+    def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        world, flammable = self.world, self.world.get(entity, Flammable)
+        if not (flammable or Flammable in before):
+            return
+        was, position = before.get(Position), world.get(entity, Position)
+        if not flammable:
+            world.take(entity, Catching, *((Fire, Consumed) if Consumed in before else ()))
+        elif not (fuel := world.get(entity, Fuel)):
+            world.put(entity, Fuel(world.rules.fuels[flammable.fuel].burning()))
+        elif Consumed in before and fuel is not before[Fuel]:
+            fire = world.need(entity, Fire)
+            world.put(entity, Fire(world.tick, fire.by, fire.magical))
+            world.put(entity, Consumed(world.tick + max(fuel.ticks, 1)))
+        if was != position and (catching := world.get(entity, Catching)):
+            world.put(entity, Catching(tuple(crossing for crossing in catching.crossings if crossing[0] == TORCH)))
+        if Consumed in before:
+            for place in dict.fromkeys((was, position)):
+                if isinstance(place, Position):
+                    self._hold(world.grid.cell(place.x, place.y))
+            self.ground.finish()

@@ -1,0 +1,84 @@
+"""Sizing up a fire: what lies beyond a strip, and how many people a blaze needs."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules.grid import Point
+from ..core.world import World
+from ..ground.kernel.field import WAYS
+from ..ground.kernel.layout import FUEL, FUEL_SHIFT, READY, ROOFED, SURFACE
+from ..ground.kernel.sense import class_at
+from ..ground.moments import TICK
+
+
+def _rim(world: World, strip: set[Point]) -> list[set[Point]]:
+    """The cells round a strip, in pieces that do not touch: two, if it cuts the map or encloses a part of it."""
+    grid, pieces = world.grid, []
+    around = {(x + dx, y + dy) for x, y in strip for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+    left = {point for point in around - strip if grid.contains(*point)}
+    steps = [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides]
+    while left:
+        piece = [left.pop()]
+        for point in piece:
+            touching = left.intersection(grid.point(grid.index(*point) + step) for step in steps)
+            left -= touching
+            piece.extend(touching)
+        pieces.append(set(piece))
+    return pieces
+
+
+def far_side(world: World, cells: list[int], flames: NDArray[Any]) -> list[int]:
+    """The cells just beyond a strip, as seen from the one of some flames that is nearest its middle."""
+    grid = world.grid
+    strip = {grid.point(cell) for cell in cells}
+    pieces, (xs, ys) = _rim(world, strip), grid.point(flames.astype(np.int64))
+    if not pieces:
+        return []
+    middle = tuple(sum(axis) // len(strip) for axis in zip(*strip, strict=True))
+    flame = grid.point(int(flames[np.argmin(grid.quadrance((middle[0], middle[1]), (xs, ys)))]))
+    rim = sorted(set().union(*pieces))
+    nearest = min(rim, key=lambda point: grid.quadrance(flame, point))
+    if len(pieces) > 1:
+        beyond = [point for piece in pieces if nearest not in piece for point in piece]
+    else:  # the strip has an open end: look along the way to it from the fire
+        foot = min(sorted(strip), key=lambda point: grid.quadrance(flame, point))
+        dx, dy = foot[0] - flame[0], foot[1] - flame[1]
+        if len({x for x, _ in strip}) < len({y for _, y in strip}):
+            back = ((dx > 0) - (dx < 0), 0)
+        else:
+            back = (0, (dy > 0) - (dy < 0))
+        beyond = [(x, y) for x, y in rim if (x - back[0], y - back[1]) in strip] or rim
+    return sorted(grid.index(*point) for point in beyond)
+
+
+def workload(world: World, blaze: NDArray[Any]) -> float:
+    """The work each tick, in the units of BT * BT / ST, that outpaces a blaze's growth and ends it within one BT.
+
+    A round fire gains cells faster as it widens. Whoever is to catch up with it must work at twice today's growth.
+    """
+    field, rates, arrays = world.ground.field, world.ground.rates, world.ground.field.arrays
+    size = class_at(field, int(blaze[0]))
+    spreading = arrays["spreading"][size * field.surfaces :] / TICK
+    lives = np.array([fuel.burning(rates.columns[size]) for fuel in rates.fuels], np.float64)
+
+    def times(cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        state = arrays["state"][cells]
+        return spreading[state & SURFACE], lives[(state & FUEL) >> FUEL_SHIFT]
+
+    own_spreading, own_life = times(blaze)
+    targets, demands = [], []
+    for way, step in enumerate(world.grid.steps):
+        fuelled = arrays["state"][blaze + step] & READY != 0
+        cells = blaze[fuelled] + step
+        calm, life = times(cells)
+        crossing = calm * arrays["stretch"][(2 * size + (arrays["state"][cells] & ROOFED != 0)) * WAYS + way] / TICK
+        arrives = (crossing > 0) & (crossing <= own_life[fuelled])
+        targets.append(cells[arrives])
+        demands.append((life * life / calm)[arrives] / crossing[arrives])
+    front, places = np.unique(np.concatenate(targets), return_inverse=True)
+    growth = np.zeros(len(front))
+    np.maximum.at(growth, places, np.concatenate(demands))
+    return math.fsum(own_life / own_spreading) + 2 * math.fsum(growth)

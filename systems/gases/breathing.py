@@ -1,0 +1,91 @@
+"""Smoke spoils spotting, and in a confined space it asphyxiates."""
+
+from ...components.condition import Choking, SmokeBlind, Unconscious
+from ...components.fire import from_blame
+from ...components.harm import SmokeEntered, SpottingRegained
+from ..cells.board_window import boards_round
+from ..cells.boards import Boards, holds
+from ..core.timers import NOT_DUE
+from ..core.world import System, World
+from ..ground.crowd import Crowd, pick
+from ..harm.vitals import Vitals
+from ..native import entry
+from .plume import PLUME_MARGIN, paint_smoke
+from .pockets import pick_in_pockets
+from .smoke import Smoke
+
+
+@entry
+def pick_painted(b: Boards, crowd: Crowd) -> int:
+    """Pick those whose cells are painted 1."""
+    count, word, painted, cells = 0, b.word, b.planes, crowd.cell
+    for row in range(crowd.count):
+        if holds(word, painted, cells[row]):
+            count = pick(crowd, row, count)
+    return count
+
+
+class Breathing(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.vitals, self.smoke, self.rules = world.system(Vitals), world.system(Smoke), world.rules.smoke
+        self.choking, self.blind = world.holders(Choking), world.holders(SmokeBlind)
+        self._recovering = world.timers(SmokeBlind)
+        self._inside: set[int] = set()
+        world.watch(SmokeBlind, self._note)
+        self.vitals.death_listeners.append(lambda entity: world.take(entity, Choking, SmokeBlind))
+
+    def _note(self, entity: int, old: SmokeBlind | None, new: SmokeBlind | None) -> None:
+        (self._inside.add if new and new.due is None else self._inside.discard)(entity)
+
+    def _in_smoke(self, crowd: Crowd) -> tuple[set[int], set[int]]:
+        """Those who are in smoke, and those of them for whom it is too thick to breathe."""
+        inside: set[int] = set()
+        burning = self.world.ground.field.alight
+        for area, group in boards_round(self.world, crowd, PLUME_MARGIN, or_wider=True) if burning else ():
+            paint_smoke(area, self.rules, self.rules.noticed)
+            inside.update(group.picks(pick_painted(area.boards, group)))
+        if not self.smoke.active:
+            return inside, set()
+        noticed, choking = self.rules.noticed, max(self.rules.choking, self.rules.noticed)
+        inside.update(crowd.picks(pick_in_pockets(self.smoke.pockets, crowd, noticed)))
+        return inside, set(crowd.picks(pick_in_pockets(self.smoke.pockets, crowd, choking)))
+
+    def _choke(self, entity: int) -> None:
+        world, rules, vitals = self.world, self.rules, self.vitals
+        ticks = world.tick - self.choking[entity].since + 1 if entity in self.choking else 1
+        if 1 < ticks < rules.knock_out_ticks:
+            return
+        blame = self.smoke.blame_at(world.positions.cells[entity])
+        if entity not in self.choking:
+            world.put(entity, Choking(world.tick, from_blame(blame)[0]))
+        if ticks >= rules.knock_out_ticks + rules.death_ticks:
+            if world.rules.harm.outright_death:
+                vitals.kill(entity, "smoke", blame)
+            else:
+                roll = world.roll(rules.choking_dice, entity, "choking")
+                vitals.hurt(entity, roll.total, "smoke", blame, (roll,), fire=False)
+        elif ticks >= rules.knock_out_ticks or entity in vitals.unconscious:
+            vitals.knock_out(entity, "smoke", blame)
+
+    def process(self) -> None:
+        if not self.vitals.living:
+            return
+        world, rules, crowd = self.world, self.rules, self.world.positions.crowd()
+        inside, thick = self._in_smoke(crowd) if crowd.count else (set(), set())
+        for entity in sorted(inside ^ self._inside):
+            if entity not in self.blind:
+                world.emit(SmokeEntered(world.now, entity))
+            world.put(entity, SmokeBlind(None if entity in inside else world.tick + rules.spotting_ticks))
+        for entity in self._recovering.ripe(world.tick):
+            world.take(entity, SmokeBlind)
+            world.emit(SpottingRegained(world.now, entity))
+        for entity in self.choking.keys() - thick if self.choking else ():
+            world.take(entity, Choking)
+            if world.get(entity, Unconscious) == Unconscious("smoke"):
+                world.put(entity, Unconscious("smoke", world.tick + rules.wake_ticks))
+        for entity in sorted(thick):
+            self._choke(entity)
+
+    def due(self) -> int:
+        return self.world.tick + 1 if self.choking or self._inside else NOT_DUE

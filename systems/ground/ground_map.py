@@ -1,0 +1,210 @@
+"""The map's ground and the fire on it, as the other systems see them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules import Rules
+from ...rules.grid import Grid, Window
+from ...rules.spread import FuelRules
+from .kernel import edit
+from .kernel.burn import fuel_beneath
+from .kernel.field import HALL_BITS, WAYS, WHEEL, Field
+from .kernel.layout import (
+    ALIGHT,
+    BURNS,
+    DETAIL,
+    DETAIL_BITS,
+    FUEL,
+    FUEL_SHIFT,
+    GROUND_FUEL,
+    LAYERED,
+    MOISTURE,
+    READY,
+    ROOFED,
+    SPENT,
+    SURFACE,
+    WALL,
+)
+from .kernel.queue import CHUNK
+from .moments import TICK_BITS
+from .rates import Rates
+
+LASTING = SURFACE | LAYERED
+"""The bits of a cell's state that are facts, not the kernel's bookkeeping."""
+
+
+class Burn(NamedTuple):
+    """One thing burning in a cell. Of several, the cell shows the greatest: the one that lasts longest."""
+
+    out: int
+    """The moment at which it burns out."""
+    life: int
+    fuel: int
+    blame: int
+
+
+class GroundMap:
+    """Owns the kernel's memory. A change is made of `rewrite` or `light` calls, and ends with `finish`."""
+
+    def __init__(self, rules: Rules, grid: Grid, seed: int, blank: bool) -> None:
+        self.grid = grid
+        self.field = field = Field()
+        self.rates = Rates(field, rules, grid, seed)
+        self.held: dict[int, tuple[Burn, Burn | None]] = {}
+        """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
+        self.rebuilt = 0
+        """Rises whenever walls, doors or roofs may have changed."""
+        for table in ("cells", "ground", "marks", "solid"):
+            field.allocate(table, grid.size)
+        field.halls_across, field.halls_down = max(grid.width >> HALL_BITS, 1), max(grid.height >> HALL_BITS, 1)
+        field.allocate("halls", field.halls_across * field.halls_down)
+        field.allocate("heads", 3 * WHEEL)
+        field.pool_used, field.pins_used = CHUNK, WAYS  # 0 means none
+        field.ways, field.pitch = len(grid.steps), grid.pitch
+        field.diagonals = next((way for way, sides in enumerate(grid.sides) if sides), WAYS)
+        field.fill("step", grid.steps + (0,) * (WAYS - field.ways))
+        field.fill("side", grid.side_table)
+        if blank:
+            return
+        bare, wall = self.rates.ids["bare"], self.rates.ids["wall"]
+        for name, outside, inside in (
+            ("state", wall << FUEL_SHIFT, bare << FUEL_SHIFT),
+            ("ground", wall, bare),
+            ("solid", WALL, 0),
+        ):
+            field.arrays[name][:] = outside
+            grid.write_rows(field.arrays[name], inside)
+
+    def fuel_at(self, cell: int) -> FuelRules:
+        """The ground itself, whatever lies or burns on it."""
+        return self.rates.fuels[self.field.ground[cell] & GROUND_FUEL]
+
+    def surface_at(self, cell: int) -> FuelRules:
+        """What is burning in a cell, or would catch first."""
+        return self.rates.fuels[(self.field.state[cell] & FUEL) >> FUEL_SHIFT]
+
+    def is_alight(self, cell: int) -> bool:
+        return bool(self.field.state[cell] & ALIGHT)
+
+    def has_fuel(self, cell: int) -> bool:
+        """Whether the ground itself is still there to be lit."""
+        state = self.field.state[cell]
+        return fuel_beneath(self.field, cell) if state & LAYERED else bool(state & READY)
+
+    def have_fuel(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        """`has_fuel`, for many cells."""
+        state, ground = self.field.arrays["state"][cells], self.field.arrays["ground"][cells]
+        beneath = (ground & SPENT == 0) & (self.field.arrays["material"][ground & GROUND_FUEL] & BURNS != 0)
+        fuelled: NDArray[np.bool_] = np.where(state & LAYERED, beneath, state & READY != 0)
+        return fuelled
+
+    def can_burn(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        """Which of some cells have a kind of ground that burns, whether or not it has."""
+        arrays = self.field.arrays
+        burns: NDArray[np.bool_] = (arrays["material"][arrays["ground"][cells] & GROUND_FUEL] & BURNS) != 0
+        return burns
+
+    def are_alight(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        alight: NDArray[np.bool_] = (self.field.arrays["state"][cells] & ALIGHT) != 0
+        return alight
+
+    def alight_rows(self, window: Window) -> NDArray[np.bool_]:
+        """Indexed [y, x]."""
+        alight: NDArray[np.bool_] = (self.grid.rows(self.field.arrays["state"], window) & ALIGHT) != 0
+        return alight
+
+    def spent(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
+        """For arrays of `state` and `ground`: where fire has taken, or is taking, all that there was."""
+        burns = self.field.arrays["material"][ground & GROUND_FUEL] & BURNS != 0
+        spent: NDArray[np.bool_] = (ground & SPENT != 0) | (burns & (state & (READY | LAYERED) == 0))
+        return spent
+
+    def stages(self, cells: NDArray[Any]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """For some cells: which are burning, and which are burnt."""
+        state = self.field.arrays["state"][cells]
+        return state & ALIGHT != 0, self.burnt(state, self.field.arrays["ground"][cells])
+
+    def burnt(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
+        """Like `spent`: where fire has been and gone, leaving nothing to burn."""
+        burnt: NDArray[np.bool_] = self.spent(state, ground) & (state & (ALIGHT | READY) == 0)
+        return burnt
+
+    def alight_cells(self) -> NDArray[np.int32]:
+        """In order, at the cost of the fire and not of the map."""
+        count = edit.list_alight(self.field) if self.field.alight else 0
+        return np.sort(self.field.arrays["batch_cell"][:count])
+
+    def burn_at(self, cell: int) -> Burn | None:
+        field = self.field
+        if not field.state[cell] & ALIGHT:
+            return None
+        when = field.when[cell]
+        return Burn(when >> DETAIL_BITS, when & DETAIL, (field.state[cell] & FUEL) >> FUEL_SHIFT, field.blame[cell])
+
+    def rewrite(self, cells: Sequence[int] | NDArray[Any], states: Any, whens: Any, blames: Any) -> None:
+        """Give cells new states. `whens` and `blames` matter only to those that end up alight."""
+        for name, values in (("cell", cells), ("value", states), ("when", whens), ("blame", blames)):
+            self.field.fill(f"batch_{name}", values)
+        edit.rewrite(self.field, len(cells))
+
+    def finish(self) -> None:
+        if self.field.touched_count or self.field.doubted_count:
+            edit.finish(self.field)
+
+    def _show(self, cell: int, burn: Burn | None) -> None:
+        """Make a cell that objects have held burn as given, or go out and show its ground."""
+        field = self.field
+        field.make_room("batch", 1)
+        state = field.state[cell] & (ROOFED | MOISTURE)
+        if burn:
+            state |= ALIGHT | burn.fuel << FUEL_SHIFT | LAYERED
+            field.batch_when[0], field.batch_blame[0] = burn.out << DETAIL_BITS | burn.life, burn.blame
+        else:
+            state |= (field.ground[cell] & GROUND_FUEL) << FUEL_SHIFT | READY * self.has_fuel(cell)
+        field.batch_cell[0], field.batch_value[0] = cell, state
+        edit.rewrite(field, 1)
+
+    def light(self, cell: int, fuel: int, blame: int) -> None:
+        """Set alight, from now, the ground of a cell or a liquid on it."""
+        if cell not in self.held:
+            edit.light(self.field, cell, fuel, blame)
+            return
+        when, (objects, own) = edit.kindle(self.field, cell, fuel)[1], self.held[cell]
+        burn = Burn(when >> DETAIL_BITS, when & DETAIL, fuel, blame)
+        self.held[cell] = objects, max(own or burn, burn)
+        self.hold(cell, objects)
+
+    def hold(self, cell: int, objects: Burn | None) -> None:
+        """Say how the objects in a cell burn, if any do. They keep the cell alight, and so make it a source."""
+        own = self.held.pop(cell)[1] if cell in self.held else self.burn_at(cell)
+        if own and own.out <= self.field.tick << TICK_BITS:
+            own = None
+        if objects:
+            edit.layer(self.field, cell)
+            self.held[cell] = objects, own
+            self._show(cell, max(objects, own or objects))
+        elif self.is_alight(cell):
+            self._show(cell, own)
+
+    def rerate(self, *, wind: tuple[float, float] | None = None, rain: tuple[int, int] | None = None) -> None:
+        """Change the weather that the rates are made from, or fit the calendar to a newly met fuel."""
+        field, rates = self.field, self.rates
+        wind, rain = wind or rates.wind, rain or rates.rain
+        if (wind, rain, rates.slot_bits()) == (rates.wind, rates.rain, field.slot_bits):
+            return
+        if field.alight:
+            edit.touch_front(field)
+        if wind != rates.wind:
+            rates.wind = wind
+            rates.tabulate_wind()
+        if rain != rates.rain:
+            if field.alight and rain[1] != rates.rain[1]:
+                edit.hasten(field, rates.rain[1], rain[1])
+            rates.rain = rain
+            rates.tabulate_fuels()
+        if field.alight:
+            edit.reschedule(field, rates.slot_bits())
+        field.slot_bits = rates.slot_bits()

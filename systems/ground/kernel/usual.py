@@ -1,0 +1,79 @@
+"""Spread through the heart of a large fire, where a cell is like all its neighbours and most crossings can be skipped.
+
+A cell that finds all its neighbours alike says so in the arrivals that it offers. Whoever catches by such an arrival
+has no need to look at the neighbours that it shares with its source, unless it is the quicker way to one: on
+`square8` that leaves three of the eight. Any change near a cell re-times it, which takes that mark off its arrival.
+
+The *plan* of a surface has a list of crossings for a cell with no such arrival, and then one for each way in.
+"""
+
+from ...native import kernel, prefetch, reserve
+from ..moments import TICK_BITS
+from .crossing import expect, plain_crossing
+from .field import WAYS, Field
+from .layout import ALIGHT, DETAIL_BITS, GUARDED, READY, UNREACHED, WAY_SHIFT
+
+LIST = WAYS + 1
+"""A list's first row says where it stops, and how long the neighbours that it skips may take to catch."""
+ITS_SOURCE, BEYOND = WAYS, WAYS + 1
+
+
+def shortcuts(steps: tuple[int, ...]) -> list[int]:
+    """For two steps in a row, by way: the one way that leads to the same cell, or ITS_SOURCE, or BEYOND."""
+    ways = {step: way for way, step in enumerate(steps)} | {0: ITS_SOURCE}
+    padded = steps + (0,) * (WAYS - len(steps))
+    return [ways.get(first + second, BEYOND) for first in padded for second in padded]
+
+
+@kernel()
+def make_plan(f: Field, state: int, life: int) -> int:
+    plan = f.plans_used + 1
+    f.plans_used += (WAYS + 1) * LIST
+    reserve(f, f.takes, f.plans_used + 1)
+    to, takes, full = f.to, f.takes, plan + 1
+    to[plan], takes[plan] = full + f.ways, 0
+    for way in range(f.ways):
+        lasts = plain_crossing(f, f.spreading[state], state, way, 0)
+        to[full + way] = f.step[way]
+        marked = lasts << DETAIL_BITS | way << WAY_SHIFT | way + 1
+        takes[full + way] = marked if lasts <= life << TICK_BITS else UNREACHED
+    for came in range(f.ways):
+        head = plan + (came + 1) * LIST
+        row, wait, since = head + 1, 0, takes[full + came] >> DETAIL_BITS << DETAIL_BITS
+        for way in range(f.ways):
+            direct = f.shortcut[came * WAYS + way]
+            if direct < WAYS and takes[full + direct] < UNREACHED and takes[full + direct] - since < takes[full + way]:
+                wait = max(wait, takes[full + direct] - since)
+            elif direct != ITS_SOURCE:
+                to[row], takes[row] = to[full + way], takes[full + way]
+                row += 1
+        to[head], takes[head] = row, wait
+    f.plan[state] = plan
+    return plan
+
+
+@kernel(inline=True)
+def reach_out_as_usual(f: Field, cell: int, state: int, now: int, life: int, mark: int) -> int:
+    """Like `reach_out`, but gives up with -1 at a neighbour that is unlike the cell.
+
+    The straight ways come first, so a diagonal is taken only once its sides are known to be alike too. After giving
+    up, `reach_out` offers the same arrivals without their marks, which replace these because they sort lower.
+    """
+    head = (f.plan[state] or make_plan(f, state, life)) + mark * LIST
+    states, whens, to, takes = f.state, f.when, f.to, f.takes
+    start, alight = now << DETAIL_BITS, state ^ (READY | ALIGHT) | GUARDED
+    last = start + takes[head]
+    for row in range(head + 1, to[head]):
+        target = cell + to[row]
+        entered = states[target]
+        if entered == state:
+            first, mine = whens[target], start + takes[row]
+            if mine < first:
+                prefetch(whens, target + to[row])
+                expect(f, target, first, mine)
+                first = mine
+            if first > last:
+                last = first
+        elif entered | GUARDED != alight:
+            return -1
+    return last

@@ -1,0 +1,146 @@
+"""Turns the rules and the weather into the spread kernel's tables."""
+
+import functools
+
+import numpy as np
+
+from ...rules import Rules
+from ...rules.compass import ONE, ROOT_TWO
+from ...rules.dice import die
+from ...rules.grid import BEARINGS, Grid, GridName
+from ...rules.spread import MOISTURES, FuelRules, SpreadRules
+from ...rules.wind import front_delays, wind_delays
+from .kernel import layout as bits
+from .kernel.field import WAYS, Field
+from .kernel.usual import shortcuts
+from .moments import NEVER, TICK, TICK_BITS
+
+
+class Tables:
+    """What follows from some rules on one kind of grid. Simulations share it, and nothing in it is ever written."""
+
+    def __init__(self, spread: SpreadRules, fuels: tuple[tuple[str, FuelRules], ...], grid: GridName) -> None:
+        self.spread, self.grid, sizes = spread, grid, spread.sizes
+        self.names, self.fuels = [name for name, _ in fuels], [fuel for _, fuel in fuels]
+        self.ids = {name: number for number, name in enumerate(self.names)}
+        self.columns = range(len(sizes) - 1, -1, -1)
+        self.factors = [getattr(spread.moisture, moisture) for moisture in MOISTURES]
+        self.quickest = [
+            int(min(map(fuel.spreading, self.columns)) * TICK) if fuel.burns else NEVER for fuel in self.fuels
+        ]
+        self.fixed = Field()
+        self.fixed.fill("least", sizes[::-1])
+        self.fixed.fill("class_of", len(sizes) - np.searchsorted(sizes, np.arange(sizes[-1] + 1), "right"))
+        self.fixed.fill("material", [_material(fuel) for fuel in self.fuels])
+        self.fixed.fill("shortcut", shortcuts(Grid(grid, 8, 8, "xy").steps))
+        self.in_rain = functools.lru_cache(maxsize=16)(self._in_rain)
+        self.in_wind = functools.lru_cache(maxsize=16)(self._in_wind)
+
+    def _in_rain(self, rain: tuple[int, int]) -> Field:
+        """With `spreading` and `burning`, for each size class and surface."""
+        states, fuels, columns, tables = range(1 << bits.FUEL_SHIFT), self.fuels, self.columns, Field()
+        moisture = np.array([min(_moisture(state, rain[0]), len(MOISTURES) - 1) for state in states])
+        fuelled = np.array([bool(state & (bits.READY | bits.ALIGHT)) for state in states])
+        percent = np.array([100 if state & bits.ROOFED else rain[1] for state in states])
+        calm = np.array([[fuel.spreading(column) for fuel in fuels] for column in columns], np.float64)
+        life = np.array([[fuel.burning(column) for fuel in fuels] for column in columns], np.int64)
+        liquid = np.array([fuel.liquid for fuel in fuels])[:, None]
+        moments = calm[..., None] * np.where(liquid, 1.0, np.array(self.factors, np.float64)[moisture]) * TICK
+        moments = np.where(fuelled & (moments > 0), np.minimum(moments, NEVER), NEVER)
+        tables.fill("spreading", moments.astype(np.int64).ravel())
+        tables.fill("burning", np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1).ravel())
+        return tables
+
+    def _in_wind(self, wind: tuple[float, float]) -> tuple[Field, int]:
+        """With `stretch`; and the least of that."""
+        bearings, spread, tables = BEARINGS[self.grid], self.spread, Field()
+        lengths = [ROOT_TWO if self.grid == "square8" and bearing % 90 else ONE for bearing in bearings]
+        front, doubling = spread.wind.front, wind_delays(spread.wind, bearings, *wind)
+        padding = [0] * (WAYS - len(lengths))
+        stretch: list[int] = []
+        for column in self.columns:
+            delays = doubling
+            if front and spread.sizes[column] >= front.from_cells:
+                delays = front_delays(front, bearings, *wind)
+            in_the_open = [length * delay // ONE for length, delay in zip(lengths, delays, strict=True)]
+            stretch += in_the_open + padding + lengths + padding
+        tables.fill("stretch", stretch)
+        return tables, min(filter(None, stretch))
+
+
+_tables = functools.lru_cache(maxsize=16)(Tables)
+
+
+class Rates:
+    """The rates of spread in force. Size classes are counted down from the largest, as the kernel does."""
+
+    def __init__(self, field: Field, rules: Rules, grid: Grid, seed: int) -> None:
+        self.field = field
+        self._tables = tables = _tables(rules.spread, tuple(sorted(rules.fuels.items())), grid.name)
+        self.names, self.ids, self.fuels = tables.names, tables.ids, tables.fuels
+        self.columns, self.factors = tables.columns, tables.factors
+        self.wind = (0.0, 0.0)
+        self.rain = (0, 100)
+        """The least moisture of open ground, and the percentage of its burning time that is left to it."""
+        self.quickest = TICK * 64
+        """The shortest spreading time of any fuel that has been on the map, in moments."""
+        field.surfaces = len(self.fuels) << bits.FUEL_SHIFT
+        field.roughness, field.salt = round(1024 * rules.spread.roughness), die(1 << 30, seed, 0, 0, "roughness", 0)
+        field.largest = rules.spread.sizes[-1]
+        field.allocate("flood", field.largest)
+        field.share(tables.fixed, "least", "class_of", "material", "shortcut")
+        field.allocate("plan", field.surfaces)
+        self.tabulate_fuels()
+        self.tabulate_wind()
+        field.slot_bits = self.slot_bits()
+
+    def moisture(self, state: int) -> int:
+        """How wet a cell is, rain included: an index into MOISTURES."""
+        return _moisture(state, self.rain[0])
+
+    def moments(self, fuel: FuelRules, ticks: float, moisture: int) -> int:
+        """A spreading or torch time with moisture counted in. Fuel that a torch lights at once must be dry for that."""
+        if moisture and not ticks and not fuel.liquid:
+            return NEVER
+        return min(int(ticks * (1 if fuel.liquid else self.factors[moisture]) * TICK), NEVER)
+
+    def tabulate_fuels(self) -> None:
+        self.field.share(self._tables.in_rain(self.rain), "spreading", "burning")
+        self._forget_plans()
+
+    def tabulate_wind(self) -> None:
+        tables, self._least_stretch = self._tables.in_wind(self.wind)
+        self.field.share(tables, "stretch")
+        self._forget_plans()
+
+    def _forget_plans(self) -> None:
+        if self.field.plans_used:
+            self.field.plans_used = 0
+            self.field.arrays["plan"].fill(0)
+
+    def follow(self, other: "Rates") -> None:
+        """Take on the weather and the fuels of another map with the same rules."""
+        self.quickest = other.quickest
+        if (self.wind, self.rain) != (other.wind, other.rain):
+            self.wind, self.rain = other.wind, other.rain
+            self.tabulate_fuels()
+            self.tabulate_wind()
+
+    def meet(self, fuel: int) -> None:
+        """Note that a fuel is on the map."""
+        self.quickest = min(self.quickest, self._tables.quickest[fuel])
+
+    def slot_bits(self) -> int:
+        shortest = (self.quickest * self._least_stretch >> TICK_BITS) * (1024 - self.field.roughness) >> 10
+        return min(shortest.bit_length() - 1, TICK_BITS)
+
+
+def _moisture(state: int, least_in_the_open: int) -> int:
+    own = (state & bits.MOISTURE) >> bits.MOISTURE_SHIFT
+    return own if state & bits.ROOFED else max(own, least_in_the_open)
+
+
+def _material(fuel: FuelRules) -> int:
+    traits = (fuel.burns, fuel.liquid, fuel.flames == "tall", fuel.solid, fuel.water)
+    flags = (bits.BURNS, bits.LIQUID, bits.TALL, bits.BLOCKS, bits.WATER)
+    return sum(flag for flag, trait in zip(flags, traits, strict=True) if trait)

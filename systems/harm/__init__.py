@@ -1,0 +1,1 @@
+"""What fire, heat and cold do to creatures and their gear."""

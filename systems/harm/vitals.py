@@ -1,0 +1,152 @@
+"""Damage, death and consciousness: what every kind of harm comes down to."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from ...components.base import Component
+from ...components.condition import Burns, Dead, TooClose, Unconscious
+from ...components.creature import Abilities, Activity, Armour, Flying, Gear, Health, Posture, Resistance
+from ...components.fire import Flammable, from_blame
+from ...components.harm import CameRound, Damaged, Died, KnockedOut, Unharmed
+from ...components.place import Position
+from ...rules.dice import Roll
+from ...rules.errors import EmberfieldError
+from ..core.world import System, World
+
+_ORDINARY = Abilities()
+
+
+class Vitals(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.living = world.positions.living
+        self.immune: set[int] = set()
+        """To fire."""
+        self.unconscious = world.holders(Unconscious)
+        self.death_listeners: list[Callable[[int], None]] = []
+        """Told of each creature that dies or stops being one, so as to end what it was doing."""
+        self._postures, self._activities = world.holders(Posture), world.holders(Activity)
+        self._healths, self._resistances = world.holders(Health), world.holders(Resistance)
+        self._winged, self._waking = world.holders(Flying), world.timers(Unconscious)
+        self._per_point = world.rules.harm.health_per_hit_point
+        world.watch(Resistance, self._note_immunity)
+
+    def _note_immunity(self, entity: int, old: Resistance | None, new: Resistance | None) -> None:
+        (self.immune.add if new and new.fire == 100 else self.immune.discard)(entity)
+
+    def need_living(self, entity: int) -> None:
+        if not self.world.need(entity, Health).hp:
+            raise EmberfieldError(f"entity {entity} is dead")
+
+    def abilities(self, entity: int) -> Abilities:
+        return self.world.get(entity, Abilities) or _ORDINARY
+
+    def is_asleep(self, entity: int) -> bool:
+        return entity in self._activities and self._activities[entity].level == "asleep"
+
+    def is_awake(self, entity: int) -> bool:
+        return entity in self.living and entity not in self.unconscious and not self.is_asleep(entity)
+
+    def is_prone(self, entity: int) -> bool:
+        if entity not in self._postures and entity not in self._activities:
+            return entity in self.unconscious or entity not in self.living
+        return (entity in self._postures and self._postures[entity].stance == "prone") or not self.is_awake(entity)
+
+    def is_flying(self, entity: int) -> bool:
+        return entity in self._winged and not self.is_prone(entity)
+
+    def wears_metal(self, entity: int, kinds: tuple[str, ...] = ("armour",)) -> bool:
+        """Whether it has metal `Armour`, or a metal item of one of these kinds."""
+        armour, gear = self.world.get(entity, Armour), self.world.get(entity, Gear)
+        items = gear.items if gear else ()
+        materials = self.world.rules.materials
+        return bool(armour and armour.metal) or any(i.kind in kinds and materials[i.material].metal for i in items)
+
+    def hurt(
+        self, entity: int, points: int, kind: str, blame: int, rolls: tuple[Roll, ...] = (), *, fire: bool = True
+    ) -> int:
+        """Take hit points, as the rules count health, less any resistance to `fire`. Returns the damage done."""
+        return self.wound(entity, points * self._per_point, kind, blame, rolls, fire=fire)
+
+    def wound(
+        self, entity: int, amount: int, kind: str, blame: int, rolls: tuple[Roll, ...] = (), *, fire: bool = True
+    ) -> int:
+        """Like `hurt`, for an amount that is already in the units of `Health`."""
+        world = self.world
+        if entity not in self.living:
+            return 0
+        if fire and entity in self._resistances:
+            amount = amount * (100 - self._resistances[entity].fire) // 100
+        if amount <= 0:
+            if rolls:
+                world.emit(Unharmed(world.now, entity, kind, rolls))
+            return 0
+        health, by = self._healths[entity], from_blame(blame)[0]
+        hp = health.hp - amount if health.hp > amount else 0
+        world.put(entity, Health(hp, health.max_hp))
+        world.emit(Damaged(world.now, entity, amount, kind, by, hp, rolls))
+        if not hp:
+            world.emit(Died(world.now, entity, kind, by))
+            self._end(entity)
+        elif self.is_asleep(entity) and (kind not in ("heat", "cold") or world.get(entity, TooClose)):
+            world.put(entity, Activity())  # the weather alone does not wake a sleeper
+        return amount
+
+    def kill(self, entity: int, kind: str, blame: int, rolls: tuple[Roll, ...] = ()) -> None:
+        self.wound(entity, self.world.need(entity, Health).hp, kind, blame, rolls, fire=False)
+
+    def _end(self, entity: int) -> None:
+        self.world.take(entity, Unconscious, Burns)
+        if self.world.get(entity, Health):
+            self.world.put(entity, Dead(self.world.now))
+        for listener in self.death_listeners:
+            listener(entity)
+
+    def knock_out(self, entity: int, cause: Literal["burns", "smoke"], blame: int) -> None:
+        before = self.unconscious.get(entity)
+        if entity in self.living and not (before and (before.cause == "burns" or before == Unconscious(cause))):
+            self.world.put(entity, Unconscious(cause))
+            if not before:
+                self.world.emit(KnockedOut(self.world.now, entity, cause, from_blame(blame)[0]))
+
+    def come_round(self, entity: int) -> None:
+        if entity in self.unconscious:
+            self.world.take(entity, Unconscious)
+            self.world.emit(CameRound(self.world.now, entity))
+
+    def burns_overwhelm(self, total: int, health: Health) -> bool:
+        engulfed = self.world.rules.harm.engulfed
+        share, whole = engulfed.knock_out_share
+        return engulfed.knocks_out and total * whole >= health.max_hp * share
+
+    def process(self) -> None:
+        if self.unconscious:
+            for entity in self._waking.ripe(self.world.tick):
+                self.come_round(entity)
+
+    validates = (Health,)
+
+    def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
+        if Health in components and Position not in components:
+            raise EmberfieldError("a creature needs a Position as well as Health")
+        if Health in components and Flammable in components:
+            raise EmberfieldError(
+                "an entity is a creature (Health) or an object (Flammable), not both; it burns by its Gear"
+            )
+
+    def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        world, health = self.world, self.world.get(entity, Health)
+        if health is before.get(Health):
+            return
+        if not health or not health.hp:
+            if Dead not in before:
+                self._end(entity)
+            elif not health:
+                world.take(entity, Dead)
+            return
+        world.take(entity, Dead)
+        if burns := world.get(entity, Burns):  # healing mends burns last
+            total = min(burns.total, health.max_hp - health.hp)
+            world.put(entity, Burns(total, burns.last))
+            if world.get(entity, Unconscious) == Unconscious("burns") and not self.burns_overwhelm(total, health):
+                self.come_round(entity)

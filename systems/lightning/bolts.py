@@ -1,0 +1,166 @@
+"""A bolt of lightning: its warning, whom it hits, the debris, the ground current and the fire."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ...components.creature import Health
+from ...components.fire import Blame, from_blame
+from ...components.lightning import LightningStruck, LightningWarned
+from ...rules.dice import Roll
+from ...rules.errors import EmberfieldError
+from ...rules.grid import Window
+from ...rules.lightning import BUILDING, DITCH, EARTHEN_BUILDING, GROVE, LONE_TREE, OVERHANG, UNDERGROUND
+from ...rules.reading import convert
+from ...rules.units import EntityId, Tick
+from ..cells.terrain import Terrain
+from ..core.distances import living_in
+from ..core.timers import NOT_DUE
+from ..core.world import System, World
+from ..fire.ignition import Ignition
+from ..harm.gear_saves import GearSaves
+from ..harm.vitals import Vitals
+from .exposure import Exposure
+
+_INSULATED = (BUILDING, EARTHEN_BUILDING, UNDERGROUND)
+_CONDUCTING = (DITCH, OVERHANG)
+_WHOLE = 1 << 16
+"""The current at its full strength."""
+
+
+class Bolt(NamedTuple):
+    cell: int
+    target: int | None = None
+    """The creature that has drawn it, which it hits if that is still in the cell."""
+    courted: bool = False
+    called: bool = False
+    """By the game: it hits everyone in the cell."""
+    blame: int = 0
+
+
+class Bolts(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.rules, self.vitals, self.terrain = world.rules.lightning, world.system(Vitals), world.system(Terrain)
+        self.exposure = Exposure(world)
+        self.pending: list[tuple[int, Bolt]] = []
+        """The bolts that have given their warning, in order, each after the tick in which it falls."""
+
+    def call(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
+        """Bring a bolt down, after the rules' warning. Nothing reaches a cell that is underground."""
+        world, due = self.world, self.world.now + self.rules.warning_ticks
+        if self.terrain.value("cover", bolt.cell) == UNDERGROUND:
+            return
+        if due == world.now:
+            self._fall(bolt, rolls)
+        else:
+            self.pending.append((due, bolt))
+            world.emit(LightningWarned(world.now, bolt.target, *world.grid.point(bolt.cell), due, rolls))
+
+    def _fall(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
+        world, cell, cells = self.world, bolt.cell, self.world.positions.cells
+        x, y = point = world.grid.point(cell)
+        tree = self.terrain.cover_at(cell) in (LONE_TREE, GROVE)
+        radius = max(self.rules.current.open_cells, self.rules.debris.cells)
+        near = living_in(world, world.grid.around(x, y, radius))
+        victims = tuple([each for each in near if cells[each] == cell and (bolt.called or each == bolt.target)])
+        channel, stroke = self._channel(cell)
+        world.emit(LightningStruck(world.now, x, y, victims, from_blame(bolt.blame)[0], rolls + stroke))
+        for entity in victims:
+            self._hit(entity, bolt)
+        if channel:
+            xs, ys = zip(*map(world.grid.point, channel), strict=True)
+            along = living_in(world, Window(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1))
+            near = sorted({*near, *(each for each in along if cells[each] in channel)})
+        for entity in sorted(set(near).difference(victims)):
+            cover, steps = self.terrain.cover_at(cells[entity]), world.grid.walk(point, world.grid.point(cells[entity]))
+            if cover in _INSULATED:
+                continue
+            if tree and steps <= self.rules.debris.cells and cover != OVERHANG:
+                self._graze(entity, "debris", self.rules.debris.dice, _WHOLE, bolt.blame)
+            share = max(self._fade(steps, self.rules.current.open_cells), channel.get(cells[entity], 0))
+            if share > 0 and not self.vitals.is_flying(entity):
+                self._graze(entity, "current", self.rules.current.dice, share, bolt.blame)
+        world.system(Ignition).torch([cell], bolt.blame)
+
+    @staticmethod
+    def _fade(steps: int, farthest: int) -> int:
+        """The share of the current that is left: all of it at the bolt, and none a step past the farthest."""
+        return _WHOLE * (farthest + 1 - steps) // (farthest + 1)
+
+    def _channel(self, cell: int) -> tuple[dict[int, int], tuple[Roll, ...]]:
+        """The current's share in each cell of ditch or overhang that it follows, and the roll for how far it does."""
+        if "cover" not in self.terrain.layers:
+            return {}, ()
+        world, grid, rules, cover = self.world, self.world.grid, self.rules.current, self.terrain.layers["cover"].data
+        point = grid.point(cell)
+        left, top, width, height = grid.around(*point, rules.open_cells)
+        entries: dict[int, list[int]] = {}
+        for y in range(top, top + height):
+            for x, each in enumerate(range(grid.cell(left, y), grid.cell(left, y) + width), left):
+                if cover[each] in _CONDUCTING and (steps := grid.walk(point, (x, y))) <= rules.open_cells:
+                    entries.setdefault(steps, []).append(each)
+        if not entries:
+            return {}, ()
+        roll = world.roll(f"1d{len(rules.carries_feet)}", -cell, "stroke")
+        farthest = rules.carries_feet[roll.total - 1] // world.rules.scale.cell_feet
+        shares: dict[int, int] = {}
+        front: set[int] = set()
+        for steps in range(farthest + 1):
+            onward = {each + step for each in front for step in grid.steps if cover[each + step] in _CONDUCTING}
+            front = {each for each in onward.union(entries.pop(steps, ())) if each not in shares}
+            if not (front or entries):
+                break
+            shares.update(dict.fromkeys(front, self._fade(steps, farthest)))
+        return shares, (roll,)
+
+    def _wound(self, entity: int, amount: int, kind: str, blame: int, rolls: tuple[Roll, ...]) -> None:
+        if self.rules.leaves_health:
+            amount = min(amount, self.world.need(entity, Health).hp - self.rules.leaves_health)
+        self.vitals.wound(entity, amount, kind, blame, rolls, fire=False)
+
+    def _graze(self, entity: int, kind: str, dice: str, share: int, blame: int) -> None:
+        """A share of a roll, rounded up to whole hit points."""
+        roll = self.world.roll(dice, entity, kind)
+        points = -(-roll.total * share // _WHOLE)
+        self._wound(entity, points * self.world.rules.harm.health_per_hit_point, kind, blame, (roll,))
+
+    def _hit(self, entity: int, bolt: Bolt) -> None:
+        world, health = self.world, self.world.need(entity, Health)
+        careless = bolt.courted or self.exposure.carries_metal(entity)
+        rules = self.rules.no_precautions if careless else self.rules.precautions
+        rolls: tuple[Roll, ...] = ()
+        if world.rules.harm.outright_death:
+            roll = world.roll(rules.death_dice, entity, "lightning_survival")
+            rolls = (replace(roll, target=rules.kills_up_to + 1, passed=roll.total > rules.kills_up_to),)
+        if rolls and not rolls[0].passed:
+            amount = health.hp
+        else:
+            rolls += (world.roll(rules.tenths_dice, entity, "lightning_tenths"),)
+            amount = (health.max_hp if rules.tenths_of == "full" else health.hp) * rolls[-1].total // 10
+        self._wound(entity, amount, "lightning", bolt.blame, rolls)
+        world.system(GearSaves).expose(entity, "lightning", bolt.blame)
+
+    def process(self) -> None:
+        if self.pending and self.pending[0][0] <= self.world.tick:
+            ripe = [bolt for due, bolt in self.pending if due <= self.world.tick]
+            del self.pending[: len(ripe)]
+            for bolt in ripe:
+                if self.terrain.value("cover", bolt.cell) != UNDERGROUND:
+                    self._fall(bolt)
+
+    def due(self) -> int:
+        return self.pending[0][0] if self.pending else NOT_DUE
+
+    def save(self) -> Any:
+        return [[due, *self.world.grid.point(bolt.cell), *bolt[1:]] for due, bolt in self.pending] or None
+
+    def load(self, data: Any) -> None:
+        world, earliest = self.world, self.world.now
+        rows = convert(data, list[tuple[Tick, int, int, EntityId | None, bool, bool, Blame]], "bolts")
+        for due, x, y, target, courted, called, blame in rows:
+            if not earliest <= due <= world.now + self.rules.warning_ticks:
+                raise EmberfieldError(f"the bolt at ({x}, {y}) is due at an impossible time")
+            world.check_culprit(target)
+            world.check_culprit(from_blame(blame)[0])
+            self.pending.append((earliest := due, Bolt(world.grid.cell(x, y), target, courted, called, blame)))

@@ -1,0 +1,1 @@
+"""Wind, rain, the air and the clock."""

@@ -1,0 +1,143 @@
+"""The air and the clock; rain that soaks open fuel, which then dries; and gusts."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...components.base import Component
+from ...components.fire import Wind
+from ...components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
+from ...rules.errors import EmberfieldError
+from ...rules.spread import MOISTURES
+from ...rules.weather import DAY_SECONDS, HOUR_SECONDS, Daylight
+from ..core.world import WEATHER, System, World
+from ..fire.ignition import Ignition
+from .drying import Drying
+
+_KINDS: frozenset[type[Component]] = frozenset((Air, Clock, Gusts, Rain, Soaking))
+_WET = len(MOISTURES) - 1
+
+
+class Weather(System):
+    """Rain changes the kernel's tables, and never a cell. Other systems read `fahrenheit` and `daylight` here."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.rules, self.drying = world.rules.weather, Drying(world)
+        self.fahrenheit = self.rules.fahrenheit
+        self.rain_listeners: list[Callable[[int, int], None]] = []
+        """Told the percentage of burning time before and after each change in the rain or the soaking."""
+        self._rain, self._soaking, self._gusts = world.timers(Rain), world.timers(Soaking), world.timers(Gusts)
+        world.watch(Air, self._warm)
+        world.watch(Rain, self._rerate)
+        world.watch(Soaking, self._rerate)
+
+    def begin(self) -> None:
+        self.world.put(WEATHER, Air(self.rules.fahrenheit))
+        self.set_hour(self.rules.hour, True)
+
+    def _warm(self, entity: int, old: Air | None, new: Air | None) -> None:
+        self.fahrenheit = new.fahrenheit if new else self.rules.fahrenheit
+
+    def _rerate(self, entity: int, old: object, new: object) -> None:
+        rain, soaking = self.world.get(WEATHER, Rain), self.world.get(WEATHER, Soaking)
+        percent = self.rules.rains[rain.kind].burning_percent if rain else 100
+        self.world.ground.rerate(rain=(MOISTURES.index(soaking.moisture) if soaking else 0, percent))
+
+    def _elapsed(self, running: bool) -> int:
+        return self.world.tick * self.world.rules.scale.tick_seconds * running
+
+    def set_hour(self, hour: float, running: bool) -> None:
+        self.world.put(WEATHER, Clock((round(hour * HOUR_SECONDS) - self._elapsed(running)) % DAY_SECONDS, running))
+
+    def hour(self) -> float:
+        clock = self.world.need(WEATHER, Clock)
+        return (clock.second + self._elapsed(clock.running)) % DAY_SECONDS / HOUR_SECONDS
+
+    def daylight(self) -> Daylight:
+        return self.rules.daylight(self.hour())
+
+    def _soak(self, level: int, ticks: int | None = None) -> None:
+        """Set the moisture of open fuel, with its next step in `ticks`: by default, a whole step's."""
+        world, rain = self.world, self.world.get(WEATHER, Rain)
+        if rain:
+            due = world.tick + (ticks or self.rules.rains[rain.kind].soaking_ticks)
+            world.put(WEATHER, Soaking(MOISTURES[level], None if level == _WET else due))
+        elif level:
+            world.put(WEATHER, Soaking(MOISTURES[level], world.tick + self.rules.drying_ticks))
+        else:
+            world.take(WEATHER, Soaking)
+
+    def _announce(self, percent: int) -> None:
+        ignition = self.world.system(Ignition)
+        ignition.retime(sorted(ignition.flames))
+        for listener in self.rain_listeners:
+            listener(percent, self.world.ground.rates.rain[1])
+
+    def set_rain(self, rain: Rain | None) -> None:
+        world, rains = self.world, self.rules.rains
+        before, soaking = world.get(WEATHER, Rain), world.get(WEATHER, Soaking)
+        (level, percent), left = world.ground.rates.rain, None
+        if rain:
+            world.put(WEATHER, rain)
+        else:
+            world.take(WEATHER, Rain)
+        if (before and before.kind) == (rain and rain.kind):
+            return
+        if before and rain and soaking and soaking.due:  # the share of the step still to go runs at the new rate
+            left = (soaking.due - world.tick) * rains[rain.kind].soaking_ticks // rains[before.kind].soaking_ticks or 1
+        self._soak(level, left)
+        self._announce(percent)
+
+    def prevailing(self) -> tuple[float, float]:
+        """The wind without its gusts. A wind that the game has set since the last gust is the new prevailing one."""
+        wind, gusts = self.world.need(WEATHER, Wind), self.world.get(WEATHER, Gusts)
+        if not gusts or wind != Wind(*gusts.latest):
+            kept = gusts and wind.towards == gusts.latest[1]
+            return wind.mph, gusts.prevailing[1] if gusts and kept else wind.towards
+        return gusts.prevailing
+
+    def _gust(self, gusts: Gusts) -> None:
+        world, (mph, towards) = self.world, self.prevailing()
+        stronger = world.die(2 * gusts.mph + 1, WEATHER, "gust") - 1 - gusts.mph
+        turned = world.die(2 * gusts.degrees + 1, WEATHER, "shift") - 1 - gusts.degrees
+        latest = min(max(mph + stronger, 0.0), 500.0), (towards + turned) % 360
+        due = world.tick + gusts.every_ticks
+        world.put(WEATHER, Gusts(gusts.mph, gusts.degrees, gusts.every_ticks, (mph, towards), latest, due))
+        if world.need(WEATHER, Wind) != Wind(*latest):
+            world.put(WEATHER, Wind(*latest))
+            world.emit(WindShifted(world.now, *latest))
+
+    def process(self) -> None:
+        self.drying.process()
+        if not (self._soaking.due or self._gusts.due or self._rain.due):
+            return
+        world = self.world
+        if self._soaking.ripe(world.tick):
+            level, percent = world.ground.rates.rain
+            level = min(level + 1, _WET) if world.get(WEATHER, Rain) else max(level - 1, 0)
+            self._soak(level)
+            world.emit(MoistureChanged(world.now, MOISTURES[level]))
+            self._announce(percent)
+        if self._rain.ripe(world.tick):
+            world.emit(RainStopped(world.now))
+            self.set_rain(None)
+        if self._gusts.ripe(world.tick):
+            self._gust(world.need(WEATHER, Gusts))
+
+    def due(self) -> int:
+        return self.drying.due()
+
+    def save(self) -> Any:
+        return self.drying.save()
+
+    def load(self, data: Any) -> None:
+        self.drying.load(data)
+
+    validates = (Wind, *_KINDS)
+
+    def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
+        if entity != WEATHER:
+            if not _KINDS.isdisjoint(components):
+                raise EmberfieldError(f"entity {entity} has weather, which only the weather entity can")
+        elif Air not in components or Clock not in components or (Rain in components and Soaking not in components):
+            raise EmberfieldError("the weather lacks its Air, its Clock or its rain's Soaking")

@@ -1,0 +1,72 @@
+from games import CLOAK, FOOL, TABLE, Orc, actors, alight, field, play
+
+import emberfield as ef
+from emberfield.engine.stories.chronicle import STORY_EVENTS
+
+
+def in_order(story, *parts):
+    places = [next(number for number, line in enumerate(story) if part in line) for part in parts]
+    return places == sorted(places)
+
+
+def test_a_death_is_told_from_spark_to_cloak_to_panic_with_each_roll():
+    fire, hero, orc = (
+        ef.Bridge([",,,,,...........,,,,"] * 9, TABLE),
+        Orc(19, 8, name="Ada"),
+        Orc(4, 2, 7, gear=(CLOAK,), traits=(FOOL,)),
+    )
+    fire.ignite(17, 0, by="someone else")
+    fire.ignite(2, 2, by=hero)
+    rolls = []
+    while orc.hp > 0:
+        orc.x += fire.is_burning(orc)
+        events = play(fire, [hero, orc])[0].events
+        mine = [event for event in events if getattr(event, "entity", None) == fire.entity(orc)]
+        rolls += [roll for event in mine for roll in getattr(event, "rolls", ())]
+    story = fire.story(orc)
+    assert story[0] == "Tick 1: Ada starts a fire at (2, 2)."
+    assert in_order(story, "The orc's cloak catches fire", "The orc panics", "The orc dies, and Ada is to blame")
+    assert len(rolls) > 4
+    assert all(str(roll) in " ".join(story) for roll in rolls)
+    assert fire.story(orc, name=lambda key: key.name.upper())[0] == "Tick 1: ADA starts a fire at (2, 2)."
+
+
+def test_a_death_by_keg_begins_with_what_lit_the_keg():
+    keg = ef.Ground("grass", thing=(ef.Explosive("20x3//5"), ef.Name("the keg")))
+    fire, orc = ef.Bridge([",,,,,0.."], TABLE | {"0": keg}), Orc(7, 0, 5)
+    fire.ignite(0, 0)
+    play(fire, [orc], ticks=30)
+    assert in_order(fire.story(orc), "starts a fire at (0, 0)", "The keg explodes at (5, 0)", "is blasted", "dies")
+
+
+def test_a_story_follows_its_actor_down_the_stairs_with_the_culprits_name():
+    fire, below, hero = field(tile="."), field(tile="."), Orc(0, 0, name="Ada")
+    orc = Orc(5, 4, gear=(CLOAK,), traits=(FOOL,))
+    fire.update(actors([hero]))
+    fire.entity(hero)
+    alight(fire, orc, by=hero)
+    below.catch_up(1000)
+    fire.transfer(orc, below, 5, 4)
+    orc.hp = 1
+    play(below, [orc], 4)
+    assert in_order(below.story(orc), "Ada starts a fire", "cloak catches fire", "dies, and Ada is to blame")
+
+
+def test_an_old_burn_is_no_part_of_a_new_story():
+    fire, orc = field(tile="."), Orc(5, 4)
+    alight(fire, orc, by="hero")
+    play(fire, [orc], ticks=500)
+    orc.x = 10
+    alight(fire, orc, by="hero")
+    assert [line for line in fire.story(orc) if "starts a fire" in line] == [fire.story(orc)[0]]
+    assert "(11, 4)" in fire.story(orc)[0]
+
+
+def test_a_long_story_keeps_its_beginning_and_its_end():
+    fire = ef.Bridge(["T"], {"T": "forest"})
+    fire.ignite(0, 0)
+    fire.turn([ef.Actor("ent", 0, 0, 1000, 1000)], 400)
+    story = fire.story("ent")
+    assert len(story) == STORY_EVENTS
+    assert "starts a fire" in story[0]
+    assert "dies" in story[-1]
