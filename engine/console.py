@@ -1,6 +1,6 @@
 """The map as glyphs and colours."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 from ..rules.grid import Window
 from ..rules.spread import FuelRules
 from ..systems.core.world import World
-
-if TYPE_CHECKING:
-    from .commands.sights import Layers
+from .commands.layers import GroundLayers
 
 # From a young flame to a dying one. All the glyphs are ASCII, which every tileset has.
 FLAME_COLOURS = np.array([(255, 244, 150), (255, 205, 70), (255, 150, 30), (235, 90, 20), (170, 50, 20)], np.uint8)
@@ -30,8 +28,10 @@ class Picture(NamedTuple):
     """Where there is flame, ash, a liquid or smoke, and not just the ground as it was laid."""
 
 
-def picture(layers: "Layers", fuels: list[FuelRules], window: Window, world: World) -> Picture:
-    surface, flame, smoke = layers.surface, layers.flame, layers.smoke
+def picture(
+    layers: GroundLayers, smoke: NDArray[np.uint8], fuels: list[FuelRules], window: Window, world: World
+) -> Picture:
+    surface, flame = layers.surface, layers.flame
     colours = np.array([tuple(bytes.fromhex(fuel.colour[1:])) for fuel in fuels], np.uint8)
     glyphs = np.array([ord("~" if fuel.liquid else fuel.glyph) for fuel in fuels], np.int32)[surface]  # o is an orc
     foreground, background = colours[surface], (colours // 5)[surface]
@@ -44,7 +44,8 @@ def picture(layers: "Layers", fuels: list[FuelRules], window: Window, world: Wor
     alight = flame != 0
     first, second = np.nonzero(alight)
     xs, ys = (first, second) if world.grid.order == "xy" else (second, first)
-    flicker: NDArray[Any] = ((xs + window.x) * 7 + (ys + window.y) * 13 + world.tick * 5) * 2654435761 >> 13 & 63
+    beat = (xs.astype(np.int64) + window.x) * 7 + (ys + window.y) * 13 + world.tick * 5  # indices may be 32 bits
+    flicker: NDArray[Any] = ((beat * 2654435761) >> 13) & 63
     age = (layers.burnt_share[alight].astype(np.int64) * 3 + flicker * 7) // 256
     glyphs[alight], foreground[alight] = FLAME_GLYPHS[flame[alight]], FLAME_COLOURS[age]
     background[flame > 1] = FLAME_BEDS[age[flame[alight] > 1]]

@@ -105,27 +105,27 @@ class Layers(GroundLayers):
     @property
     def picture(self) -> Picture:
         """Glyphs and colours for a console."""
-        return picture(self, self._ground.rates.fuels, self._window, self._subject._world)
+        return picture(self, self.smoke, self._ground.rates.fuels, self._window, self._subject._world)
 
     def draw(self, console: NDArray[Any], visible: ArrayLike | None = None) -> None:
         """Draw fire, ash, liquids and smoke over a game's own tiles, in an array such as tcod's `console.rgb`.
 
-        The window goes at the array's top left, and only where `visible`.
+        The window goes at the array's top left, and only where `visible`. In `console.rgba`, what is drawn is opaque.
         """
         if not (
             isinstance(console, np.ndarray)
             and console.ndim == 2
             and {"ch", "fg", "bg"} <= {*(console.dtype.names or ())}
+            and {console.dtype["fg"].shape, console.dtype["bg"].shape} <= {(3,), (4,)}
         ):
             raise EmberfieldError("draw: give a 2D array with the fields ch, fg and bg, such as tcod's console.rgb")
         glyphs, foreground, background, shown = self.picture
         shown = shown if visible is None else shown & self._fitted(_numbers(visible, "visible") != 0, "visible")
         target = self._fitted(console[: shown.shape[0], : shown.shape[1]], "the console")
-        target["ch"][shown], target["fg"][shown], target["bg"][shown] = (
-            glyphs[shown],
-            foreground[shown],
-            background[shown],
-        )
+        target["ch"][shown] = glyphs[shown]
+        for name, colours in (("fg", foreground), ("bg", background)):
+            target[name][shown, :3] = colours[shown]
+            target[name][shown, 3:] = 255
 
     def _fitted(self, array: NDArray[Any], what: str) -> NDArray[Any]:
         grid = self._ground.grid

@@ -133,6 +133,16 @@ def test_fire_is_drawn_over_a_consoles_own_tiles_where_it_is_visible(order, memo
     assert tiles["fg"][2, 4][0] > tiles["fg"][2, 4][2]
 
 
+def test_a_console_with_alpha_gets_the_same_picture_and_is_opaque_only_where_it_is_drawn_on():
+    sim, plain, clear = hearth(), tcod.console.Console(30, 9, order="F"), tcod.console.Console(30, 9, order="F")
+    clear.rgba["fg"][..., 3] = clear.rgba["bg"][..., 3] = 0
+    sim.layers().draw(plain.rgb)
+    sim.layers().draw(clear.rgba)
+    assert (clear.rgb == plain.rgb).all()
+    for name in ("fg", "bg"):
+        assert (clear.rgba[name][..., 3] == 255 * sim.layers().picture.touched).all()
+
+
 def test_the_picture_of_kept_layers_follows_the_fire():
     sim = hearth()
     view = sim.layers()
