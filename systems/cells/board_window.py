@@ -1,7 +1,6 @@
 """A window of the map as bitboards: getting them from the ground, and getting a picture back."""
 
 import functools
-import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,10 +10,10 @@ from numpy.typing import NDArray
 from ...rules.grid import Grid, Window
 from ..core.world import World
 from ..ground.crowd import Crowd, spare_crowd
-from ..ground.kernel.field import WAYS
 from ..ground.kernel.layout import ALIGHT, READY, ROOFED
-from ..native import numba_enabled
-from .boards import PLANES, Boards, develop, find_entries, gather
+from ..native import runs_compiled
+from .board_forms import BigIntegers, BoardForm, Words
+from .boards import Boards, find_entries
 
 TILE = 64
 KEPT_PATCHES, KEPT_CELLS = 64, 1 << 19
@@ -22,17 +21,16 @@ KEPT_PATCHES, KEPT_CELLS = 64, 1 << 19
 SNAP = 8
 """An area's edges are multiples of this, so that windows that are nearly alike share one."""
 SPARE_BOARDS = 8
-_SINGLE = ("inside", "open", "roofed", "alight", "fuel", "sideways", "across", "upright", "blank")
-_BOARDS = dict.fromkeys(_SINGLE, 1) | {"entries": WAYS, "planes": PLANES, "spare": 0}
-_WEIGHTS = np.array([1 << bit for bit in range(PLANES)], np.uint64)
 _grid = functools.lru_cache(maxsize=32)(Grid)
 
 
 class BoardWindow:
     """Beyond its window all is solid."""
 
+    boards: Boards
+
     def __init__(self, world: World) -> None:
-        self.ground, self.boards = world.ground, Boards()
+        self.ground = world.ground
         self._shape: tuple[int, int, bool] | None = None
         self._spares = SPARE_BOARDS
         self._surveyed: tuple[Window, int] | None = None
@@ -40,38 +38,35 @@ class BoardWindow:
 
     def lay(self, window: Window, spares: int, compiled: bool) -> None:
         """Cover a window as it now is, with at least so many spare boards. `fuel` waits for `find_fuel`."""
-        ground, boards = self.ground, self.boards
+        ground = self.ground
         if self._shape != (window.width, window.height, compiled) or spares > self._spares:
             self._reshape(window, max(spares, self._spares), compiled)
+        boards = self.boards
         if self._surveyed != (window, ground.rebuilt):
-            self._surveyed, self.window, self._origin = (window, ground.rebuilt), window, ground.grid.index(*window[:2])
+            self._surveyed = (window, ground.rebuilt)
+            self.window = window
+            self._origin = ground.grid.index(window.x, window.y)
             boards.left, boards.top, boards.width, boards.height = window
             self._find(boards.open, 0)
             self._find(boards.roofed, ROOFED)
-            (find_entries if compiled else inspect.unwrap(find_entries))(boards)
+            find_entries(boards)
             self._seen = None
         if self._seen != (now := (ground.field.tick, ground.field.rewritten)):
             self._seen = now
             self._find(boards.alight, ALIGHT)
 
     def _reshape(self, window: Window, spares: int, compiled: bool) -> None:
-        boards = self.boards
+        if self._shape is None or self._shape[2] != compiled:
+            self._form: BoardForm = Words() if compiled else BigIntegers()
+        self._shape = (window.width, window.height, compiled)
+        self._spares = spares
+        self._surveyed = None
         grid = self.grid = _grid(self.ground.grid.name, window.width or 1, window.height or 1, "yx")
-        self._shape, self._spares, self._surveyed = (window.width, window.height, compiled), spares, None
-        self._compiled, self._bytes = compiled, (grid.size + 63 >> 6) * 8
-        gap = (grid.pitch >> 7) + 2 if compiled else 0
-        boards.words = self._bytes >> 3 if compiled else 1
-        boards.span, count = boards.words + gap, 0
-        for name, several in _BOARDS.items():
-            setattr(boards, name, gap + count * boards.span)
-            count += several
-        if compiled:
-            boards.make_room("word", gap + (count + spares) * boards.span)
-            boards.make_room("level", 8 * self._bytes)
-            boards.arrays["word"][: gap + (count + spares) * boards.span] = 0
-        else:
-            vars(boards)["word"] = [0] * (count + spares)
-        boards.first, boards.pitch, boards.ways = grid.index(0, 0), grid.pitch, len(grid.steps)
+        self._form.reshape(grid, spares)
+        boards = self.boards = self._form.boards
+        boards.first = grid.index(0, 0)
+        boards.pitch = grid.pitch
+        boards.ways = len(grid.steps)
         boards.fill("step", grid.steps)
         boards.fill("side", grid.side_table)
         inside = np.zeros(grid.size, np.bool_)
@@ -79,26 +74,14 @@ class BoardWindow:
         self.draw(boards.inside, inside)
 
     def _find(self, board: int, state_bits: int) -> None:
-        """Make a board of the cells with any of these bits, from the lowest eight; with none, of the solid ones."""
-        field = self.ground.field
-        if self._compiled:
-            gather(self.boards, field, board, self._origin, state_bits)
-        elif state_bits:
-            self.draw(board, self.local(field.arrays["state"]).astype(np.uint8) & state_bits)
-        else:
-            self.draw(board, self.local(field.arrays["solid"]))
+        self._form.find(board, self.ground.field, state_bits, self._origin, self.local)
 
     def find_fuel(self) -> None:
         self._find(self.boards.fuel, READY)
 
     def draw(self, board: int, flags: NDArray[Any]) -> None:
         """Make a board of a flat array's non-zero cells."""
-        packed = np.packbits(flags, bitorder="little").tobytes()
-        if self._compiled:
-            words = self.boards.arrays["word"][board : board + self.boards.words]
-            words[:] = np.frombuffer(packed.ljust(self._bytes, b"\0"), "<i8")
-        else:
-            self.boards.word[board] = int.from_bytes(packed, "little")
+        self._form.draw(board, flags)
 
     def mark(self, board: int, cells: NDArray[Any]) -> None:
         """Make a board of some of the area's cells."""
@@ -108,16 +91,8 @@ class BoardWindow:
 
     def picture(self) -> NDArray[np.uint8]:
         """What has been painted, as a flat array. It is also in `boards.level`, and lasts until the next."""
-        boards = self.boards
-        if self._compiled:
-            develop(boards)
-        else:
-            planes = boards.painted.bit_length() or 1
-            words = boards.word[boards.planes : boards.planes + planes]
-            packed = np.frombuffer(b"".join([word.to_bytes(self._bytes, "little") for word in words]), np.uint8)
-            spread = np.unpackbits(packed, bitorder="little").view(np.uint64).reshape(planes, -1)
-            boards.fill("level", _WEIGHTS[:planes].dot(spread).view(np.uint8))
-        return boards.arrays["level"][: self.grid.size]
+        self._form.develop()
+        return self.boards.arrays["level"][: self.grid.size]
 
     def local(self, whole: NDArray[Any]) -> NDArray[Any]:
         """The area's part of one of the map's flat arrays."""
@@ -186,7 +161,7 @@ def boards_over(world: World, window: Window, margin: int, spares: int = 0) -> B
     """An area of a window and a margin round it, which lasts until the next is asked for."""
     window, recent = widened(world.grid, window, max(margin, SNAP)), world.service(Recent)
     area = recent.patches.get(window) or recent.add(window)
-    area.lay(window, spares, numba_enabled())
+    area.lay(window, spares, runs_compiled(Boards))
     return area
 
 

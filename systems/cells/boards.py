@@ -13,6 +13,8 @@ PLANES = 8
 
 @layout
 class Boards(Memory):
+    for_machine_code = scalar()
+    """Whether a board is a run of words. An entry that is given these boards runs compiled only then."""
     word = column("i8")
     words = scalar()
     span = scalar()
@@ -180,7 +182,7 @@ def find_entries(b: Boards) -> int:
     return 0
 
 
-# These two are for compiled boards. NumPy does the same for interpreted ones.
+# These two are for runs of words. NumPy does the same for big integers.
 
 
 @entry

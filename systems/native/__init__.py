@@ -1,6 +1,6 @@
 """Kernels: plain Python loops over shared memory, which numba compiles when it is installed."""
 
-from .compiler import entry, kernel, numba_enabled, use_numba, warm_up
+from .compiler import entry, kernel, numba_enabled, runs_compiled, use_numba, warm_up
 from .memory import Memory, column, compiled, layout, prefetch, reserve, scalar
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "numba_enabled",
     "prefetch",
     "reserve",
+    "runs_compiled",
     "scalar",
     "use_numba",
     "warm_up",

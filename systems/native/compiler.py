@@ -71,12 +71,19 @@ def entry(function: Callable[[*Ts], int]) -> Callable[[*Ts], int]:
     """Mark a kernel that Python calls, with `Memory` and `int` arguments. It returns an integer."""
     code = Entry(function)
     _entries.append(code)
+    boards = [at for at, kind in enumerate(function.__annotations__.values()) if hasattr(kind, "for_machine_code")]
 
     @functools.wraps(function)
     def call(*args: *Ts) -> int:
-        return (code.compiled or code.compile())(*args) if _enabled else function(*args)
+        compiled = args[boards[0]].for_machine_code if boards else _enabled  # type: ignore[attr-defined]
+        return (code.compiled or code.compile())(*args) if compiled else function(*args)
 
     return call
+
+
+def runs_compiled(layout: type) -> bool:
+    """Whether memory of this layout may be laid out for machine code."""
+    return _enabled
 
 
 def warm_up() -> None:
