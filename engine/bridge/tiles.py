@@ -1,5 +1,6 @@
 """From a game's own tiles to the engine's ground."""
 
+import re
 import reprlib
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
@@ -69,10 +70,23 @@ def _lines(tiles: Any, order: Order, indented: bool) -> tuple[list[Any], bool]:
     return lines, order == "yx" or all(isinstance(line, str) for line in lines)
 
 
+def _packed(pixels: NDArray[Any]) -> NDArray[np.uint32]:
+    """One number for each colour."""
+    if pixels.dtype.kind not in "iu" or pixels.min(initial=0) < 0 or pixels.max(initial=0) > 255:
+        raise EmberfieldError(f"tiles: colours must be whole numbers from 0 to 255, and these {pixels.dtype} are not")
+    packed = np.zeros(pixels.shape[:2], np.uint32)
+    for channel in np.moveaxis(pixels, 2, 0):
+        packed = (packed << 8) | channel.astype(np.uint32)
+    return packed
+
+
 def _distinct(tiles: Any, order: Order, indented: bool) -> tuple[list[Any], NDArray[Any]]:
     """The different tiles, and an array indexed [y, x] of places in that list."""
+    if isinstance(tiles, np.ndarray) and tiles.shape[2:] in ((3,), (4,)):
+        colours, places = _distinct(_packed(tiles), order, indented)
+        return [tuple(colour.to_bytes(tiles.shape[2])) for colour in colours], places
     if isinstance(tiles, np.ndarray) and tiles.ndim != 2:
-        raise EmberfieldError(f"tiles must have two dimensions, not shape {tiles.shape}")
+        raise EmberfieldError(f"tiles must have two dimensions, or three for RGB or RGBA, not shape {tiles.shape}")
     if isinstance(tiles, np.ndarray) and not tiles.dtype.hasobject:
         flat = np.ascontiguousarray(tiles.T if order == "xy" else tiles).ravel()
         values = flat.view(f"V{flat.itemsize}") if flat.dtype.names else flat
@@ -94,6 +108,50 @@ def _distinct(tiles: Any, order: Order, indented: bool) -> tuple[list[Any], NDAr
     return kinds, places if in_rows else places.T
 
 
+def _spellings(tile: Any) -> list[Any]:
+    """The other ways that a table may name a tile: a character and its code, or a colour with or without its alpha."""
+    if isinstance(tile, np.void) and "ch" in (tile.dtype.names or ()):  # a cell of a tcod console
+        return [int(tile["ch"]), *_spellings(int(tile["ch"]))]
+    if isinstance(tile, int | np.integer) and not isinstance(tile, bool):
+        return [chr(tile)] if 0 <= tile <= 0x10FFFF else []
+    if isinstance(tile, str | bytes) and len(tile) == 1:
+        return [ord(tile), chr(ord(tile))]
+    if isinstance(tile, tuple | list) and len(tile) in (3, 4) and all(type(each) is int for each in tile):
+        return [tuple(tile), list(tile), tuple(tile[:3]), "#" + "".join(f"{each:02x}" for each in tile[:3])]
+    return []
+
+
+def _sort(value: Any) -> str:
+    """A key can match a tile only if they are of a sort."""
+    value = value.value if isinstance(value, Enum) else value
+    if isinstance(value, str):
+        return "colours" if re.fullmatch("#[0-9a-fA-F]{6}", value) else "characters" if len(value) == 1 else "words"
+    if isinstance(value, int | float | np.number | np.bool_):
+        return "numbers"
+    return "records" if isinstance(value, np.void | np.ndarray | tuple | list) else "objects"
+
+
+def _is_small(value: Any) -> bool:
+    """Whether it is a number too small to be the code of a character that is drawn."""
+    return isinstance(value, int) and value < ord(" ")
+
+
+def _check_can_match(keys: list[Any], tiles: list[Any]) -> None:
+    """Otherwise every tile would silently be the table's `...`. A level may still just lack the tiles that it names."""
+    sorts = {_sort(each) for tile in tiles for each in (tile, *_spellings(tile))}
+    if all(map(_is_small, tiles)):
+        sorts.discard("characters")
+    if all(map(_is_small, keys)) and all(isinstance(tile, str) for tile in tiles):
+        sorts.discard("numbers")
+    if any(isinstance(tile, str) and len(tile) > 1 for tile in tiles):
+        sorts |= {"characters", "words"}
+    if keys and tiles and "objects" not in sorts and sorts.isdisjoint(map(_sort, keys)):
+        raise EmberfieldError(
+            f"no tile can match the table: it names {_sort(keys[0])} such as {keys[0]!r:.60}, "
+            f"and the tiles are {_sort(tiles[0])} such as {tiles[0]!r:.60}"
+        )
+
+
 def _matches(key: Any, tile: Any) -> bool:
     """An array holds an enum's values, and a record compares only with its own kind."""
     if isinstance(tile, np.void | np.ndarray) or isinstance(key, np.void | np.ndarray):
@@ -101,7 +159,7 @@ def _matches(key: Any, tile: Any) -> bool:
     return bool(key is tile or key == tile or (isinstance(key, Enum) and key.value == tile))
 
 
-def _finder(table: TileTable) -> Callable[[Any], Any]:
+def _finder(table: TileTable, tiles: list[Any]) -> Callable[[Any], Any]:
     """A function from a tile to its ground, or to None."""
     try:
         pairs = [] if callable(table) else [(a, b) for a, b in (table.items() if isinstance(table, Mapping) else table)]
@@ -109,6 +167,10 @@ def _finder(table: TileTable) -> Callable[[Any], Any]:
         raise EmberfieldError("the table must be a dict, a list of (tile, ground) pairs, or a function") from None
 
     others = next((ground for key, ground in pairs if key is ...), None)
+    named = [(key, ground) for key, ground in pairs if key is not ...]
+    named += [(key.lower(), ground) for key, ground in named if isinstance(key, str) and _sort(key) == "colours"]
+    if others is not None:
+        _check_can_match([key for key, _ in named], tiles)
 
     def find(tile: Any) -> Any:
         try:
@@ -118,7 +180,8 @@ def _finder(table: TileTable) -> Callable[[Any], Any]:
                 return table[tile]
         except LookupError:
             pass
-        return next((ground for key, ground in pairs if key is not ... and _matches(key, tile)), others)
+        spellings = (tile, *_spellings(tile))
+        return next((ground for each in spellings for key, ground in named if _matches(key, each)), others)
 
     return find
 
@@ -127,10 +190,11 @@ def read_tiles(
     tiles: Any, table: TileTable, order: Order, rules: Rules, roofed: bool
 ) -> tuple[list[Ground], NDArray[Any]]:
     """The different grounds, and an array indexed [y, x] of places in that list."""
-    find = _finder(table)
     kinds, places = _distinct(tiles, order, indented=not (isinstance(table, Mapping) and " " in table))
+    find = _finder(table, kinds)
     given: dict[Any, int] = {}
-    grounds, numbers = [], []
+    grounds = []
+    numbers = []
     for place, tile in enumerate(kinds):
         try:
             found = find(tile)
