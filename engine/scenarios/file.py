@@ -1,23 +1,33 @@
 """The layout of a scenario file, and the order in which its parts become commands."""
 
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from msgspec import Meta
 
-from ...components.base import COMPONENTS
 from ...rules import Rules, load_rules
-from ...rules.errors import EmberfieldError, look_up, unknown
+from ...rules.errors import EmberfieldError, unknown
 from ...rules.grid import Grid, GridName
-from ...rules.reading import Table, convert, read_toml
+from ...rules.reading import Table, convert
 from ...rules.spread import Moisture
-from ...rules.units import LAST_TICK
+from ...rules.units import LAST_TICK, Tick
 from ..commands.decorators import COMMANDS
 from ..saves.state import Seed
-from .places import Places, glyphs, read_drawing
+from .legend import Entries, has_space, name_tiles, read_legend, read_level
+from .levels import LevelFile, read_drawing
+from .places import Places
 from .steps import Step, located, read_steps, shape_of
+
+
+class Caption(Table, frozen=True):
+    """What the demo says from a tick on, beside a cell or over the map, and how fast it then plays."""
+
+    tick: Tick = 0
+    text: str = ""
+    at: tuple[int, int] | None = None
+    speed: Annotated[float, Meta(ge=0.25, le=1024)] | None = None
+    """1 is four ticks a second."""
 
 
 class ScenarioFile(Table, frozen=True):
@@ -25,17 +35,20 @@ class ScenarioFile(Table, frozen=True):
     watch: str = ""
     ticks: Annotated[int, Meta(ge=0, le=LAST_TICK)] | None = None
     seed: Seed = 0
-    grid: GridName = "square8"
+    grid: GridName | None = None
     rules: str | dict[str, Any] = "tabletop"
     size: tuple[int, int] | None = None
     ground: str = "bare"
     moisture: Moisture = "dry"
     map: str = ""
+    map_file: str = ""
+    heights: str = ""
     origin: tuple[int, int] = (0, 0)
-    legend: dict[str, str | dict[str, Any]] = {}  # noqa: RUF012 - msgspec copies these
+    legend: Entries = {}  # noqa: RUF012 - msgspec copies these
     weather: dict[str, Any] = {}  # noqa: RUF012
     entities: dict[str, dict[str, Any]] = {}  # noqa: RUF012
     commands: tuple[dict[str, Any], ...] = ()
+    captions: tuple[Caption, ...] = ()
 
 
 _ELSEWHERE = {
@@ -48,43 +61,14 @@ _ELSEWHERE = {
 """For keys that are natural to write at the top of a scenario, but are not its own."""
 
 
-class Meaning(Table, frozen=True):
-    """What a glyph stands for. Any other keys beside these are one more command."""
-
-    ground: str | None = None
-    moisture: Moisture | None = None
-    roof: bool = False
-    liquid: str | None = None
-    torch: bool | str = False
-    """True, or the name of whoever is to blame."""
-    commands: tuple[dict[str, Any], ...] = ()
-
-    def __post_init__(self) -> None:
-        if isinstance(self.torch, str) and self.torch.lower() in ("true", "false"):
-            raise ValueError(f"torch: write {self.torch.lower()} without quotes; text names whoever is to blame")
-
-    def terrain(self) -> Iterator[dict[str, Any]]:
-        if self.ground is not None:
-            yield {"do": "set_fuel", "fuel": self.ground}
-        if self.moisture is not None:
-            yield {"do": "set_moisture", "moisture": self.moisture}
-        if self.roof:
-            yield {"do": "set_roof"}
-        if self.liquid is not None:
-            yield {"do": "spill", "liquid": self.liquid}
-
-    def torches(self) -> Iterator[dict[str, Any]]:
-        if self.torch:
-            yield {"do": "ignite"} if self.torch is True else {"do": "ignite", "by": self.torch}
-
-
-def read_file(path: Path, source: str) -> ScenarioFile:
-    data = read_toml(path)
+def read_file(data: dict[str, Any], source: str) -> ScenarioFile:
     for key in data:
         if key in _ELSEWHERE and key not in ScenarioFile.__struct_fields__:
             raise EmberfieldError(f"{source}: unknown key {key!r}; {_ELSEWHERE[key]}")
     for table in ("legend", "entities"):  # their keys are the user's own, so nothing else would call these unknown
         for key, value in data[table].items() if isinstance(data.get(table), dict) else ():
+            if key == "ground" and table == "legend" and "map_file" in data:  # a likely class of tile
+                continue
             if key in ScenarioFile.__struct_fields__ and (table == "legend" or not isinstance(value, dict)):
                 raise EmberfieldError(f"{source}: {table}: unknown key {key!r}")
     return convert(data, ScenarioFile, source)
@@ -94,39 +78,6 @@ def read_rules(file: ScenarioFile, folder: Path) -> Rules:
     """A file of rules is looked for beside the scenario."""
     is_path = isinstance(file.rules, str) and not file.rules.isidentifier()
     return load_rules(folder / str(file.rules) if is_path else file.rules)
-
-
-def _meaning(entry: str | dict[str, Any], rules: Rules) -> Meaning:
-    if isinstance(entry, str):
-        return Meaning(liquid=entry) if look_up("fuel", entry, rules.fuels).liquid else Meaning(ground=entry)
-    own = {key: value for key, value in entry.items() if key in Meaning.__struct_fields__}
-    rest = {key: value for key, value in entry.items() if key not in own}
-    keys = [*Meaning.__struct_fields__, "do", "name", "tick"]
-    if "do" not in rest and (strays := [key for key in rest if key not in keys and not key[:1].isupper()]):
-        if strays[0] == "fuel":
-            raise EmberfieldError("unknown key 'fuel'; write 'ground', or 'liquid' for what is spilt on it")
-        raise unknown("key", strays[0], [*keys, *COMPONENTS])
-    meaning = convert(own, Meaning, "")
-    if meaning.ground in rules.fuels and rules.fuels[meaning.ground].liquid:
-        raise EmberfieldError(
-            f'ground: {meaning.ground!r} lies on top of the ground; write liquid = "{meaning.ground}"'
-        )
-    return convert(own | {"commands": [rest, *meaning.commands]}, Meaning, "") if rest else meaning
-
-
-def _legend(file: ScenarioFile, rules: Rules) -> dict[str, Meaning]:
-    """The file's own glyphs in its order, after those of the fuels that it has not taken."""
-    own: dict[str, Meaning] = {}
-    for key, entry in file.legend.items():
-        with located(f"legend.{key!r}"):
-            if len(glyphs(key)) != 1:
-                raise EmberfieldError("a glyph is one character, and not a space")
-            if glyphs(key) in own:
-                raise EmberfieldError("this glyph is given twice")
-            own[glyphs(key)] = _meaning(entry, rules)
-    uses = Counter(fuel.glyph for fuel in rules.fuels.values())  # one that two fuels share needs an entry
-    fuels = {fuel.glyph: _meaning(name, rules) for name, fuel in rules.fuels.items() if uses[fuel.glyph] == 1}
-    return {glyph: meaning for glyph, meaning in sorted(fuels.items()) if glyph not in own} | own
 
 
 def _weather(key: str, value: Any) -> dict[str, Any]:
@@ -139,21 +90,49 @@ def _weather(key: str, value: Any) -> dict[str, Any]:
     return (value if isinstance(value, dict) else {next(iter(shape_of(command).hints)): value}) | {"do": command}
 
 
-def read_world(file: ScenarioFile, rules: Rules) -> tuple[Grid, list[Step]]:
+def _level(file: ScenarioFile, folder: Path) -> LevelFile:
+    spaces = has_space(file.legend)
+    if file.map and file.map_file:
+        raise EmberfieldError("give either map or map_file")
+    with located("map_file" if file.map_file else "map"):
+        if file.map_file:
+            return read_level(folder / file.map_file, spaces)
+        body, _, last = file.map.rpartition("\n")  # the closing quotes may be indented
+        return read_drawing(body if body and last.isspace() else file.map, spaces)
+
+
+def _heights(text: str, grid: Grid) -> Step:
+    rows = [line.split() for line in text.splitlines() if line.strip()]
+    if [len(row) for row in rows] != [grid.width] * grid.height:
+        raise EmberfieldError(f"heights: give {grid.height} rows of {grid.width} numbers, with spaces between them")
+    for y, row in enumerate(rows):
+        if stray := next((word for word in set(row) if not (word.isdecimal() and int(word[:9]) <= 255)), None):
+            raise EmberfieldError(f"heights: {stray!r:.20} in row {y} is not a whole number of metres from 0 to 255")
+    metres = np.array([list(map(int, row)) for row in rows], np.uint8)
+    return Step(0, "heights", "set_height_bytes", {"metres": metres.tobytes()}, None, None)
+
+
+def read_world(file: ScenarioFile, rules: Rules, folder: Path) -> tuple[Grid, list[Step]]:
     """The map's shape, and every command in the order that it is given."""
-    legend = _legend(file, rules)
-    with located("map"):
-        drawing = read_drawing(file.map, legend)
-    if not (file.size or drawing.size):
+    level = _level(file, folder)
+    legend, own = read_legend(file.legend, rules, level.named_by)
+    with located(file.map_file or "map"):
+        tiles = name_tiles(level, legend, own)
+    if not (file.size or level.width):
         raise EmberfieldError(
-            "a scenario needs a map = '''drawing''' or a size = [width, height], above the first [table] header"
+            "a scenario needs a map = '''drawing''', a map_file or a size = [width, height], "
+            "above the first [table] header"
         )
+    grid_name = level.grid(file.grid)
     with located("size" if file.size else "map"):
-        width, height = file.size or (drawing.shape[1], drawing.shape[0])
-        grid = Grid(file.grid, width, height, "xy")
-        fuels = {glyph: (each.ground, each.liquid) for glyph, each in legend.items()}
-        places = Places(grid, drawing, file.origin, fuels)
-    drawn = [(f"legend.{glyph!r}", legend[glyph], places.region(glyph)) for glyph in legend if glyph in places.drawn]
+        grid = Grid(grid_name, *(file.size or (level.width, level.height)), "xy")
+        fuels = {key: (each.ground, each.liquid) for key, each in legend.items()}
+        places = Places(grid, level, tiles, file.origin, fuels)
+    drawn = [(f"legend.{key!r}", legend[key], places.named(key)) for key in legend if key in places.drawn]
+    for index, caption in enumerate(file.captions):
+        if caption.at:
+            with located(f"captions[{index}]: at"):
+                grid.cell(*caption.at)
 
     if file.ground in rules.fuels and rules.fuels[file.ground].liquid:
         spill = f'{{ do = "spill", liquid = "{file.ground}" }}'
@@ -161,8 +140,10 @@ def read_world(file: ScenarioFile, rules: Rules) -> tuple[Grid, list[Step]]:
     steps = read_steps({"do": "set_fuel", "fuel": file.ground}, "ground", places)
     if file.moisture != "dry":
         steps += read_steps({"do": "set_moisture", "moisture": file.moisture}, "moisture", places)
-    for place, meaning, cells in drawn:
-        steps += [step for table in meaning.terrain() for step in read_steps(table, place, places, cells)]
+    for key, cells in places.layered:
+        steps += [step for each in legend[key].terrain() for step in read_steps(each, f"legend.{key!r}", places, cells)]
+    if file.heights:
+        steps.append(_heights(file.heights, grid))
     for key, value in file.weather.items():
         with located("weather"):
             table = _weather(key, value)

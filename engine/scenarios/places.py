@@ -1,21 +1,21 @@
-"""A scenario's drawn map, and the ways that its file can say where."""
+"""The ways that a scenario can say where."""
 
-import unicodedata
 from collections.abc import Collection, Mapping
+from itertools import groupby
 from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta, field
 from numpy.typing import NDArray
 
-from ...rules.errors import EmberfieldError
+from ...rules.errors import EmberfieldError, unknown
 from ...rules.grid import MAX_SIDE, Grid, Point, Window
 from ...rules.reading import Table, convert
 from ...rules.region import Region, mask_region, to_region
+from .levels import LevelFile, Tile, glyphs, spelling
 
 Length = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 _FORMS = "[x, y], glyphs, {x, y, width, height}, {x, y, radius}, {from, to}, or a list of these"
-_EMOJI_STYLE = "\N{VARIATION SELECTOR-16}"
 
 
 class Rectangle(Table, frozen=True):
@@ -36,46 +36,45 @@ class Line(Table, frozen=True):
     to: tuple[int, int]
 
 
-def composed(text: str) -> str:
-    """One spelling for an accented letter, however it was typed."""
-    return unicodedata.normalize("NFC", text)
-
-
-def glyphs(text: str) -> str:
-    """A character for each cell. White space is never a cell, so rows may be indented, spaced out or staggered."""
-    return "".join(composed(text).replace(_EMOJI_STYLE, "").split())
-
-
-def read_drawing(text: str, known: Collection[str]) -> NDArray[np.uint32]:
-    """The code points of a drawn map, indexed [y, x]."""
-    rows = [row for row in map(glyphs, text.splitlines()) if row]
-    for y, row in enumerate(rows):
-        if strays := set(row).difference(known):
-            x = min(map(row.index, strays))
-            raise EmberfieldError(f"{row[x]!r} at ({x}, {y}) is not in the legend, which has {' '.join(known)}")
-        if len(row) != len(rows[0]):
-            raise EmberfieldError(
-                f"row {y} has {len(row)} cells but row 0 has {len(rows[0])}; make them equal (a space is not a cell)"
-            )
-    return np.frombuffer("".join(rows).encode("utf-32-le"), "<u4").reshape(len(rows), len(rows[0]) if rows else 0)
+def _joined(parts: list[Region]) -> Region:
+    if len(parts) == 1:
+        return parts[0]
+    return Region.of(np.concatenate([chunk for part in parts for chunk in part.chunks()]))
 
 
 class Places:
     """Turns what a file says into cells."""
 
     def __init__(
-        self, grid: Grid, drawing: NDArray[np.uint32], origin: Point, fuels: Mapping[str, Collection[str | None]]
+        self,
+        grid: Grid,
+        level: LevelFile,
+        tiles: list[tuple[str, Tile]],
+        origin: Point,
+        fuels: Mapping[str, Collection[str | None]],
     ) -> None:
-        """`fuels` are those that each glyph lays."""
-        self.grid, self._drawing, self._fuels = grid, drawing, fuels
-        self._window = Window(*origin, drawing.shape[1], drawing.shape[0])
+        """Each of the level's `tiles` is with its key in the legend. `fuels` are those that each key lays."""
+        self.grid = grid
+        self._named_by = level.named_by
+        self._fuels = fuels
+        self._window = Window(*origin, level.width, level.height)
         if grid.clip(*self._window) != self._window:
             raise EmberfieldError(
-                f"a drawing of {drawing.shape[1]}x{drawing.shape[0]} at {origin} does not fit a size of "
+                f"a drawing of {level.width}x{level.height} at {origin} does not fit a size of "
                 f"{grid.width}x{grid.height}"
             )
-        self.drawn = {chr(code) for code in np.unique(drawing).tolist()}
-        self._glyphs: dict[str, Region] = {}
+        self.drawn: dict[str, list[Region]] = {}
+        """For each key, its cells in each layer that has any."""
+        self.layered: list[tuple[str, Region]] = []
+        """The same, from the lowest layer up."""
+        for _, layer in groupby(tiles, lambda each: id(each[1].layer)):
+            masks: dict[str, NDArray[np.bool_]] = {}
+            for key, tile in layer:
+                masks[key] = masks[key] | tile.mask if key in masks else tile.mask
+            for key, mask in masks.items():
+                cells = self._within(self._window, mask)
+                self.drawn.setdefault(key, []).append(cells)
+                self.layered.append((key, cells))
 
     def _within(self, window: Window, rows: NDArray[np.bool_]) -> Region:
         if window == self.grid.whole:
@@ -93,10 +92,8 @@ class Places:
                 + (f"for {text}, write {meant!r}" if meant else advice)
             )
 
-    def _glyph(self, glyph: str) -> Region:
-        if glyph not in self._glyphs:
-            self._glyphs[glyph] = self._within(self._window, self._drawing == ord(glyph))
-        return self._glyphs[glyph]
+    def named(self, key: str) -> Region:
+        return _joined(self.drawn[key])
 
     def _shape(self, table: dict[str, Any]) -> Region:
         grid = self.grid
@@ -120,18 +117,20 @@ class Places:
             return where
         if isinstance(where, dict):
             return self._shape(where)
+        if isinstance(where, str) and (key := spelling(where, self._named_by)) in self.drawn:
+            return self.named(key)
+        if isinstance(where, str) and self._named_by != "glyph":
+            raise unknown(self._named_by, where, self.drawn)
         if isinstance(where, str) and glyphs(where):
             self._check_drawn(where)
-            parts = [self._glyph(glyph) for glyph in glyphs(where)]
+            parts = [self.named(glyph) for glyph in glyphs(where)]
         elif isinstance(where, list) and [type(each) for each in where] == [int, int]:
             return Region.of([self.grid.cell(*where)])
         elif isinstance(where, list) and where and all(isinstance(each, list | dict | str) for each in where):
             parts = [self.region(each) for each in where]
         else:
             raise EmberfieldError(f"cannot use {where!r:.60}; give {_FORMS}")
-        if len(parts) == 1:
-            return parts[0]
-        return Region.of(np.concatenate([chunk for part in parts for chunk in part.chunks()]))
+        return _joined(parts)
 
     def points(self, where: Any) -> list[Point]:
         """Each (x, y), in reading order."""

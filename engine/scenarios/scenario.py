@@ -2,22 +2,27 @@
 
 import os
 import re
+import tomllib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from importlib import resources
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from ...components.base import Event
 from ...components.place import Name
 from ...rules.errors import EmberfieldError, unknown
-from ...rules.reading import FilePath, top_level
+from ...rules.reading import FilePath, read_toml, to_plain, top_level
 from ..commands.decorators import COMMANDS
 from ..core import GameSystem
+from ..saves.recording import Recording
 from ..simulation import Simulation
 from .file import ScenarioFile, read_file, read_rules, read_world
+from .legend import READERS
 from .steps import Gone, Named, Names, Step, located
 
-_BUILT_IN = Path(__file__).with_name("built_in")
+_BUILT_IN = resources.files(__package__) / "built_in"
 
 Refused = Callable[[EmberfieldError], object]
 
@@ -26,7 +31,10 @@ class Script(GameSystem):
     """Gives a scenario's timed commands, each just after its tick."""
 
     def __init__(self, source: str, steps: list[Step], names: Names, refused: Refused | None) -> None:
-        self._source, self._steps, self._names, self._refused = source, deque(steps), names, refused
+        self._source = source
+        self._steps = deque(steps)
+        self._names = names
+        self._refused = refused
 
     def due(self, sim: Simulation) -> int | None:
         return self._steps[0].tick if self._steps else None
@@ -46,23 +54,33 @@ class Script(GameSystem):
 class Scenario:
     """A checked scenario. Get one from `load_scenario`."""
 
-    def __init__(self, path: Path, source: str) -> None:
-        file = read_file(path, source)
+    def __init__(self, data: dict[str, Any], path: Path, source: str) -> None:
+        """Other files are looked for beside `path`. `source` is what errors call it."""
+        file = read_file(data, source)
         with located(source):
             self.rules = read_rules(file, path.parent)
-            grid, steps = read_world(file, self.rules)
-        self.name, self.title, self.watch = path.stem, file.title or path.stem, " ".join(file.watch.split())
-        self.seed, self.width, self.height, self.grid = file.seed, grid.width, grid.height, grid.name
+            grid, steps = read_world(file, self.rules, path.parent)
+        self.name = path.stem
+        self.title = file.title or path.stem
+        self.watch = " ".join(file.watch.split())
+        self.captions = sorted(file.captions, key=lambda caption: caption.tick)
+        self.seed = file.seed
+        self.width, self.height = grid.width, grid.height
+        self.grid = grid.name
         self.ticks = steps[-1].tick + self.rules.scale.turn_ticks if file.ticks is None else file.ticks
         """How long it is meant to be played for."""
         self._source = source
         self._opening = [step for step in steps if not step.tick]
         self._timed = [step for step in steps if step.tick]
-        sim, self._names = self._open(self.seed)
+        sim = self._blank(None)
+        self._names = self._open(sim)
         self._rehearse(sim)
 
-    def _open(self, seed: int) -> tuple[Simulation, Names]:
-        sim = Simulation(self.width, self.height, seed=seed, rules=self.rules, grid=self.grid)
+    def _blank(self, seed: int | None) -> Simulation:
+        seed = self.seed if seed is None else seed
+        return Simulation(self.width, self.height, seed=seed, rules=self.rules, grid=self.grid)
+
+    def _open(self, sim: Simulation) -> Names:
         names: Names = {}
         for step in self._opening:
             with located(f"{self._source}: {step.place}"):
@@ -70,7 +88,7 @@ class Scenario:
                     step.give(sim, names)
                 except Gone as gone:
                     raise self._removal(gone.name, step) or gone from None
-        return sim, names
+        return names
 
     def _removal(self, name: str, needing: Step) -> EmberfieldError | None:
         """The error to raise, if it is the scenario itself that removes an entity before a step needs it."""
@@ -112,10 +130,18 @@ class Scenario:
 
         A timed command that is refused when its tick comes raises, or, if `refused` is given, is passed to that.
         """
-        sim, names = self._open(self.seed if seed is None else seed)
+        sim = self._blank(seed)
+        names = self._open(sim)
         if self._timed:
             sim.add_system(Script(self._source, self._timed, names, refused))
         return sim
+
+    def opening(self, seed: int | None = None) -> Recording:
+        """A recording of no ticks, whose commands turn a bare map into what `start` returns."""
+        sim = self._blank(seed)
+        with sim.record() as recording:
+            self._open(sim)
+        return recording
 
     def resume(self, sim: Simulation, refused: Refused | None = None) -> None:
         """Give a run that was restored from a snapshot the timed commands that come after its tick."""
@@ -133,19 +159,33 @@ class Scenario:
 
 def scenarios() -> list[str]:
     """The names of the built-in scenarios."""
-    return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
+    return sorted(file.name.removesuffix(".toml") for file in _BUILT_IN.iterdir() if file.name.endswith(".toml"))
 
 
-def load_scenario(source: FilePath) -> Scenario:
-    """A built-in scenario by its name, or one from a TOML file."""
-    if not isinstance(source, str | os.PathLike):
-        raise EmberfieldError(f"give a scenario's name or a TOML file, not {source!r:.60}")
-    if source in scenarios():
-        return Scenario(_BUILT_IN / f"{source}.toml", str(source))
-    if isinstance(source, str) and not os.path.isfile(source):
+def built_in_text(name: str) -> str:
+    """A built-in scenario's TOML."""
+    if name not in scenarios():
+        raise unknown("scenario", name, scenarios())
+    return (_BUILT_IN / f"{name}.toml").read_text("utf-8")
+
+
+def _read(source: FilePath | Mapping[str, Any]) -> Scenario:
+    if isinstance(source, Mapping):
+        return Scenario(to_plain(source, "scenario"), Path("scenario"), "scenario")
+    path = Path(source)
+    if isinstance(source, str) and source in scenarios():
+        return Scenario(tomllib.loads(built_in_text(source)), path, source)
+    return Scenario({"map_file": path.name} if path.suffix.lower() in READERS else read_toml(path), path, str(source))
+
+
+def load_scenario(source: FilePath | Mapping[str, Any]) -> Scenario:
+    """A built-in scenario by its name, or one from a TOML file, a dict of the same, or a level that needs no legend."""
+    if not isinstance(source, str | os.PathLike | Mapping):
+        raise EmberfieldError(f"give a scenario's name, a TOML file or a dict, not {source!r:.60}")
+    if isinstance(source, str) and source not in scenarios() and not os.path.isfile(source):
         if os.path.isfile(f"{source}.toml"):
             raise EmberfieldError(f"unknown scenario {source!r}; did you mean {source + '.toml'!r}?")
         if re.fullmatch(r"[\w -]+", source) or source.removesuffix(".toml") in scenarios():
             raise unknown("scenario", source, scenarios())
     with top_level(ScenarioFile.__struct_fields__):
-        return Scenario(Path(source), str(source))
+        return _read(source)

@@ -21,7 +21,8 @@ from ...rules.units import EntityId, Tick
 from ...systems.core.world import MAX_ENTITIES
 from ..commands.decorators import COMMANDS
 from ..simulation import Simulation
-from .places import Places, composed
+from .levels import composed
+from .places import Places
 
 Names = dict[str, list[int]]
 """The entities that go by each name. A glyph that is drawn many times gives its name to many."""
@@ -54,8 +55,8 @@ class Named(NamedTuple):
         return [entity for name in self.names for entity in look_up("entity", name, known)]
 
 
-def _mentions(hint: Any, wanted: Any) -> bool:
-    return bool(hint == wanted) or any(_mentions(each, wanted) for each in get_args(hint))
+def mentions(hint: Any, wanted: Any) -> bool:
+    return bool(hint == wanted) or any(mentions(each, wanted) for each in get_args(hint))
 
 
 def _is_many(hint: Any) -> bool:
@@ -64,7 +65,7 @@ def _is_many(hint: Any) -> bool:
 
 def _with_names(value: Any, hint: Any) -> Any:
     """A value, with a `Named` wherever it has text and its type has an entity."""
-    if _mentions(hint, EntityId):
+    if mentions(hint, EntityId):
         names = value if isinstance(value, list) and _is_many(hint) else [value]
         if all(isinstance(name, str) for name in names):
             return Named(tuple(map(composed, names)), _is_many(hint))
@@ -107,7 +108,9 @@ class Shape(NamedTuple):
 def shape_of(command: str) -> Shape:
     method = COMMANDS[command].method
     hints = get_type_hints(method, include_extras=True)
-    returned, arguments, components = hints.pop("return"), {}, None
+    returned = hints.pop("return")
+    arguments = {}
+    components = None
     for name, parameter in list(inspect.signature(method).parameters.items())[1:]:
         if parameter.kind is not parameter.VAR_POSITIONAL:
             arguments[name] = hints[name]
@@ -115,7 +118,7 @@ def shape_of(command: str) -> Shape:
             components = name
         else:
             arguments[name] = tuple[hints[name], ...]  # type: ignore[valid-type]
-    return Shape(arguments, components, _mentions(returned, int))
+    return Shape(arguments, components, mentions(returned, int))
 
 
 class Step(NamedTuple):

@@ -102,13 +102,18 @@ from .engine.commands.sights import Layers, Look
 from .engine.commands.weather import WeatherReport
 from .engine.console import Picture
 from .engine.core import GameSystem
+from .engine.file_kinds import kind_of_file
 from .engine.foresight.escape import EscapeRoute
 from .engine.game_components import register
 from .engine.saves.comparing import diff, open_saved
 from .engine.saves.differences import Difference
 from .engine.saves.divergence import Divergence
 from .engine.saves.recording import Player, Recording, RecordingWarning, replay
+from .engine.scenarios.file import Caption
+from .engine.scenarios.legend import read_level
+from .engine.scenarios.levels import LevelFile, Tile
 from .engine.scenarios.scenario import Scenario, load_scenario, scenarios
+from .engine.scenarios.writing import write_scenario
 from .engine.simulation import Simulation
 from .engine.stories.chronicle import Chronicle
 from .engine.stories.log import Line, log_lines
@@ -144,6 +149,7 @@ __all__ = [
     "CampfireLit",
     "CampfireOut",
     "CampfireSank",
+    "Caption",
     "Catching",
     "Cell",
     "CellsCleared",
@@ -203,6 +209,7 @@ __all__ = [
     "KeptBurning",
     "KnockedOut",
     "Layers",
+    "LevelFile",
     "LightningStruck",
     "LightningWarned",
     "Line",
@@ -250,6 +257,7 @@ __all__ = [
     "Storm",
     "StormEnded",
     "StripVerdict",
+    "Tile",
     "TileChange",
     "TinyFlame",
     "TinyFlameOut",
@@ -268,16 +276,19 @@ __all__ = [
     "WorkFailed",
     "WorkStarted",
     "diff",
+    "kind_of_file",
     "load_rules",
     "load_scenario",
     "log_lines",
     "numba_enabled",
     "open_saved",
     "presets",
+    "read_level",
     "register",
     "replay",
     "rules",
     "scenarios",
     "use_numba",
     "warm_up",
+    "write_scenario",
 ]

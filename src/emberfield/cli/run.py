@@ -15,6 +15,7 @@ import msgspec
 
 import emberfield as ef
 
+from ..engine.scenarios.scenario import built_in_text
 from ..rules.units import LAST_TICK
 from .kinds import check_kind
 from .text import plain
@@ -36,10 +37,15 @@ def add_commands(subparsers: Any) -> None:
     parser.add_argument("--force", action="store_true", help="let --record and --save replace a file")
     parser.add_argument("--json", action="store_true", help="print each event as a line of JSON, and nothing else")
     parser.set_defaults(run=run)
-    subparsers.add_parser("scenarios", help="list the built-in scenarios").set_defaults(run=list_scenarios)
+    parser = subparsers.add_parser("scenarios", help="list the built-in scenarios, or print the TOML of one")
+    parser.add_argument("name", nargs="?", help="the one to print")
+    parser.set_defaults(run=list_scenarios)
 
 
 def list_scenarios(args: argparse.Namespace) -> int:
+    if args.name is not None:
+        sys.stdout.buffer.write(built_in_text(args.name).encode())  # TOML is UTF-8, whatever the terminal is
+        return 0
     names = ef.scenarios()
     for name in names:
         print(f"{name:<{max(map(len, names))}}  {ef.load_scenario(name).watch}")

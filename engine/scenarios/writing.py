@@ -1,0 +1,179 @@
+"""A recording, written out as a scenario that a person can read and change."""
+
+import json
+import re
+import string
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from ...components.base import COMPONENTS
+from ...rules import Rules, load_rules
+from ...rules.errors import EmberfieldError
+from ...rules.reading import to_plain
+from ...rules.spread import MOISTURES
+from ..saves.recording import Recording
+from ..simulation import Simulation
+from .transcript import Call, Transcript
+
+LINE_WIDTH = 116
+_SPARE_GLYPHS = string.ascii_letters + string.digits + "!$&()*+,-/:<>?@[]^_{|}"
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_key(key)} = {_toml(each)}" for key, each in value.items()) + " }" if value else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    if value is None or isinstance(value, bytes):
+        raise EmberfieldError(f"a scenario has no way to write {value!r:.40}")
+    whole = isinstance(value, float) and value.is_integer()
+    return json.dumps(int(value) if whole else value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch("[A-Za-z0-9_-]+", key) else _toml(key)
+
+
+def _lines(table: dict[str, Any]) -> Iterator[str]:
+    """A long list is folded."""
+    for key, value in table.items():
+        line = f"{_key(key)} = {_toml(value)}"
+        if len(line) <= LINE_WIDTH or not isinstance(value, list | tuple):
+            yield line
+            continue
+        yield f"{_key(key)} = ["
+        row = "   "
+        for each in map(_toml, value):
+            if len(row) + len(each) > LINE_WIDTH and row.strip():
+                yield row
+                row = "   "
+            row += f" {each},"
+        yield from (row, "]")
+
+
+def _changes(before: Any, after: Any, path: str = "") -> Iterator[str]:
+    if isinstance(after, dict) and after:
+        known = before if isinstance(before, dict) else {}
+        for key, value in after.items():
+            yield from _changes(known.get(key), value, f"{path}.{_key(str(key))}")
+    elif before != after:
+        yield f"{path[1:]} = {_toml(after)}"
+
+
+def _rules(rules: Rules) -> list[str]:
+    """How they differ from their preset."""
+    return list(_changes(to_plain(load_rules(rules.base)), to_plain(rules)))
+
+
+def _drawing(ground: Simulation) -> tuple[list[str], dict[str, Any]]:
+    """The rows of a map, and the legend for those of its glyphs that are not a fuel's own."""
+    layers = ground.layers()
+    names = ground.fuel_names
+    fuels = ground.rules.fuels
+    facts = np.stack([layers.fuel, layers.surface, layers.moisture, layers.roofed], axis=-1).astype(np.uint8)
+    kinds, places = np.unique(facts.view("<u4")[..., 0], return_inverse=True)
+    uses = Counter(fuel.glyph for fuel in fuels.values())
+    own = {name: fuel.glyph for name, fuel in fuels.items() if uses[fuel.glyph] == 1}
+    entries: list[dict[str, Any]] = []
+    for fuel, surface, moisture, roofed in kinds.view(np.uint8).reshape(-1, 4).tolist():
+        entry: dict[str, Any] = {"ground": names[fuel]} if names[fuel] != "bare" else {}
+        entry |= {"liquid": names[surface]} if fuels[names[surface]].liquid else {}
+        entry |= {"moisture": MOISTURES[moisture]} if moisture else {}
+        entries.append(entry | ({"roof": True} if roofed else {}))
+    glyphs = [""] * len(entries)
+    legend: dict[str, Any] = {}
+    for index, entry in sorted(enumerate(entries), key=lambda each: len(each[1])):  # the plainest choose first
+        top = entry.get("liquid") or entry.get("ground", "bare")
+        wishes = ["_"] * (entry == {"roof": True}) + [own.get(top, "'"), top[0], top[0].upper(), *_SPARE_GLYPHS]
+        wishes += map(chr, range(0x4E00, 0x4E01 + len(entries)))
+        free = (each for each in wishes if each not in glyphs and (each not in uses or each == own.get(top)))
+        glyphs[index] = next(each for each in free if each != "'" and each.isprintable() and not each.isspace())
+        if glyphs[index] != own.get(top) or list(entry.values()) not in ([], [top]):
+            legend[glyphs[index]] = entry
+    rows = np.array(glyphs)[places.reshape(ground.height, ground.width)].tolist()
+    if ground.grid == "hex":
+        return [" " * (y % 2) + " ".join(row) for y, row in enumerate(rows)], legend
+    return ["".join(row) for row in rows], legend
+
+
+def _shapes(points: NDArray[Any]) -> list[Any]:
+    """Cells, as few rectangles and single cells as their rows allow."""
+    xs, ys = points.T
+    starts = np.flatnonzero(np.append(True, (np.diff(xs) != 1) | (np.diff(ys) != 0)))
+    boxes: list[dict[str, int]] = []
+    above: dict[tuple[int, int], dict[str, int]] = {}
+    for (x, y), width in zip(points[starts].tolist(), np.diff(starts, append=len(xs)).tolist(), strict=True):
+        if (box := above.get((x, width))) and box["y"] + box["height"] == y:
+            box["height"] += 1
+        else:
+            boxes.append({"x": x, "y": y, "width": width, "height": 1})
+            above[x, width] = boxes[-1]
+    return [[box["x"], box["y"]] if box["width"] == box["height"] == 1 else box for box in boxes]
+
+
+def _component(fields: dict[str, Any]) -> Any:
+    """As shortly as a scenario allows."""
+    kinds = msgspec.structs.fields(COMPONENTS[fields["type"]])
+    kept = {
+        each.encode_name: _without_defaults(fields[each.encode_name])
+        for each in kinds
+        if fields.get(each.encode_name) is not None and fields[each.encode_name] != each.default
+    }
+    if kept and list(kept) == [kinds[0].encode_name] and not isinstance(kept[kinds[0].encode_name], bool | dict):
+        return next(iter(kept.values()))
+    return kept or True
+
+
+def _without_defaults(value: Any) -> Any:
+    """TOML has no null, which is always a default."""
+    if isinstance(value, dict):
+        return {key: _without_defaults(each) for key, each in value.items() if each is not None}
+    return list(map(_without_defaults, value)) if isinstance(value, list | tuple) else value
+
+
+def _table(call: Call) -> dict[str, Any]:
+    table: dict[str, Any] = {"tick": call.tick} if call.tick else {}
+    table["do"] = call.command
+    if call.name:
+        table["name"] = call.name
+    if call.points:
+        table["at"] = call.points if len(call.points) > 1 else call.points[0]
+    for key, value in call.arguments.items():
+        shapes = _shapes(value) if isinstance(value, np.ndarray) else []
+        table[key] = shapes[0] if len(shapes) == 1 else shapes or _without_defaults(value)
+    return table | {fields["type"]: _component(fields) for fields in call.components}
+
+
+def write_scenario(recording: Recording, title: str = "", opening: Recording | None = None) -> str:
+    """The TOML of a scenario that builds and does what a recording does.
+
+    It plays just the same if the recording, or an `opening` that leads up to it, starts from a bare map at tick 0.
+    Otherwise it starts from the ground, entities and weather of the first tick, with its flames freshly lit.
+    """
+    transcript = Transcript([opening, recording] if opening else [recording])
+    ground = transcript.ground
+    rows, legend = _drawing(ground)
+    changes = _rules(ground.rules)
+    head = {
+        "title": title,
+        "ticks": recording.last_tick - recording.first_tick,
+        "seed": ground.seed,
+        "grid": ground.grid if ground.grid != "square8" else "",
+        "rules": "" if changes else ground.rules.base,
+    }
+    lines = [*_lines({key: value for key, value in head.items() if value}), "", "map = '''", *rows, "'''"]
+    if (heights := ground.height_map()).any():
+        digits = len(str(heights.max()))
+        lines += ["", "heights = '''", *(" ".join(f"{m:{digits}}" for m in row) for row in heights.tolist()), "'''"]
+    if changes:
+        lines += ["", "[rules]", f"base = {_toml(ground.rules.base)}", *changes]
+    if legend:
+        lines += ["", "[legend]", *_lines(legend)]
+    for call in transcript.calls():
+        lines += ["", "[[commands]]", *_lines(_table(call))]
+    return "\n".join(lines).lstrip() + "\n"
