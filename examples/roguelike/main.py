@@ -16,8 +16,6 @@ from fire import FieryGame
 from game import Game
 from minimal_fire import MinimalFire
 
-import emberfield as ef
-
 MOVES = {
     key: step
     for keys, step in {
@@ -100,9 +98,6 @@ def main(arguments=None):
     parser.add_argument("--keys", help="press these keys with no window, and print the screen")
     parser.add_argument("--save", default="tinder_crown.sav", help="the file to save to and load from")
     options = parser.parse_args(arguments)
-    if ef.numba_enabled():
-        print("Compiling the fire, which is slow only the first time...")
-        ef.warm_up()
     controls = Controls((MinimalFire if options.minimal else FieryGame)(options.seed), options.save)
     console = tcod.console.Console(screen.COLUMNS, screen.ROWS, order="F")
     if options.keys is None:

@@ -124,7 +124,7 @@ from .rules.rulebook import Rules, load_rules, presets
 from .systems.blasts.blasts import BlastPreview
 from .systems.blasts.victims import Prospect
 from .systems.camp.chores import Outcome
-from .systems.native import numba_enabled, use_numba, warm_up
+from .systems.native import CompilerWarning, compiling, numba_enabled, use_numba, warm_up
 
 __all__ = [
     "Abandoned",
@@ -159,6 +159,7 @@ __all__ = [
     "Chronicle",
     "Clock",
     "Clothing",
+    "CompilerWarning",
     "Component",
     "Consumed",
     "Cornered",
@@ -275,6 +276,7 @@ __all__ = [
     "WorkDone",
     "WorkFailed",
     "WorkStarted",
+    "compiling",
     "diff",
     "kind_of_file",
     "load_rules",

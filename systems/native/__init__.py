@@ -1,12 +1,16 @@
 """Kernels: plain Python loops over shared memory, which numba compiles when it is installed."""
 
-from .compiler import entry, kernel, numba_enabled, runs_compiled, use_numba, warm_up
+from .kernels import kernel
 from .memory import Memory, column, compiled, layout, prefetch, reserve, scalar
+from .supply import CompilerWarning
+from .switching import compiling, entry, numba_enabled, runs_compiled, use_numba, warm_up
 
 __all__ = [
+    "CompilerWarning",
     "Memory",
     "column",
     "compiled",
+    "compiling",
     "entry",
     "kernel",
     "layout",

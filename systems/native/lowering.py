@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
-from numba.extending import NativeValue, models, register_model, unbox
+from numba.extending import models, register_model
 
 from .memory import Memory, compiled, prefetch, reserve
 
@@ -132,18 +132,9 @@ def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _unbox(memory_type: MemoryType, instance: Any, boxer: Any) -> Any:
-    view = boxer.pyapi.alloca_buffer()
-    status = boxer.pyapi.get_buffer(instance, view)
-    pointer = boxer.builder.load(boxer.builder.bitcast(view, WORD.as_pointer().as_pointer()))
-    boxer.pyapi.release_buffer(view)
-    return NativeValue(pointer, is_error=cgutils.is_not_null(boxer.builder, status))
-
-
 register_model(MemoryType)(PointerModel)
 register_model(ColumnType)(PointerModel)
 infer_getattr(Attributes)
-unbox(MemoryType)(_unbox)
 lower_getattr_generic(MemoryType)(_get_attribute)
 lower_setattr_generic(MemoryType)(_set_attribute)
 _declare(operator.getitem, types.int64)

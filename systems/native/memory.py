@@ -53,6 +53,8 @@ class Memory(ctypes.Structure):
     _empty: ClassVar[dict[str, NDArray[Any]]]
     _words: ClassVar[dict[str, tuple[str, str]]]
     _no_rows: ClassVar[list[tuple[str, memoryview]]]
+    most_rows = 0
+    """The most that any table has had."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,6 +74,7 @@ class Memory(ctypes.Structure):
         self._tables[table], (address, length), width = block, self._words[table], self.row_bytes[table]
         setattr(self, address, ctypes.addressof(ctypes.c_char.from_buffer(block.data)))
         setattr(self, length, rows)
+        self.most_rows = max(self.most_rows, rows)
         for name, spec in self._members[table]:
             view = self.arrays[name] = np.ndarray(rows, spec.dtype, block, spec.offset, width)
             setattr(self, name, view.data)

@@ -44,7 +44,8 @@ def report(seeds, *folders):
 
 
 def report_from(python, hash_seed, numba, *arguments):
-    changes = {"PYTHONHASHSEED": str(hash_seed), "EMBERFIELD_NUMBA": str(numba), "PYTHONPATH": str(ROOT / "src")}
+    changes = {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": str(ROOT / "src")}
+    changes["EMBERFIELD_NUMBA"] = "wait" if numba else "0"
     command = [python, __file__, "--report", *map(str, arguments)]
     return json.loads(subprocess.run(command, env=os.environ | changes, check=True, stdout=subprocess.PIPE).stdout)
 

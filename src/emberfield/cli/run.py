@@ -17,14 +17,13 @@ import emberfield as ef
 
 from ..engine.scenarios.scenario import built_in_text
 from ..rules.units import LAST_TICK
+from .compiler_notice import compiler_notice
 from .kinds import check_kind
 from .text import plain
 
 PATIENCE_SECONDS = 0.5
 """A run that takes longer gets a progress bar."""
 STRETCH_SECONDS = 0.05
-SMALL_CELLS, SMALL_TICKS = 10_000, 20_000
-"""A run within both is over before numba would have started, so it is played uncompiled, with the same results."""
 
 
 def add_commands(subparsers: Any) -> None:
@@ -155,8 +154,7 @@ def run(args: argparse.Namespace) -> int:
         scenario = ef.load_scenario(args.scenario)
         ticks = scenario.ticks if args.ticks is None else args.ticks
         show_progress = stack.enter_context(_progress(ticks, quiet=args.json and sys.stdout.isatty()))
-        if scenario.width * scenario.height <= SMALL_CELLS and ticks <= SMALL_TICKS:
-            stack.enter_context(ef.use_numba(False))
+        stack.enter_context(compiler_notice())
         sim = scenario.start(args.seed)
         if args.record:
             stack.enter_context(sim.record(args.record))
