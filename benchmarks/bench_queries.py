@@ -1,25 +1,12 @@
-"""Arrays of a window, forecasts, and the time from import to the first tick."""
+"""Arrays of a window, forecasts and escape routes."""
 
 import functools
-import os
-import subprocess
-import sys
-import tempfile
 from collections.abc import Iterator
 
 from bench_spread import prairie
 from harness import Result, against, best, solve
 
 import emberfield as ef
-
-FIRST_TICK = """
-import emberfield as ef
-sim = ef.Simulation(80, 50)
-sim.set_fuel("grass")
-sim.spawn(ef.Position(12, 10), ef.Health(30, 30))
-sim.ignite(10, 10)
-sim.advance(5)
-"""
 
 
 def burning(side: int) -> tuple[ef.Simulation, ef.Window]:
@@ -42,19 +29,6 @@ def arrays(sim: ef.Simulation, window: ef.Window) -> None:
         _ = layers.flame, layers.light, layers.smoke, layers.opaque, layers.heat, layers.path_cost()
 
 
-def in_new_process(code: str, **environment: str) -> float:
-    """The least time that some code takes in a new interpreter, not counting the interpreter's own start."""
-    timed = f"import time; start = time.perf_counter()\n{code}\nprint(time.perf_counter() - start)"
-    cache = tempfile.TemporaryDirectory()  # as in an installed package, the bytecode is there after the first run
-    environment |= {"PYTHONPYCACHEPREFIX": cache.name, "PYTHONDONTWRITEBYTECODE": ""}
-    runs = [
-        subprocess.run([sys.executable, "-c", timed], env=os.environ | environment, check=True, capture_output=True)
-        for _ in range(5)
-    ]
-    cache.cleanup()
-    return min(float(run.stdout) for run in runs)
-
-
 def results() -> Iterator[Result]:
     ef.warm_up()
     large, small = (best(lambda side=side: burning(side), lambda each: arrays(*each)) / 20 for side in (2048, 160))
@@ -70,11 +44,6 @@ def results() -> Iterator[Result]:
     yield against(
         "an escape route on 80x50 / solve", best(lambda: sim, lambda sim: sim.escape_route(66, 25)), solve(80, 50)
     )
-    tcod = in_new_process("import tcod")
-    yield against(
-        "import to first tick without numba / import tcod", in_new_process(FIRST_TICK, EMBERFIELD_NUMBA="0"), tcod, 2
-    )
-    yield against("  with numba and its cache warm", in_new_process(FIRST_TICK), tcod, 4)
 
 
 if __name__ == "__main__":
