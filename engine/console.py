@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..rules.grid import Window
 from ..rules.spread import FuelRules
 from ..systems.core.world import World
-from .commands.layers import GroundLayers
+from ..systems.ground.layers import GroundLayers
 
 # From a young flame to a dying one. All the glyphs are ASCII, which every tileset has.
 FLAME_COLOURS = np.array([(255, 244, 150), (255, 205, 70), (255, 150, 30), (235, 90, 20), (170, 50, 20)], np.uint8)
@@ -29,9 +29,14 @@ class Picture(NamedTuple):
 
 
 def picture(
-    layers: GroundLayers, smoke: NDArray[np.uint8], fuels: list[FuelRules], window: Window, world: World
+    layers: GroundLayers,
+    flame: NDArray[np.uint8],
+    smoke: NDArray[np.uint8],
+    fuels: list[FuelRules],
+    window: Window,
+    world: World,
 ) -> Picture:
-    surface, flame = layers.surface, layers.flame
+    surface = layers.surface
     colours = np.array([tuple(bytes.fromhex(fuel.colour[1:])) for fuel in fuels], np.uint8)
     glyphs = np.array([ord("~" if fuel.liquid else fuel.glyph) for fuel in fuels], np.int32)[surface]  # o is an orc
     foreground, background = colours[surface], (colours // 5)[surface]

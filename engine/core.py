@@ -15,7 +15,7 @@ from ..rules.units import LAST_TICK
 from ..systems.core.world import World
 from .commands.decorators import Commands, run_command
 from .saves.state import Setup, State, capture, populate, restore
-from .schedule import Schedule
+from .schedule import install
 
 
 class GameSystem:
@@ -61,7 +61,7 @@ class Core(Commands):
         """If a run is broken off by an exception, its events wait here for the next."""
         self._game_systems: list[GameSystem] = []
         with self._world as world:
-            self._schedule = Schedule(world)
+            self._schedule = install(world, self._all_subjects())
 
     def _capture(self) -> State:
         with self._world as world:

@@ -1,81 +1,38 @@
 """The order in which the systems act, and how a stretch of ticks is played."""
 
+from collections.abc import Sequence
+
 import esper
 
 from ..components.base import Event
-from ..systems.behaviour.burning_gear import BurningGear
-from ..systems.behaviour.flight import Fleeing
-from ..systems.behaviour.movement import Movement
-from ..systems.behaviour.panic import PanicRunning
-from ..systems.blasts.blasts import Blasts
-from ..systems.camp.chores import Chores
-from ..systems.camp.sentries import Sentries
-from ..systems.camp.tending import Tending
-from ..systems.campfires.campfires import Campfires
-from ..systems.campfires.sparks import Sparks
-from ..systems.cells.doors import Doors
-from ..systems.cells.terrain import Terrain
+from ..systems.core.subject import Phase, Subject
+from ..systems.core.system import System
 from ..systems.core.timers import NOT_DUE
-from ..systems.core.world import System, World
-from ..systems.crews.crews import Crews
-from ..systems.fire.first_flames import FirstFlames
-from ..systems.fire.ignition import Ignition
-from ..systems.fire.objects import ObjectBurning, ObjectHeating
+from ..systems.core.world import World
 from ..systems.fire.spread import Spread
-from ..systems.gases.breathing import Breathing
-from ..systems.gases.smoke import Smoke
-from ..systems.harm.close_heat import CloseHeat
-from ..systems.harm.gear_saves import GearSaves
-from ..systems.harm.heat_and_cold import HeatAndCold
-from ..systems.harm.heat_damage import HeatDamage
-from ..systems.harm.vitals import Vitals
-from ..systems.lightning.bolts import Bolts
-from ..systems.lightning.storms import Storms
-from ..systems.weather.weather import Weather
 
-SYSTEMS: tuple[type[System], ...] = (
-    # The fire moves.
-    Doors,
-    ObjectHeating,
-    Spread,
-    Ignition,
-    ObjectBurning,
-    FirstFlames,
-    # What later systems use to hurt a creature.
-    Vitals,
-    GearSaves,
-    # The weather, the camp, and what strikes or explodes.
-    Weather,
-    Campfires,
-    Tending,
-    Sparks,
-    Terrain,
-    Bolts,
-    Storms,
-    Blasts,
-    # Creatures suffer, and react.
-    HeatDamage,
-    Movement,
-    CloseHeat,
-    BurningGear,
-    PanicRunning,
-    Fleeing,
-    HeatAndCold,
-    # People work.
-    Chores,
-    Sentries,
-    Crews,
-    # Last, when all that catches in this tick has.
-    Smoke,
-    Breathing,
-)
+
+def has_process(kind: type[System]) -> bool:
+    return kind.process is not System.process
+
+
+def in_order(subjects: Sequence[Subject]) -> list[type[System]]:
+    """Their systems, phase by phase."""
+    return [kind for phase in Phase for subject in subjects for kind in subject.systems.get(phase, ())]
+
+
+def install(world: World, subjects: Sequence[Subject]) -> "Schedule":
+    """Give a world the systems and services of some subjects."""
+    for subject in subjects:
+        for kind in (*in_order([subject]), *subject.services):
+            world.system(kind)
+    return Schedule(world, in_order(subjects))
 
 
 class Schedule:
-    def __init__(self, world: World, systems: tuple[type[System], ...] | None = None) -> None:
+    def __init__(self, world: World, systems: Sequence[type[System]]) -> None:
         self.world = world
-        for kind in systems or SYSTEMS:
-            world.install(kind)
+        world.schedule(systems)
         self._spread = world.system(Spread)
         self._dues = [world.first_timer] + [
             system.due for kind, system in world.systems.items() if kind.due is not System.due

@@ -20,18 +20,21 @@ from .commands.weather import WeatherCommands
 class Simulation(
     GroundCommands,
     EntityCommands,
-    CreatureCommands,
-    ActorCommands,
     WeatherCommands,
     CampfireCommands,
+    LightningCommands,
+    BlastCommands,
+    CreatureCommands,
+    ActorCommands,
     ChoreCommands,
     CrewCommands,
-    BlastCommands,
-    LightningCommands,
     GroundQueries,
     SightQueries,
     OddsQueries,
     Foresight,
     Saving,
 ):
-    """A map, the things on it, and the fire. Each subject's methods are in its own file under `commands`."""
+    """A map, the things on it, and the fire.
+
+    Its bases are the one list of the engine's subjects: each brings its commands, and the subject that they work on.
+    """

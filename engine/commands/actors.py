@@ -15,7 +15,6 @@ from ...rules.reading import Table
 from ...rules.units import Count, EntityId, Ticks
 from ...systems.behaviour.movement import Movement
 from ...systems.campfires.campfires import Campfires
-from ...systems.ground.kernel.layout import ALIGHT
 from ...systems.harm.gear_saves import GearSaves
 from ...systems.harm.heat_damage import HeatDamage
 from ...systems.harm.vitals import Vitals
@@ -60,7 +59,7 @@ class ActorCommands(Commands):
                     raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
         in_flames, alight = world.system(HeatDamage).in_flames, world.system(GearSaves).alight
         campfires, trace, put = world.system(Campfires).burning, world.system(Movement).trace, world.put
-        neighbours, state, starts = {0, *grid.steps}, field.state, world.positions.row_starts
+        neighbours, is_alight, starts = {0, *grid.steps}, world.ground.is_alight, world.positions.row_starts
         for entity, x, y, hp, max_hp, path in rows:
             if (health := healths[entity]).hp != hp or health.max_hp != max_hp:
                 before: dict[type[Component], Component] = world.components(entity)
@@ -72,7 +71,7 @@ class ActorCommands(Commands):
                 path = [] if any(field.solid[grid.index(*point)] for point in path) else path
             elif path:  # a game's path may have either end in it, or neither
                 path = [point for point, _ in groupby([grid.point(start), *path, (x, y)])][1:-1]
-            if path or (end != start and (state[end] & ALIGHT or campfires or entity in in_flames or entity in alight)):
+            if path or (end != start and (is_alight(end) or campfires or entity in in_flames or entity in alight)):
                 trace(entity, [*(path or ()), (x, y)])
             if cells[entity] != end:
                 put(entity, Position(x, y))

@@ -1,5 +1,7 @@
 """Explosions, bursts of fire and acid."""
 
+from typing import ClassVar
+
 from msgspec.structs import replace
 
 from ...components.blasts import Explosive
@@ -10,11 +12,12 @@ from ...rules.charge import Charges, parse_charge
 from ...rules.dice import Dice
 from ...rules.errors import EmberfieldError
 from ...rules.units import EntityId
+from ...systems.blasts import BLASTS
 from ...systems.blasts.blasts import BlastPreview, Blasts
 from ...systems.blasts.victims import Blast
 from ...systems.core.world import World
 from ...systems.harm.vitals import Vitals
-from .decorators import Commands, command, query
+from .decorators import Commands, Subjects, command, query
 
 
 def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int | None) -> Blast:
@@ -26,6 +29,8 @@ def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int |
 
 
 class BlastCommands(Commands):
+    _subjects: ClassVar[Subjects] = (BLASTS,)
+
     @command
     def explode(
         self,

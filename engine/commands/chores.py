@@ -1,17 +1,22 @@
 """Setting people to work at a camp. What the rules forbid is an `Outcome` with its reason, and a `WorkFailed` event."""
 
+from typing import ClassVar
+
 from ...components.camp import Campfire, Chore, Party, WorkDone
 from ...components.creature import Health
 from ...components.fire import to_blame
 from ...rules import clearing_ticks, fuel_chance, gathering_ticks, lighting_dice, putting_out_ticks
 from ...rules.errors import EmberfieldError
 from ...rules.units import Count, EntityId
-from ...systems.camp.chores import Chores, Outcome, refuse
+from ...systems.behaviour.work import Outcome, refuse
+from ...systems.camp import CAMP
+from ...systems.camp.chores import Chores
 from ...systems.campfires.campfires import Campfires
+from ...systems.campfires.camping import wood_ticks
 from ...systems.core.world import World
 from ...systems.crews.crews import Crews
-from .campfires import Hours, wood_ticks
-from .decorators import Commands, command, query
+from .campfires import Hours
+from .decorators import Commands, Subjects, command, query
 
 
 def _party(world: World, by: int | tuple[int, ...]) -> tuple[int, ...]:
@@ -26,6 +31,8 @@ def _party(world: World, by: int | tuple[int, ...]) -> tuple[int, ...]:
 
 class ChoreCommands(Commands):
     """`by` is one creature or, where several can share the work, a list of them."""
+
+    _subjects: ClassVar[Subjects] = (CAMP,)
 
     @command
     def find_fuel(
@@ -87,7 +94,7 @@ class ChoreCommands(Commands):
             campfires.light(fire, to_blame(by))
             world.emit(WorkDone(world.now, by, "light", fire))
             return Outcome(True, None, 0)
-        wet = wet_fuel or bool(world.ground.rates.moisture(world.ground.field.state[world.positions.cells[fire]]))
+        wet = wet_fuel or bool(world.ground.moisture_at(world.positions.cells[fire]))
         dice = lighting_dice(size, wind_mph=campfires.wind_at(fire).mph, wet=wet, rules=world.rules)
         if not dice or not (tools or skilled):
             return refuse(world, by, "light", "no tools" if dice else "too windy", fire)

@@ -1,6 +1,7 @@
 """Moving creatures, and what they can do about being on fire."""
 
 from itertools import pairwise
+from typing import ClassVar
 
 from ...components.condition import GearAlight, Panic, SmokeBlind
 from ...components.creature import Gear, Health
@@ -10,19 +11,17 @@ from ...components.place import Position
 from ...rules.errors import EmberfieldError, unknown
 from ...rules.grid import Point
 from ...rules.units import EntityId
+from ...systems.behaviour import BEHAVIOUR
 from ...systems.behaviour.movement import Movement
-from ...systems.blasts.blasts import Blasts
-from ...systems.campfires.campfires import Campfires
-from ...systems.campfires.sparks import Sparks
+from ...systems.cells.facts import PUT_OUT
 from ...systems.core.distances import clear_line, point_of
 from ...systems.core.world import World
 from ...systems.fire.ignition import Ignition
-from ...systems.fire.objects import ObjectBurning
-from ...systems.ground.kernel.layout import WALL
+from ...systems.harm import HARM
 from ...systems.harm.gear_saves import GearSaves
 from ...systems.harm.heat_damage import HeatDamage
 from ...systems.harm.vitals import Vitals
-from .decorators import Commands, command, query
+from .decorators import Commands, Subjects, command, query
 
 
 def _checked_path(world: World, start: Point, end: Point, given: list[Point] | None) -> list[Point]:
@@ -32,9 +31,9 @@ def _checked_path(world: World, start: Point, end: Point, given: list[Point] | N
     if path[-1:] != [end] and (path or start != end):
         path = [*path, end]
     for before, point in pairwise([start, *path]):
-        if solid := world.ground.field.solid[grid.cell(*point)]:
+        if world.ground.field.solid[cell := grid.cell(*point)]:
             hint = "; give a path round it, or place the entity with set(entity, Position(x, y))" * (point != end)
-            raise EmberfieldError(f"move: {point} is {'a wall' if solid & WALL else 'a shut door'}{hint}")
+            raise EmberfieldError(f"move: {point} is {'a wall' if world.ground.is_wall(cell) else 'a shut door'}{hint}")
         if grid.walk(before, point) > 1:
             raise EmberfieldError(f"move: the path jumps from {before} to {point}, which do not touch")
     return path
@@ -48,6 +47,8 @@ def _need_conscious(world: World, entity: int) -> None:
 
 
 class CreatureCommands(Commands):
+    _subjects: ClassVar[Subjects] = (HARM, BEHAVIOUR)
+
     @command
     def move(self, entity: EntityId, x: int, y: int, path: list[tuple[int, int]] | None = None) -> None:
         """Walk, run or leap to a cell, along `path` or else a straight line. Flames count all the way.
@@ -92,11 +93,7 @@ class CreatureCommands(Commands):
         """Put out one creature, object, campfire or fuse, as a bucket would, and leave the ground as it is."""
         world = self._world
         world.check_exists(entity)
-        world.system(GearSaves).put_out(entity, "doused")
-        world.system(ObjectBurning).put_out(entity, "doused")
-        world.system(Blasts).put_out(entity)
-        world.system(Campfires).put_out(entity, "doused")
-        world.system(Sparks).put_out(entity, "doused")
+        world.signals.send(PUT_OUT, entity, "doused")
         world.ground.finish()
 
     @command

@@ -1,6 +1,6 @@
 """Fighting fire: crews, firebreaks and water."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -10,15 +10,16 @@ from ...components.crews import MAX_FIREBREAK_CELLS, Blocked, Crew, Digging, Fig
 from ...components.place import Position
 from ...rules.crews import People
 from ...rules.errors import EmberfieldError
-from ...rules.grid import Point
-from ...rules.region import Region, Where
+from ...rules.region import Where
 from ...rules.units import EntityId
-from ...systems.camp.chores import Outcome, refuse
+from ...systems.behaviour.work import Outcome, refuse
+from ...systems.cells.ground_changes import clear_ground
 from ...systems.core.distances import point_of
 from ...systems.core.world import World
+from ...systems.crews import CREWS
 from ...systems.crews.crews import Crews
-from ...systems.crews.firebreaks import clear_ground, pour
-from .decorators import Commands, command
+from ...systems.crews.firebreaks import digging_order, pour
+from .decorators import Commands, Subjects, command
 from .entities import edit
 
 Gallons = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -30,23 +31,9 @@ def _check_open(world: World, what: str, x: int, y: int) -> int:
     return cell
 
 
-def _digging_order(world: World, start: Point, region: Region) -> tuple[Point, ...]:
-    """From the nearer end of a strip, along it: each cell is followed by the touching one that is nearest that end."""
-    grid, points = world.grid, [world.grid.point(cell) for cell in region.cells()]
-    spans = [max(axis) - min(axis) for axis in zip(*points, strict=True)]
-    points.sort(key=lambda point: point if spans[0] > spans[1] else point[::-1])
-    if points and grid.quadrance(start, points[-1]) < grid.quadrance(start, points[0]):
-        points.reverse()
-    left, order = {grid.index(*point): rank for rank, point in enumerate(points)}, []
-    for point in points:
-        cell = grid.index(*point)
-        while cell in left:
-            order.append(points[left.pop(cell)])
-            cell = min((cell + step for step in grid.steps if cell + step in left), key=left.__getitem__, default=-1)
-    return tuple(order)
-
-
 class CrewCommands(Commands):
+    _subjects: ClassVar[Subjects] = (CREWS,)
+
     @command
     def crew(self, x: int, y: int, people: People, tool: str = "shovels", hold: bool = False) -> int:
         """Make a crew with "shovels" or "buckets", and return its entity. It walks to the nearest fire, or `hold`s."""
@@ -77,7 +64,7 @@ class CrewCommands(Commands):
             return refuse(world, crew, "dig", reason)
         crews.stop_digging(crew, "other work")
         world.take(crew, Fighting, Route, Blocked)
-        world.put(crew, Firebreak(_digging_order(world, point_of(world, crew), region)))
+        world.put(crew, Firebreak(digging_order(world, point_of(world, crew), region)))
         world.put(crew, Digging())
         world.emit(WorkStarted(world.now, crew, "dig"))
         return Outcome(True)

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, get_type_hints
+from typing import Any, ClassVar, Concatenate, ParamSpec, Protocol, TypeVar, cast, get_type_hints
 
 import msgspec
 
@@ -11,8 +11,10 @@ from ...components.base import Component, Event, to_component
 from ...rules.errors import EmberfieldError, unknown
 from ...rules.reading import convert, to_plain
 from ...rules.region import Region, Where, to_region
+from ...systems.core.subject import Subject
 from ...systems.core.world import World
 
+Subjects = tuple[Subject, ...]
 P = ParamSpec("P")
 R = TypeVar("R")
 S = TypeVar("S", bound="Commands")
@@ -36,6 +38,14 @@ class Commands:
 
     _world: World
     _observers: list[Observer]
+
+    _subjects: ClassVar[Subjects] = ()
+    """The subjects that this class brings into the engine."""
+
+    @classmethod
+    @functools.cache
+    def _all_subjects(cls) -> Subjects:
+        return tuple(subject for base in cls.__mro__ for subject in vars(base).get("_subjects", ()))
 
     def _region(self, where: Where) -> Region:
         return to_region(self._world.grid, where)

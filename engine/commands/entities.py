@@ -13,7 +13,8 @@ from ...components.base import COMPONENTS, Component
 from ...components.place import Position
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.units import EntityId
-from ...systems.core.world import WEATHER, System, World
+from ...systems.core.system import System
+from ...systems.core.world import WEATHER, World
 from .decorators import Commands, command, query
 
 C = TypeVar("C", bound=Component)

@@ -1,18 +1,23 @@
 """Laying the ground, lighting it and putting it out."""
 
+from typing import ClassVar
+
 from ...components.fire import Wind, to_blame
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.region import Where
 from ...rules.spread import Moisture
 from ...rules.units import Bearing, EntityId, Mph
-from ...systems.cells import ground_changes
+from ...systems.cells import CELLS, ground_changes
 from ...systems.core.world import WEATHER
+from ...systems.fire import FIRE
 from ...systems.fire.ignition import Ignition
-from .decorators import Commands, command
+from .decorators import Commands, Subjects, command
 
 
 class GroundCommands(Commands):
     """`where` is everywhere (None), one (x, y), a list of them, a `Window`, or a boolean array."""
+
+    _subjects: ClassVar[Subjects] = (CELLS, FIRE)
 
     @command
     def set_fuel(self, fuel: str, where: Where = None) -> None:

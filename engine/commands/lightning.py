@@ -1,7 +1,7 @@
 """Storms and bolts, and the cover and height that decide where they fall."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,12 +15,15 @@ from ...rules.region import Where, check_window, map_rows
 from ...rules.units import EntityId, Interval
 from ...systems.cells.terrain import Terrain
 from ...systems.core.world import WEATHER
+from ...systems.lightning import LIGHTNING
 from ...systems.lightning.bolts import Bolt, Bolts
 from ...systems.lightning.storms import Storms
-from .decorators import Commands, command, query
+from .decorators import Commands, Subjects, command, query
 
 
 class LightningCommands(Commands):
+    _subjects: ClassVar[Subjects] = (LIGHTNING,)
+
     @command
     def set_storm(self, intensity: Intensity = 1.0, ticks: Interval | None = None) -> None:
         """Start lightning, for some ticks or until `set_storm(0)`. `intensity` multiplies every chance of a strike."""

@@ -9,10 +9,11 @@ import numpy as np
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.region import Where
 from ...rules.units import LAST_TICK, Interval
-from ...systems.crews.firebreaks import clear_ground
+from ...systems.cells.ground_changes import clear_ground
 from ...systems.fire.ignition import Ignition
-from ...systems.fire.odds import far_side, workload
+from ...systems.fire.odds import far_side
 from ...systems.fire.planned_torches import foreseen_torches
+from ...systems.ground.workload import workload
 from .decorators import query
 from .foresight import Foresight
 from .layers import GroundQueries
@@ -45,7 +46,7 @@ class OddsQueries(Foresight):
         small_flames = np.array(sorted(world.system(Ignition).flames), np.int32)
         flames = np.concatenate([world.ground.alight_cells(), small_flames])
         if not len(flames):
-            flames = np.array(sorted(cell for _, cell in foreseen_torches(world)), np.int32)
+            flames = np.array(sorted(cell for _, cell in foreseen_torches(world, world.tick + ticks)), np.int32)
         if not len(flames):
             return StripVerdict(True)
         guarded = np.zeros(world.grid.size, np.bool_)
@@ -75,4 +76,6 @@ class OddsQueries(Foresight):
             blazes.sort(key=lambda blaze: world.grid.quadrance(at, tuple(blaze.cells.T.astype(np.int64))).min())
         if not blazes:
             return 0
-        return math.ceil(math.sqrt(workload(world, world.grid.index(*blazes[0].cells.T.astype(np.int64))) / factor))
+        return math.ceil(
+            math.sqrt(workload(world.ground, world.grid.index(*blazes[0].cells.T.astype(np.int64))) / factor)
+        )

@@ -2,20 +2,22 @@
 
 import functools
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
-from ...rules.region import check_window, map_rows
+from ...rules.region import check_window, map_rows, to_region
 from ...systems.cells.danger import danger
 from ...systems.cells.radiance import heat, light
+from ...systems.fire.ignition import Ignition
+from ...systems.gases import GASES
 from ...systems.gases.smoke import Smoke
+from ...systems.ground.layers import GroundLayers
 from ..console import Picture, picture
-from .decorators import Commands, query
-from .layers import GroundLayers
+from .decorators import Commands, Subjects, query
 
 
 class Look(NamedTuple):
@@ -53,6 +55,21 @@ def _numbers(given: ArrayLike, what: str) -> NDArray[Any]:
 class Layers(GroundLayers):
     """Read-only arrays for a window of the map, in the simulation's order. Each is worked out when it is read."""
 
+    def __init__(self, subject: Commands, window: Window) -> None:
+        super().__init__(subject._world.ground, window)
+        self._subject = subject
+
+    @property
+    def flame(self) -> NDArray[np.uint8]:
+        """0 none, 1 a torch's small flame, 2 low flames, 3 tall ones."""
+        rows = self._flame_rows()
+        if flames := self._subject._world.system(Ignition).flames:
+            grid, (left, top, _, _) = self._ground.grid, self._window
+            cells = np.array(to_region(grid, self._window).among(flames), np.int64)
+            x, y = grid.point(cells[self._ground.have_fuel(cells)])
+            rows[y - top, x - left] = np.maximum(rows[y - top, x - left], 1)
+        return self._out(rows)
+
     def _derived(self, rule: Any) -> NDArray[Any]:
         with self._subject._world as world:
             return self._out(rule(world, self._window))
@@ -87,12 +104,8 @@ class Layers(GroundLayers):
 
         Booleans become int8. With no array, walls and shut doors are 0 and the rest is 1.
         """
-        grid = self._ground.grid
         base: NDArray[Any] = ~self.solid if cost is None else _numbers(cost, "cost")
-        if self._window == grid.whole:
-            map_rows(grid, base, "cost")
-        elif base.shape != (shape := grid.shape_of(self._window)):
-            raise EmberfieldError(f"cost has shape {base.shape}, but the window's is {shape}")
+        self._fitted(base, "cost")
         base = base.astype(np.int8) if base.dtype.kind == "b" else base
         costs, top = _danger_costs(self._subject._world.rules.display.danger_costs, base.dtype)
         # NumPy is several times quicker with arrays that lie the same way in memory.
@@ -105,7 +118,7 @@ class Layers(GroundLayers):
     @property
     def picture(self) -> Picture:
         """Glyphs and colours for a console."""
-        return picture(self, self.smoke, self._ground.rates.fuels, self._window, self._subject._world)
+        return picture(self, self.flame, self.smoke, self._ground.rates.fuels, self._window, self._subject._world)
 
     def draw(self, console: NDArray[Any], visible: ArrayLike | None = None) -> None:
         """Draw fire, ash, liquids and smoke over a game's own tiles, in an array such as tcod's `console.rgb`.
@@ -129,12 +142,16 @@ class Layers(GroundLayers):
 
     def _fitted(self, array: NDArray[Any], what: str) -> NDArray[Any]:
         grid = self._ground.grid
-        if array.shape != (shape := grid.shape_of(self._window)):
-            raise EmberfieldError(f"{what} has shape {array.shape}, but order={grid.order!r} needs {shape}")
+        if self._window == grid.whole:
+            map_rows(grid, array, what)
+        elif array.shape != (shape := grid.shape_of(self._window)):
+            raise EmberfieldError(f"{what} has shape {array.shape}, but the window's is {shape}")
         return array
 
 
 class SightQueries(Commands):
+    _subjects: ClassVar[Subjects] = (GASES,)
+
     def layers(self, window: Iterable[int] | None = None) -> Layers:
         """The arrays of a window (x, y, width, height), at the cost of the window and not of the map."""
         return Layers(self, check_window(self._world.grid, window))

@@ -1,6 +1,6 @@
 """The temperature, the time of day, rain and gusts."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ...components.fire import Wind
 from ...components.weather import Air, GustMph, Gusts, Rain, ShiftDegrees
@@ -9,8 +9,9 @@ from ...rules.spread import MOISTURES, Moisture
 from ...rules.units import Interval
 from ...rules.weather import Daylight, Fahrenheit, Hour
 from ...systems.core.world import WEATHER
+from ...systems.weather import WEATHER_SUBJECT
 from ...systems.weather.weather import Weather
-from .decorators import Commands, command
+from .decorators import Commands, Subjects, command
 
 
 class WeatherReport(NamedTuple):
@@ -25,6 +26,8 @@ class WeatherReport(NamedTuple):
 
 
 class WeatherCommands(Commands):
+    _subjects: ClassVar[Subjects] = (WEATHER_SUBJECT,)
+
     @command
     def set_temperature(self, fahrenheit: Fahrenheit) -> None:
         """Set the air's temperature, indoors and out."""

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ...rules.grid import Point, Window
 from ...systems.cells.board_window import BoardWindow, widened
 from ...systems.cells.boards import grow, spare
+from ...systems.cells.doors import Doors
 from ...systems.core.world import World
-from ...systems.ground.kernel.layout import SHUT
 from .future import Future
 
 SEARCH_CELLS = 56
@@ -88,7 +88,7 @@ def find_escape(future: Future, start: Point, speed: int, ticks: int, through_do
     origin, flames = int(area.cell(*start)), _flames_ahead(future, area, ticks)
     ground = area.open | 1 << origin
     if through_doors:
-        ground |= area.board(np.flatnonzero(area.local(real.ground.field.arrays["solid"]) == SHUT))
+        ground |= area.board(area.among(real.system(Doors).shut_cells()))
     xs, ys = np.meshgrid(np.arange(window.width) + window.x, np.arange(window.height) + window.y)
     walkable = ground & area.board(area.cell(xs, ys))  # what lies beyond the area is not known: its rim is no goal
     to_come = flames.copy()

@@ -6,30 +6,21 @@ It copies only the tiles that the fire comes near, so a forecast costs what the 
 from collections.abc import Callable, Iterator, Sequence
 
 from ...components.base import Component
-from ...components.fire import Catching, Consumed, Fire, Flammable, Fuel
 from ...components.ground import GroundChanged
 from ...components.place import Position
-from ...components.weather import Rain, Soaking
 from ...rules.grid import BORDER_ROWS
 from ...rules.region import Cells
 from ...systems.core.world import WEATHER, World
-from ...systems.fire.first_flames import FirstFlames
-from ...systems.fire.ignition import Ignition
-from ...systems.fire.objects import ObjectBurning, ObjectHeating
 from ...systems.fire.planned_torches import PlannedTorches, foreseen_torches
-from ...systems.fire.spread import Spread
 from ...systems.ground.kernel.mirror import TILE_BITS, Tiles, copied_round, copy_wanted, want_calendars, want_cells
 from ...systems.ground.moments import TICK
-from ...systems.weather.weather import Weather
-from ..schedule import Schedule
+from ..schedule import Schedule, has_process
 
 STRIDE_CELLS = 44
 """How far the fire may go before the tiles are looked at again."""
 MARGIN = 4
 """For the neighbours of the farthest cell, and theirs."""
 _SCALARS = ("tick", "alight", "slot_bits", "pool_used", "pool_free", "pins_used", "pins_free")
-_SYSTEMS = (ObjectHeating, Spread, Ignition, ObjectBurning, FirstFlames, Weather, PlannedTorches)
-_OF_OBJECTS: tuple[type[Component], ...] = (Position, Flammable, Fuel, Catching, Fire, Consumed)
 
 
 class Future:
@@ -38,8 +29,17 @@ class Future:
         self.world = World(real.rules, grid, real.seed, blank=True)
         self.world.ground.field.share(real.ground.field, "solid")
         with self.world as world:
-            self.schedule = Schedule(world, _SYSTEMS)
+            certain = [kind for kind in real.systems if kind.certain]
+            for kind in certain:
+                world.system(kind)
+            self.schedule = Schedule(world, [*[kind for kind in certain if has_process(kind)], PlannedTorches])
             world.create([(WEATHER, ())])
+        self._things = [real.holders(kind) for system in certain for kind in system.foreseen]
+        parts = [kind for system in certain for kind in (*system.foreseen, *system.foreseen_with)]
+        self._parts: list[type[Component]] = list(dict.fromkeys([Position, *parts]))
+        self._held = [each.holders(kind) for each in (real, world) for kind in self._parts]
+        self._pairs = [(world.system(kind), real.system(kind)) for kind in certain]
+        self._lights_ahead = max(system.lights_ahead for system, _ in self._pairs)
         self._tiles = tiles = Tiles()
         tiles.across, tiles.down = (grid.pitch >> TILE_BITS + 1) + 1, (2 * grid.size // grid.pitch >> TILE_BITS) + 1
         tiles.cells = grid.size
@@ -52,9 +52,9 @@ class Future:
         with self.world as world:
             while self._objects:
                 entity = self._objects.pop()
-                world.take(entity, *_OF_OBJECTS)
+                world.take(entity, *self._parts)
                 world.discard(entity)
-            for kind in (Rain, Soaking):
+            for kind in self._parts:
                 if weather := self.real.holders(kind).get(WEATHER):
                     world.put(WEATHER, weather)
                 else:
@@ -65,7 +65,7 @@ class Future:
         world, real, tiles = self.world, self.real, self._tiles
         mine, theirs = world.ground.field, real.ground.field
         mine.alight = 0  # so that the weather changes nothing but the rates
-        if self._objects or world.holders(Soaking) or real.holders(Soaking):
+        if self._objects or any(WEATHER in holders for holders in self._held):
             self._start_entities()
         world.ground.rates.follow(real.ground.rates)
         for name in _SCALARS:
@@ -79,7 +79,6 @@ class Future:
         self.schedule.forget()
         world.events.clear()
         world.ground.held = dict(real.ground.held)
-        world.system(Ignition).copy(real.system(Ignition))
         tiles.arrays["flags"].fill(0)
         self._on_rim.clear()
         tiles.top, tiles.bottom, tiles.missing = tiles.down, 0, len(tiles.flags)
@@ -91,16 +90,18 @@ class Future:
 
     def _copy_wanted(self) -> None:
         """Copy the tiles, and then the objects in them: placing one looks at the whole fire."""
-        real, tiles, flammable = self.real, self._tiles, self.real.holders(Flammable)
+        real, tiles = self.real, self._tiles
+        things = [holders for holders in self._things if holders]
         for run in range(copy_wanted(self.world.ground.field, real.ground.field, tiles)):
-            if flammable:
+            if things:
                 top, left, right = (edges[run] << TILE_BITS for edges in (tiles.row, tiles.first, tiles.stop))
                 window = real.grid.clip(left - 1, top - BORDER_ROWS, right - left, 1 << TILE_BITS)
-                self._on_rim.update(entity for entity in real.positions.within(window) if entity in flammable)
+                inside = real.positions.within(window)
+                self._on_rim.update(entity for holders in things for entity in inside if entity in holders)
         objects = [each for each in self._on_rim if copied_round(real.ground.field, tiles, real.positions.cells[each])]
         if objects:
             self._on_rim.difference_update(objects)
-            holders = list(map(real.holders, _OF_OBJECTS))
+            holders = list(map(real.holders, self._parts))
             with self.world as world:
                 world.create([(each, [kind[each] for kind in holders if each in kind]) for each in objects])
             self._objects += objects
@@ -116,26 +117,30 @@ class Future:
         """
         self._start()
         world, real, tiles, end = self.world, self.real, self._tiles, self.real.tick + ticks
-        field, drying = world.ground.field, real.system(Weather).drying
+        field = world.ground.field
         speed = TICK >> field.slot_bits  # the most cells that fire can cross in a tick
         stride = max(STRIDE_CELLS // speed, 1)
-        tiles.reach = (speed * min(stride, ticks) + world.system(FirstFlames).longest + MARGIN - 2 >> TILE_BITS) + 1
+        tiles.reach = (speed * min(stride, ticks) + self._lights_ahead + MARGIN - 2 >> TILE_BITS) + 1
         want_calendars(field, tiles)
-        self._want([*real.system(Ignition).flames, *map(real.positions.cells.__getitem__, real.holders(Catching))])
-        planned = world.system(PlannedTorches)
-        planned.plan([torch for torch in foreseen_torches(real) if torch[0] <= end])
-        self._want([cell for _, cell in planned.left])
-        self._want(cells)
-        for some in drying.cells_due_by(end):
-            self._want(some)
+        torches = foreseen_torches(real, end)
+        world.system(PlannedTorches).plan(torches)
+        self._want([*cells, *(cell for _, cell in torches)])
+        for _, system in self._pairs:
+            for some in system.cells_due(end):
+                self._want(some)
         self._copy_wanted()
-        world.system(Weather).drying.copy(drying, end)
+        for mine, system in self._pairs:
+            mine.foresee(system, end)
         if change:
             with world:
                 change(world)
             world.disturbed = True
         while True:
-            stop = min(end, world.tick + stride) if tiles.missing else end
+            with world:
+                wakes = world.tick if field.alight or world.disturbed else self.schedule.next_due() - 1
+            if wakes >= end:
+                return
+            stop = min(end, wakes + stride) if tiles.missing else end
             while world.tick < stop:
                 with world:
                     news = [event for event in self.schedule.play(stop) if type(event) is GroundChanged]
@@ -143,7 +148,6 @@ class Future:
                     if stop < end:
                         want_cells(field, tiles, 0, news[-1]._caught_to)
                     yield news
-            going = field.alight or world.system(Ignition).flames or world.holders(Catching) or planned.left
-            if stop == end or not going:
+            if stop == end:
                 return
             self._copy_wanted()

@@ -13,7 +13,8 @@ from ...rules.errors import EmberfieldError, look_up
 from ...rules.grid import GridName, Order
 from ...rules.reading import Table
 from ...rules.units import LAST_TICK, Count, EntityId
-from ...systems.core.world import MAP, WEATHER, System, World
+from ...systems.core.system import System
+from ...systems.core.world import MAP, WEATHER, World
 from ...systems.ground.saving import GroundState, load_ground, save_ground
 from ..game_components import WORLDS
 from .plausibility import check_entities, check_world

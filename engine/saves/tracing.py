@@ -5,7 +5,8 @@ from typing import Any
 
 import esper
 
-from ...systems.core.world import System, World
+from ...systems.core.system import System
+from ...systems.core.world import World
 from .differences import changes
 from .state import capture
 

@@ -121,9 +121,9 @@ from .rules.dice import Roll
 from .rules.errors import EmberfieldError
 from .rules.grid import Window
 from .rules.rulebook import Rules, load_rules, presets
+from .systems.behaviour.work import Outcome
 from .systems.blasts.blasts import BlastPreview
 from .systems.blasts.victims import Prospect
-from .systems.camp.chores import Outcome
 from .systems.native import CompilerWarning, compiling, numba_enabled, use_numba, warm_up
 
 __all__ = [

@@ -7,8 +7,10 @@ from ...components.creature import Gear
 from ...components.fire import Extinguished, Fire, to_blame
 from ...components.harm import GearDestroyed, KeptBurning
 from ...rules.region import Region
+from ..cells.ground_changes import GROUND_CHANGED, Change
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..harm.gear_saves import GearSaves
 from ..harm.heat_damage import HeatDamage
 from ..harm.vitals import Vitals
@@ -24,7 +26,7 @@ class BurningGear(System):
         self._dues: dict[int, int] = {}
         """For each creature: the tick in which an item next burns away, and that in which anything next happens."""
         world.watch(GearAlight, self._note)
-        world.ground_listeners.append(self._ground_changed)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
 
     def _note(self, entity: int, old: GearAlight | None, new: GearAlight | None) -> None:
         if new:
@@ -33,8 +35,8 @@ class BurningGear(System):
         else:
             del self._ends[entity], self._dues[entity]
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        if what == "douse" and self.gear.alight:
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        if what == Change.DOUSE and self.gear.alight:
             cells = self.world.positions.cells
             soaked = set(region.among({cells[entity] for entity in self.gear.alight}))
             for entity in sorted(self.gear.alight):
@@ -89,10 +91,10 @@ class BurningGear(System):
         if not self.gear.alight:
             return
         world, burning, tick = self.world, self.gear.alight, self.world.tick
-        cells, movement, ground = world.positions.cells, world.system(Movement), world.ground.field.ground
-        water, in_flames = movement.water, self.heat.in_flames
-        for entity in sorted([each for each, due in self._dues.items() if due <= tick or water[ground[cells[each]]]]):
-            if water[ground[cells[entity]]] and movement.in_water(entity, cells[entity]):
+        cells, movement = world.positions.cells, world.system(Movement)
+        is_water, in_flames = world.ground.is_water, self.heat.in_flames
+        for entity in sorted([each for each, due in self._dues.items() if due <= tick or is_water(cells[each])]):
+            if movement.in_water(entity, cells[entity]):
                 self.gear.put_out(entity, "water")
                 continue
             if self._ends[entity] <= tick:

@@ -1,19 +1,18 @@
 """Creatures that a game hands to the engine flee: animals run ahead, the clever go round or find a cleared patch."""
 
 from ...components.base import Component
-from ...components.condition import Cornered, InFlames, Panic
-from ...components.creature import Activity, Flight, Health, Steered
+from ...components.condition import Cornered, Panic
+from ...components.creature import Activity, Flight, Health
 from ...components.harm import Trapped
 from ...rules.compass import ONE
 from ...rules.errors import EmberfieldError
 from ...rules.grid import POINT, Point
 from ..cells.board_window import BoardWindow, boards_round
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..ground.crowd import Crowd
-from ..ground.kernel.layout import ALIGHT
-from ..harm.gear_saves import GearSaves
-from ..harm.vitals import Vitals
+from ..harm.vitals import DIED, Vitals
 from .flight_maps import ANYONE_CLEVER, FlightMaps, paint_refuge, paint_room, paint_way_out
 from .flight_paths import FREE, SHELTERED, flee
 from .movement import Movement
@@ -35,7 +34,7 @@ class Fleeing(System):
         self.cornered, self._activities = world.holders(Cornered), world.holders(Activity)
         self._unable = (world.holders(Panic).keys(), self.vitals.unconscious.keys(), self.vitals.immune)
         world.watch(Flight, self._enrol)
-        self.vitals.death_listeners.append(lambda entity: world.take(entity, Cornered))
+        world.signals.on(DIED, lambda entity: world.take(entity, Cornered))
 
     def _enrol(self, entity: int, old: Flight | None, new: Flight | None) -> None:
         if new:
@@ -90,15 +89,9 @@ class Fleeing(System):
         if not self.speeds:
             return
         world, trapped = self.world, set()
-        movement, state, cells = world.system(Movement), world.ground.field.state, world.positions.cells
-        steered, in_flames, burning = world.holders(Steered), world.holders(InFlames), world.system(GearSaves).alight
+        walk = world.system(Movement).walk
         for entity, path, outlook in self._plans():
-            if not path:
-                pass
-            elif entity in steered or entity in in_flames or entity in burning or state[cells[entity]] & ALIGHT:
-                movement.walk(entity, path, "flight")
-            else:  # it starts out of the flames and so stays out of them: there is nothing to trace
-                movement.stride(entity, path, "flight")
+            walk(entity, path, "flight")
             if outlook != FREE and entity in self.vitals.living:
                 trapped.add(entity)
                 if entity not in self.cornered:

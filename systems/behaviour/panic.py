@@ -1,14 +1,14 @@
 """Someone who panics bolts flat out, turning at walls, until nothing that they wear is burning."""
 
 from ...components.base import Component
-from ...components.condition import GearAlight, InFlames, Panic
-from ...components.creature import Activity, Steered
+from ...components.condition import GearAlight, Panic
 from ...components.fire import Fire
 from ...components.harm import Calmed, Panicked
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
-from ..core.world import System, World
-from ..harm.gear_saves import GearSaves
+from ..core.system import System
+from ..core.world import World
+from ..harm.gear_saves import STOPPED_BURNING, GearSaves
 from ..harm.vitals import Vitals
 from .movement import Movement
 from .panic_paths import Headings, list_headings, run_straight
@@ -19,7 +19,7 @@ class PanicRunning(System):
         super().__init__(world)
         self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
         self.runners, self.movement = world.holders(Panic), world.system(Movement)
-        self.gear.out_listeners.append(self._calm)
+        world.signals.on(STOPPED_BURNING, self._calm)
 
     def _calm(self, entity: int) -> None:
         if entity in self.runners:
@@ -37,22 +37,20 @@ class PanicRunning(System):
         world.put(entity, Panic(world.now, self._choose_way(entity, world.positions.cells[entity]) or 0))
         world.emit(Panicked(world.now, entity, world.need(entity, Fire).by, (check,)))
 
-    def _run(self, entity: int, panic: Panic, headings: Headings, in_the_clear: bool) -> None:
+    def _run(self, entity: int, panic: Panic, headings: Headings) -> None:
         field, way = self.world.ground.field, panic.way
         taken = run_straight(field, headings, self.world.positions.cells[entity], way, 0)
         while headings.blocked and (turned := self._choose_way(entity, headings.blocked)) is not None:
             way, taken = turned, run_straight(field, headings, headings.blocked, turned, taken)
         if way != panic.way:
             self.world.put(entity, Panic(panic.since, way))
-        move = self.movement.stride if in_the_clear and taken and not headings.eventful else self.movement.walk
-        move(entity, tuple(headings.points[:taken].tolist()), "panic")
+        self.movement.walk(entity, tuple(headings.points[:taken].tolist()), "panic")
 
     def process(self) -> None:
         if not self.runners:
             return
         world, limit = self.world, self.world.rules.harm.panic.limit_ticks
-        headings, bare = world.service(Headings), not self.movement.has_things_underfoot()
-        in_flames, steered, activities = world.holders(InFlames), world.holders(Steered), world.holders(Activity)
+        headings = world.service(Headings)
         for entity in sorted(self.runners):
             panic = self.runners[entity]
             if entity in self.vitals.unconscious:
@@ -60,8 +58,7 @@ class PanicRunning(System):
             elif limit and world.tick - panic.since >= limit:
                 self.gear.put_out(entity, "beaten out")
             else:
-                clear = bare and entity not in in_flames and entity not in steered and entity not in activities
-                self._run(entity, panic, headings, clear)
+                self._run(entity, panic, headings)
 
     validates = (Panic,)
 

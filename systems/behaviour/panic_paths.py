@@ -3,9 +3,9 @@
 from ...rules.compass import cosine
 from ...rules.grid import POINT
 from ..core.world import World
+from ..ground.access import is_alight, is_water
 from ..ground.kernel.burn import point_of
 from ..ground.kernel.field import WAYS, Field
-from ..ground.kernel.layout import ALIGHT, GROUND_FUEL, READY, WATER
 from ..ground.kernel.sense import can_step
 from ..native import Memory, column, entry, kernel, layout, scalar
 
@@ -23,8 +23,6 @@ class Headings(Memory):
     y = column("i4", table="steps", offset=4)
     blocked = scalar()
     """The cell where the runner must turn, or 0."""
-    eventful = scalar()
-    """Whether the steps meet flames, fuel or water."""
 
     def __init__(self, world: World) -> None:
         super().__init__()
@@ -41,7 +39,7 @@ def flames_along(f: Field, cell: int, way: int) -> bool:
         if not can_step(f, cell, way):
             break
         cell += f.step[way]
-        if f.state[cell] & ALIGHT:
+        if is_alight(f, cell):
             return True
     return False
 
@@ -69,7 +67,7 @@ def list_headings(f: Field, h: Headings, cell: int) -> int:
 @entry
 def run_straight(f: Field, h: Headings, cell: int, way: int, taken: int) -> int:
     """Add steps along a way to those `taken`, until the run is over or `blocked`. Returns how many that makes."""
-    h.blocked, h.eventful = 0, h.eventful if taken else 0
+    h.blocked = 0
     while taken < h.run:
         if not can_step(f, cell, way):
             h.blocked = cell
@@ -77,8 +75,6 @@ def run_straight(f: Field, h: Headings, cell: int, way: int, taken: int) -> int:
         cell += f.step[way]
         h.x[taken], h.y[taken] = point_of(f, cell)
         taken += 1
-        water = f.material[f.ground[cell] & GROUND_FUEL] & WATER
-        h.eventful |= water | f.state[cell] & (READY | ALIGHT)
-        if water:
+        if is_water(f, cell):
             break
     return taken

@@ -2,14 +2,11 @@
 
 import heapq
 
-from ...components.creature import Health, Steered
 from ...components.crews import Route
-from ...components.harm import MoveSuggested
 from ...rules.grid import Point
 from ..campfires.campfires import Campfires
 from ..core.distances import point_of
 from ..core.world import World
-from ..ground.kernel.layout import ALIGHT
 from ..ground.kernel.sense import can_step
 from .movement import Movement
 
@@ -53,7 +50,7 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
             shorter = cost[cell] + 1 < cost.get(target, SEARCH_CELLS)
             if not shorter and target != first:  # of the cells that have been reached, only the start can be alight
                 continue
-            alight, passable = field.state[target] & ALIGHT != 0, can_step(field, cell, way)
+            alight, passable = world.ground.is_alight(target), can_step(field, cell, way)
             if alight or not passable:
                 wanted = target == last or (any_flame and alight)
                 arrived |= wanted and cell != first and bool(passable or field.solid[target])
@@ -107,10 +104,5 @@ def carry_on(world: World, entity: int) -> bool:
     pace, path = world.rules.crews.pace_percent, ahead[1:]
     if world.tick * pace // 100 == (world.tick - 1) * pace // 100:
         return True
-    if world.get(entity, Health):
-        world.system(Movement).walk(entity, path, "work")
-    elif world.get(entity, Steered):
-        world.emit(MoveSuggested(world.now, entity, path, "work"))
-    else:
-        world.system(Movement).stride(entity, path, "work")
+    world.system(Movement).walk(entity, path, "work")
     return True

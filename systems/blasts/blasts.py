@@ -16,12 +16,14 @@ from ...rules.charge import parse_charge
 from ...rules.errors import EmberfieldError
 from ...rules.footprint import footprint
 from ...rules.region import Region
+from ..cells.facts import PUT_OUT, SPLASH, THREATS, TORCHED, Level, Threat
+from ..cells.ground_changes import GROUND_CHANGED, Change
 from ..core.cell_index import CellIndex
 from ..core.distances import living_in
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..fire.ignition import Ignition
-from ..ground.kernel.layout import ALIGHT, WALL
 from ..harm.vitals import Vitals
 from .victims import Blast, BlastHarm, Prospect
 
@@ -56,8 +58,14 @@ class Blasts(System):
         self.explosives, self.fuses = CellIndex(world, Explosive), world.timers(Primed)
         self._armed, self._alight = world.holders(Explosive), world.holders(Fire)
         self._primed = world.holders(Primed)
-        world.system(Ignition).torch_listeners[self._torch] = self._armed
-        world.ground_listeners.append(self._ground_changed)
+        world.signals.on(TORCHED, self._torch, self._armed)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
+        world.signals.on(PUT_OUT, self.put_out, self._primed)
+        world.signals.on(SPLASH, self._splash, self._primed)
+        world.signals.on(THREATS, self._threats, self._primed)
+
+    def _threats(self) -> list[Threat]:
+        return [Threat(self.reach(self.blast_of(entity, 0)).cells, Level.IMMINENT) for entity in self._primed]
 
     # One blast, and the chain that follows from it
 
@@ -65,10 +73,10 @@ class Blasts(System):
         """A blast inside a wall stays there; one in a shut door reaches both sides."""
         world, solid = self.world, self.field.arrays["solid"]
         cells, radius = {blast.cell: True}, 0
-        if not self.field.solid[blast.cell] & WALL:
+        if not world.ground.is_wall(blast.cell):
             range_mm = blast.charge.stacked(blast.charges).range_mm
             disc, in_range, radius = footprint(world.grid, solid, blast.cell, range_mm, world.rules.scale.cell_feet)
-            kept = solid[disc] & WALL == 0
+            kept = ~world.ground.are_walls(disc)
             cells = dict(zip(disc[kept].tolist(), in_range[kept].tolist(), strict=True))
         near = living_in(world, world.grid.around(*world.grid.point(blast.cell), radius)) if self.living else ()
         return Reach(cells, [each for each in near if world.positions.cells[each] in cells])
@@ -141,16 +149,19 @@ class Blasts(System):
         self._prime(sorted(self.explosives.at[cell].difference(self._primed)), blame)
         return True
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        for cell in region.among(self.explosives.at) if what == "douse" and self._primed else ():
-            for entity in sorted(self.explosives.at[cell]):
-                self.put_out(entity)
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        for cell in region.among(self.explosives.at) if what == Change.DOUSE and self._primed else ():
+            self._splash(cell)
 
-    def put_out(self, entity: int) -> None:
+    def _splash(self, cell: int) -> None:
+        for entity in sorted(self.explosives.at.get(cell, ())):
+            self.put_out(entity, "doused")
+
+    def put_out(self, entity: int, how: str) -> None:
         """Put out a fuse, if it is lit."""
         if entity in self._primed:
             self.world.take(entity, Primed)
-            self.world.emit(Extinguished(self.world.now, entity, "doused"))
+            self.world.emit(Extinguished(self.world.now, entity, how))
 
     def _threatened(self) -> set[int]:
         armed = self._armed.keys()
@@ -159,9 +170,9 @@ class Blasts(System):
     def process(self) -> None:
         if not self._armed:
             return
-        world, state, cells = self.world, self.field.state, self.explosives.cells
+        world, cells = self.world, self.explosives.cells
         for entity in sorted(
-            each for each in self._threatened() if state[cells[each]] & ALIGHT or each in self._alight
+            each for each in self._threatened() if world.ground.is_alight(cells[each]) or each in self._alight
         ):
             fire = world.get(entity, Fire)
             self._prime([entity], to_blame(fire.by, fire.magical) if fire else self.field.blame[cells[entity]])

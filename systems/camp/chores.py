@@ -1,13 +1,12 @@
 """Work at a camp takes time, can be broken off, and reports when it is done or why it cannot be."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from ...components.base import Component
-from ...components.camp import Campfire, Chore, Fireside, Job, WorkDone, WorkFailed, WorkStarted
+from ...components.camp import Campfire, Chore, Fireside, Job, WorkDone, WorkStarted
 from ...components.condition import Panic, Unconscious
 from ...components.creature import Activity, Health
 from ...components.fire import Fire, Fuel, to_blame
@@ -16,42 +15,15 @@ from ...rules import lighting_dice, putting_out_ticks, spark_feet
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
+from ..behaviour.work import Outcome, refuse, unfit
 from ..campfires.campfires import Campfires
+from ..campfires.camping import MOST_WOOD_TICKS
+from ..cells.ground_changes import GROUND_CHANGED, Change, clear_ground
 from ..core.distances import point_of, window_round
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
-from ..crews.firebreaks import clear_ground
+from ..core.world import World
 from ..harm.vitals import Vitals
-
-MOST_WOOD_TICKS = 10_000_000
-
-
-class Outcome(NamedTuple):
-    """What came of an attempt. It is true if the work has begun or is done."""
-
-    ok: bool
-    reason: str | None = None
-    """Why not."""
-    ticks: int | None = None
-    """How long it should take, where that is known; 0 if it is done."""
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-
-def refuse(world: World, entity: int, job: str, reason: str, fire: int | None = None, *rolls: Roll) -> Outcome:
-    world.emit(WorkFailed(world.now, entity, job, reason, fire, rolls))
-    return Outcome(False, reason)
-
-
-def unfit(world: World, entity: int) -> str | None:
-    """Why a creature can do no work, if it cannot."""
-    vitals = world.system(Vitals)
-    if entity not in vitals.living:
-        return "dead" if entity in world.positions.cells and world.get(entity, Health) else "gone"
-    if not vitals.is_awake(entity):
-        return "unconscious" if entity in vitals.unconscious else "asleep"
-    return "panicking" if world.get(entity, Panic) else None
 
 
 class Chores(System):
@@ -82,7 +54,7 @@ class Chores(System):
         """Only from the first chore on, so that games with none pay nothing for each move."""
         if not self._following:
             self._following = True
-            self.world.ground_listeners.append(self._ground_changed)
+            self.world.signals.on(GROUND_CHANGED, self._ground_changed)
             for kind in (Position, Health, Activity, Unconscious, Panic, Fireside, Campfire, Fire):
                 self.world.watch(kind, self._doubt)
 
@@ -91,8 +63,8 @@ class Chores(System):
             self._doubted.add(self.of_worker[entity])
         self._doubted.update(self._at_fire.get(entity, ()))
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        for cell in self.campfires.hearths.among(region) if self.chores and what == "fuel" else ():
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        for cell in self.campfires.hearths.among(region) if self.chores and what == Change.FUEL else ():
             for fire in self.campfires.hearths.at(cell):
                 self._doubt(fire)
 

@@ -6,11 +6,12 @@ from ...components.creature import Steered
 from ...components.crews import Route
 from ...components.place import Position
 from ..behaviour.routes import has_arrived, head_for
+from ..behaviour.work import unfit
 from ..campfires.sparks import Sparks
 from ..core.distances import clear_line, feet_between, point_of, window_round
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
-from .chores import unfit
+from ..core.world import World
 
 
 class Sentries(System):

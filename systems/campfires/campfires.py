@@ -23,12 +23,12 @@ from ...components.place import Door, Position
 from ...rules.campfire import CampfireSize
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
+from ..cells.facts import LIGHTS, PUT_OUT, THREATS, TORCHED, Level, Light, Threat
+from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import WEATHER, System, World
-from ..fire.ignition import Ignition
-from ..ground.kernel.layout import ROOFED, WALL
+from ..core.world import WEATHER, World
 from ..harm.vitals import Vitals
-from ..weather.weather import Weather
 from .hearths import Hearths
 
 _CALM = Wind()
@@ -54,9 +54,12 @@ class Campfires(System):
         self._laid: set[int] = set()
         self._timers, self._cells = world.timers(Campfire), self.hearths.cells
         world.watch(Campfire, self._changed)
-        world.ground_listeners.append(self._ground_changed)
-        world.system(Ignition).torch_listeners[self._torch] = self._laid
-        world.system(Weather).rain_listeners.append(self._rained)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
+        world.signals.on(TORCHED, self._torch, self._laid)
+        world.signals.on(RAIN_CHANGED, self._rained)
+        world.signals.on(PUT_OUT, self.put_out)
+        world.signals.on(LIGHTS, lambda: [Light(glow.cell, glow.light_feet) for glow in self.glows()], self.burning)
+        world.signals.on(THREATS, lambda: [Threat([glow.cell for glow in self.glows()], Level.AFLAME)], self.burning)
 
     def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
         (self.burning.add if new and new.state == "burning" else self.burning.discard)(fire)
@@ -74,9 +77,7 @@ class Campfires(System):
 
     def is_open(self, fire: int) -> bool:
         """Whether wind and rain reach it."""
-        return not (
-            self.world.need(fire, Campfire).sheltered or self.world.ground.field.state[self._cells[fire]] & ROOFED
-        )
+        return not (self.world.need(fire, Campfire).sheltered or self.world.ground.is_roofed(self._cells[fire]))
 
     def wind_at(self, fire: int) -> Wind:
         return self.world.need(WEATHER, Wind) if self.is_open(fire) else _CALM
@@ -99,7 +100,7 @@ class Campfires(System):
 
     def check_site(self, cell: int) -> None:
         ground = self.world.ground
-        if ground.field.solid[cell] & WALL or ground.fuel_at(cell).water:
+        if ground.is_wall(cell) or ground.fuel_at(cell).water:
             place = "water" if ground.fuel_at(cell).water else "a wall"
             raise EmberfieldError(f"a campfire cannot be in {place}, and {self.world.grid.point(cell)} is {place}")
 
@@ -187,12 +188,12 @@ class Campfires(System):
                 left = min((campfire.due - world.tick) * after // before, self._interval(campfire.size))
                 world.put(fire, replace(campfire, due=world.tick + max(left, 1)))
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        if not self.fires or what not in ("douse", "fuel"):
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        if not self.fires or what not in (Change.DOUSE, Change.FUEL):
             return
         for cell in self.hearths.among(region):
             ground = self.world.ground.fuel_at(cell)
-            if what == "douse" or ground.water or ground.solid:
+            if what == Change.DOUSE or ground.water or ground.solid:
                 for fire in self.hearths.at(cell):
                     self.put_out(fire, "smothered" if ground.solid else "doused")
 

@@ -21,7 +21,7 @@ class Hearths:
         """Nobody farther off than this is warmed by a campfire, tends it or keeps it from being left."""
         self._block = cells_across(world, self.reach_feet) + 1
         self._near: defaultdict[Point, set[int]] = defaultdict(set)
-        self.index.listeners.append(self._moved)
+        world.signals.on(self.index.moved, self._moved)
 
     def _blocks(self, cell: int) -> Iterator[Point]:
         x, y = self.world.grid.point(cell)

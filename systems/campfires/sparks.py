@@ -2,7 +2,7 @@
 
 from ...components.base import Component
 from ...components.blasts import Explosive, Primed
-from ...components.camp import Campfire, SparkFlew, Sparking, TinyFlame, TinyFlameOut
+from ...components.camp import Campfire, Errand, SparkFlew, Sparking, TinyFlame, TinyFlameOut
 from ...components.creature import Health
 from ...components.fire import Fire, Flammable, Fuel, from_blame, to_blame
 from ...components.place import Position
@@ -10,16 +10,18 @@ from ...rules import spark_feet
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
+from ..cells.facts import FORESEEN_TORCHES, PUT_OUT, SMALL_FLAMES, SPLASH
+from ..cells.ground_changes import GROUND_CHANGED, Change
 from ..core.distances import clear_line, point_of, spot
-from ..core.world import MAX_ENTITIES, System, World
+from ..core.system import System
+from ..core.world import MAX_ENTITIES, World
 from ..fire.ignition import Ignition
-from ..ground.kernel.layout import READY
 from .campfires import Campfires
 
 
 def takes_flame(world: World, cell: int) -> bool:
     """Whether a cell has unlit fuel: ground, a liquid, an object or an explosive."""
-    return bool(world.ground.field.state[cell] & READY or unlit_things(world, cell))
+    return bool(world.ground.has_unlit_fuel(cell) or unlit_things(world, cell))
 
 
 def unlit_things(world: World, cell: int) -> list[int]:
@@ -39,7 +41,21 @@ class Sparks(System):
         self.campfires, self.ignition = world.system(Campfires), world.system(Ignition)
         self.flames = world.holders(TinyFlame)
         self._sparking, self._growing = world.timers(Sparking), world.timers(TinyFlame)
-        world.ground_listeners.append(self._ground_changed)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
+        world.signals.on(PUT_OUT, self.put_out)
+        world.signals.on(SPLASH, self._splash, self.flames)
+        world.signals.on(SMALL_FLAMES, lambda: map(world.positions.cells.__getitem__, self.flames), self.flames)
+        if not self.rules.tiny_flame_is_torch:
+            world.signals.on(FORESEEN_TORCHES, self._foreseen, self.flames)
+
+    def _splash(self, cell: int) -> None:
+        for entity in self.world.positions.at(cell):
+            self.put_out(entity, "doused")
+
+    def _foreseen(self, until: int) -> list[tuple[int, int]]:
+        """A tiny flame that a sentry is going to is left out."""
+        spoken_for = {errand.flame for errand in self.world.holders(Errand).values()}
+        return [(self.flames[each].due, self.world.positions.cells[each]) for each in self.flames.keys() - spoken_for]
 
     def arm(self, fire: int, since: int) -> None:
         """Time a burning campfire's next spark, unless that is done and the wind does not hurry it."""
@@ -93,13 +109,13 @@ class Sparks(System):
         if not self.rules.tiny_flame_is_torch:
             self.ignition.torch([cell], to_blame(fire.by, fire.magical), report=True)
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        if self.flames and what in ("douse", "fuel"):
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        if self.flames and what in (Change.DOUSE, Change.FUEL):
             cells = self.world.positions.cells
             inside = set(region.among({cells[flame] for flame in self.flames}))
             for flame in sorted(self.flames):
-                if cells[flame] in inside and (what == "douse" or not takes_flame(self.world, cells[flame])):
-                    self.put_out(flame, "doused" if what == "douse" else "no fuel")
+                if cells[flame] in inside and (what == Change.DOUSE or not takes_flame(self.world, cells[flame])):
+                    self.put_out(flame, "doused" if what == Change.DOUSE else "no fuel")
 
     def process(self) -> None:
         if not (self._sparking.due or self.flames):

@@ -1,35 +1,21 @@
-"""The warmth of campfires and blazes, worked out when it is asked for."""
+"""The warmth of campfires, worked out when it is asked for."""
 
 import functools
 from bisect import bisect_left
-from collections.abc import Iterator
 
 import numpy as np
 
 from ...components.camp import Campfire
 from ...rules import safe_distance_feet, sleepers, warmth
-from ...rules.grid import Point
+from ...rules.grid import Point, Window
+from ..cells.facts import HEAT, Spots
+from ..cells.radiance import reaches
+from ..cells.warmth import NONE, SCORCHES, WARMED, Warmth, from_blaze
 from ..core.distances import cells_across, clear_line, feet_between, point_of, side_of, vector
+from ..core.system import System
 from ..core.world import World
-from ..ground.kernel.layout import ALIGHT
-from ..ground.kernel.sense import class_at
 from ..harm.vitals import Vitals
-from .campfires import Campfires
-
-Warmth = tuple[int, int]
-"""The °F added, and the blame of the fire that adds them. Of several fires the greatest counts."""
-NONE: Warmth = (0, 0)
-
-
-def flames_near(world: World, point: Point, cells: int) -> Iterator[Point]:
-    """The alight cells within some columns and rows, nearest first; of equals, in reading order."""
-    grid = world.grid
-    window = grid.around(*point, cells)
-    ys, xs = np.nonzero(grid.rows(world.ground.field.arrays["state"], window) & ALIGHT)
-    if len(xs):
-        xs, ys = xs + window.x, ys + window.y
-        for index in np.argsort(grid.quadrance(point, (xs, ys)), kind="stable"):
-            yield int(xs[index]), int(ys[index])
+from .campfires import Campfires, Glow
 
 
 def _from_campfire(world: World, fire: int, feet: int, way: tuple[int, int]) -> Warmth:
@@ -58,25 +44,6 @@ def round_campfire(world: World, fire: int) -> dict[int, Warmth]:
             feet = distances[column]
         given[entity] = _from_campfire(world, fire, feet, campfires.hearths.seat(entity, fire)[1])
     return given
-
-
-def blaze_reach_feet(world: World, least: int = 1) -> int:
-    """How far from a blaze it adds at least so many °F."""
-    rules = world.rules.campfire
-    row = zip(rules.distances_feet, rules.sizes[rules.blaze_warms_as].warmth, strict=True)
-    return max((feet for feet, added in row if isinstance(added, str) or added >= least), default=0)
-
-
-def from_blaze(world: World, point: Point) -> Warmth:
-    """A large enough blaze warms like a campfire at its nearest cell in sight, whatever the wind."""
-    field, rules, reach = world.ground.field, world.rules, blaze_reach_feet(world)
-    for flame in flames_near(world, point, cells_across(world, reach)) if field.alight else ():
-        feet, cell = feet_between(world, point, flame), world.grid.index(*flame)
-        if feet > reach:
-            break
-        if field.least[class_at(field, cell)] >= rules.harm.close_heat.blaze_cells and clear_line(world, flame, point):
-            return warmth(rules.campfire.blaze_warms_as, feet, rules=rules), field.blame[cell]
-    return NONE
 
 
 def _burning_near(world: World, point: Point) -> list[int]:
@@ -114,3 +81,42 @@ def scorching_fire(world: World, entity: int) -> int | None:
         if feet < safe and clear_line(world, point_of(world, fire), point):
             return fire
     return None
+
+
+def _campfire_heat(world: World, glow: Glow) -> Spots:
+    hearth, spots = world.grid.point(glow.cell), []
+    left, top, width, height = world.grid.around(*hearth, cells_across(world, world.rules.campfire.distances_feet[-1]))
+    for point in ((x, y) for y in range(top, top + height) for x in range(left, left + width)):
+        side, feet = side_of(vector(world, hearth, point), glow.wind.towards), feet_between(world, hearth, point)
+        added = warmth(glow.size, feet, wind_mph=glow.wind.mph, side=side, rules=world.rules)
+        if added and clear_line(world, hearth, point):
+            spots.append((*point, added))
+    xs, ys, values = np.array(spots, np.int64).reshape(-1, 3).T
+    return xs, ys, values.astype(np.int16)
+
+
+class CampfireWarmth(System):
+    """Answers for the campfires that are burning."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.campfires = world.system(Campfires)
+        self._heat: dict[tuple[Glow, int], Spots] = {}
+        world.signals.on(WARMED, self._warmed, self.campfires.burning)
+        world.signals.on(SCORCHES, lambda entity: bool(scorching_fire(world, entity)), self.campfires.burning)
+        world.signals.on(HEAT, self._heat_near, self.campfires.burning)
+
+    def _warmed(self) -> dict[int, Warmth]:
+        warmed: dict[int, Warmth] = {}
+        for fire in sorted(self.campfires.burning):
+            for entity, given in round_campfire(self.world, fire).items():
+                warmed[entity] = max(given, warmed.get(entity, NONE))
+        return warmed
+
+    def _heat_near(self, window: Window) -> list[Spots]:
+        world, feet = self.world, self.world.rules.campfire.distances_feet[-1]
+        keys = [(glow, world.ground.rebuilt) for glow in self.campfires.glows()]
+        self._heat = {key: self._heat[key] for key in keys if key in self._heat}
+        near = [key for key in keys if reaches(world, key[0].cell, feet, window)]
+        self._heat.update({key: _campfire_heat(world, key[0]) for key in near if key not in self._heat})
+        return [self._heat[key] for key in near]

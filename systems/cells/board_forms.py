@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules.grid import Grid
+from ..ground.access import Fact, fact_flags
 from ..ground.kernel.field import WAYS, Field
 from .boards import PLANES, Boards, develop, gather
 
@@ -50,8 +51,8 @@ class BoardForm(ABC):
     def _store(self, board: int, packed: bytes) -> None: ...
 
     @abstractmethod
-    def find(self, board: int, field: Field, state_bits: int, origin: int, cut: Cut) -> None:
-        """Make a board of the cells with any of these bits, from the lowest eight; with none, of the solid ones."""
+    def find(self, board: int, field: Field, fact: Fact, origin: int, cut: Cut) -> None:
+        """Make a board of the cells of which a fact is true."""
 
     @abstractmethod
     def develop(self) -> None:
@@ -76,8 +77,8 @@ class Words(BoardForm):
         words = np.frombuffer(packed.ljust(self._bytes, b"\0"), "<i8")
         self.boards.arrays["word"][board : board + len(words)] = words
 
-    def find(self, board: int, field: Field, state_bits: int, origin: int, cut: Cut) -> None:
-        gather(self.boards, field, board, origin, state_bits)
+    def find(self, board: int, field: Field, fact: Fact, origin: int, cut: Cut) -> None:
+        gather(self.boards, field, board, origin, fact.value)
 
     def develop(self) -> None:
         develop(self.boards)
@@ -91,11 +92,8 @@ class BigIntegers(BoardForm):
     def _store(self, board: int, packed: bytes) -> None:
         self.boards.word[board] = int.from_bytes(packed, "little")
 
-    def find(self, board: int, field: Field, state_bits: int, origin: int, cut: Cut) -> None:
-        if state_bits:
-            self.draw(board, cut(field.arrays["state"]).astype(np.uint8) & state_bits)
-        else:
-            self.draw(board, cut(field.arrays["solid"]))
+    def find(self, board: int, field: Field, fact: Fact, origin: int, cut: Cut) -> None:
+        self.draw(board, fact_flags(field, fact, cut))
 
     def develop(self) -> None:
         boards = self.boards

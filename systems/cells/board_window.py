@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from ...rules.grid import Grid, Window
 from ..core.world import World
+from ..ground.access import Fact
 from ..ground.crowd import Crowd, spare_crowd
-from ..ground.kernel.layout import ALIGHT, READY, ROOFED
 from ..native import runs_compiled
 from .board_forms import BigIntegers, BoardForm, Words
 from .boards import Boards, find_entries
 
 TILE = 64
-KEPT_PATCHES, KEPT_CELLS = 64, 1 << 19
-"""So many patches, of so many cells in all, are kept with what they know of the ground."""
+KEPT_WINDOWS, KEPT_CELLS = 64, 1 << 19
+"""So many areas, of so many cells in all, are kept with what they know of the ground."""
 SNAP = 8
 """An area's edges are multiples of this, so that windows that are nearly alike share one."""
 SPARE_BOARDS = 8
@@ -47,13 +47,13 @@ class BoardWindow:
             self.window = window
             self._origin = ground.grid.index(window.x, window.y)
             boards.left, boards.top, boards.width, boards.height = window
-            self._find(boards.open, 0)
-            self._find(boards.roofed, ROOFED)
+            self._find(boards.open, Fact.SOLID)
+            self._find(boards.roofed, Fact.UNDER_ROOF)
             find_entries(boards)
             self._seen = None
         if self._seen != (now := (ground.field.tick, ground.field.rewritten)):
             self._seen = now
-            self._find(boards.alight, ALIGHT)
+            self._find(boards.alight, Fact.BURNING)
 
     def _reshape(self, window: Window, spares: int, compiled: bool) -> None:
         if self._shape is None or self._shape[2] != compiled:
@@ -73,11 +73,11 @@ class BoardWindow:
         grid.write_rows(inside, True)
         self.draw(boards.inside, inside)
 
-    def _find(self, board: int, state_bits: int) -> None:
-        self._form.find(board, self.ground.field, state_bits, self._origin, self.local)
+    def _find(self, board: int, fact: Fact) -> None:
+        self._form.find(board, self.ground.field, fact, self._origin, self.local)
 
     def find_fuel(self) -> None:
-        self._find(self.boards.fuel, READY)
+        self._find(self.boards.fuel, Fact.UNLIT_FUEL)
 
     def draw(self, board: int, flags: NDArray[Any]) -> None:
         """Make a board of a flat array's non-zero cells."""
@@ -139,28 +139,28 @@ def widened(grid: Grid, window: Window, margin: int) -> Window:
 
 
 class Recent:
-    """The patches that were made last."""
+    """The areas that were made last."""
 
     def __init__(self, world: World) -> None:
         self.world, self.cells = world, 0
-        self.patches: dict[Window, BoardWindow] = {}
+        self.areas: dict[Window, BoardWindow] = {}
 
     def add(self, window: Window) -> BoardWindow:
         area, cells = None, window.width * window.height
         if cells > KEPT_CELLS:
             return BoardWindow(self.world)
-        while len(self.patches) >= KEPT_PATCHES or self.cells + cells > KEPT_CELLS:
-            old = next(iter(self.patches))
-            spent, self.cells = self.patches.pop(old), self.cells - old.width * old.height
+        while len(self.areas) >= KEPT_WINDOWS or self.cells + cells > KEPT_CELLS:
+            old = next(iter(self.areas))
+            spent, self.cells = self.areas.pop(old), self.cells - old.width * old.height
             area = spent if old[2:] == window[2:] else area
         self.cells += cells
-        return self.patches.setdefault(window, area or BoardWindow(self.world))
+        return self.areas.setdefault(window, area or BoardWindow(self.world))
 
 
 def boards_over(world: World, window: Window, margin: int, spares: int = 0) -> BoardWindow:
     """An area of a window and a margin round it, which lasts until the next is asked for."""
     window, recent = widened(world.grid, window, max(margin, SNAP)), world.service(Recent)
-    area = recent.patches.get(window) or recent.add(window)
+    area = recent.areas.get(window) or recent.add(window)
     area.lay(window, spares, runs_compiled(Boards))
     return area
 

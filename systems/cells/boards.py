@@ -5,6 +5,7 @@ Interpreted, a board is one word: a big integer. So a loop over the words of a b
 `moved` and `holds` have to know which it is.
 """
 
+from ..ground.access import fact_word
 from ..ground.kernel.field import Field
 from ..native import Memory, column, entry, kernel, layout, scalar
 
@@ -186,16 +187,15 @@ def find_entries(b: Boards) -> int:
 
 
 @entry
-def gather(b: Boards, f: Field, board: int, origin: int, state_bits: int) -> int:
-    """Make a board of the cells with any of these bits, or of the solid ones. The window starts at cell `origin`."""
+def gather(b: Boards, f: Field, board: int, origin: int, fact: int) -> int:
+    """Make a board of the cells of which a `Fact` is true. The window starts at cell `origin`."""
     clear(b, board, 1)
     for row in range(b.height):
         source, cell = origin + (row * f.pitch + 1 >> 1), b.first + (row * b.pitch + 1 >> 1)
         end = cell + b.width
         while cell < end:
-            count, found = min(end - cell, 64 - (cell & 63)), 0
-            for back in range(source + count - 1, source - 1, -1):
-                found = found << 1 | ((f.state[back] & state_bits if state_bits else f.solid[back]) != 0)
+            count = min(end - cell, 64 - (cell & 63))
+            found = fact_word(f, fact, source, count)
             b.word[board + (cell >> 6)] |= found << (cell & 63)
             source, cell = source + count, cell + count
     return 0

@@ -3,15 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components.blasts import Primed
 from ...rules.grid import Window
-from ..blasts.blasts import Blasts
-from ..campfires.campfires import Campfires
 from ..core.world import World
-from ..gases.smoke import Smoke
 from ..native import entry
 from .board_window import boards_over
 from .boards import Boards, both, copy, either, grow, new_picture, paint, spare
+from .facts import HARMFUL_AIR, THREATS, Level, Threat
 from .radiance import small_flames
 
 NEAR, HOT, CATCHING, AFLAME = 1, 2, 3, 4
@@ -37,16 +34,16 @@ def paint_danger(b: Boards) -> int:
 
 def danger(world: World, window: Window) -> NDArray[np.uint8]:
     """Indexed [y, x]."""
-    area, blasts, smoke = boards_over(world, window, NEAR_STEPS), world.system(Blasts), world.system(Smoke)
+    area = boards_over(world, window, NEAR_STEPS)
     area.find_fuel()
     paint_danger(area.boards)
-    levels, threatened = area.picture(), small_flames(world)
-    for entity in world.holders(Primed):
-        threatened.extend(blasts.reach(blasts.blast_of(entity, 0)).cells)
-    for level, cells in ((CATCHING, threatened), (AFLAME, [glow.cell for glow in world.system(Campfires).glows()])):
-        if cells:
-            np.maximum.at(levels, area.among(cells), np.uint8(level))
+    levels = area.picture()
+    for threats in ([Threat(small_flames(world), Level.IMMINENT)], *world.signals.send(THREATS)):
+        for threat in threats:
+            if threat.cells:
+                np.maximum.at(levels, area.among(list(threat.cells)), np.uint8(threat.level))
     rows: NDArray[np.uint8] = area.rows(levels, window)
-    if smoke.reaches(choking := world.rules.smoke.choking):
-        np.maximum(rows, (smoke.trapped(window) >= choking).view(np.uint8) * HOT, out=rows)
+    for harmful in world.signals.send(HARMFUL_AIR, window):
+        if harmful is not None:
+            np.maximum(rows, harmful.view(np.uint8) * HOT, out=rows)
     return rows

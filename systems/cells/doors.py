@@ -1,18 +1,19 @@
 """A shut door makes its cell solid."""
 
 from collections import Counter
-from collections.abc import Callable
 
 from ...components.place import Door, Position
-from ..core.world import System, World
-from ..ground.kernel.layout import SHUT, WALL
+from ..core.signals import Signal
+from ..core.system import System
+from ..core.world import World
+
+DOOR_SWUNG: Signal[[int], None] = Signal()
+"""A door has opened or shut a cell."""
 
 
 class Doors(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.listeners: list[Callable[[int], None]] = []
-        """Told each cell that a door opens or shuts."""
         self._cells: dict[int, int] = {}
         self._shut: Counter[int] = Counter()
         self._doors = world.holders(Door)
@@ -36,10 +37,11 @@ class Doors(System):
 
     def _count(self, cell: int, change: int) -> None:
         self._shut[cell] += change
-        solid = self.world.ground.field.solid
-        solid[cell] = solid[cell] & WALL | SHUT * bool(self._shut[cell])
+        self.world.ground.set_shut(cell, bool(self._shut[cell]))
         if not self._shut[cell]:
             del self._shut[cell]
-        self.world.ground.rebuilt += 1
-        for listener in self.listeners:
-            listener(cell)
+        self.world.signals.send(DOOR_SWUNG, cell)
+
+    def shut_cells(self) -> list[int]:
+        """Those that opening a door would let a walker through."""
+        return [cell for cell in self._shut if not self.world.ground.is_wall(cell)]

@@ -1,6 +1,5 @@
 """The map's cover and height: a byte a cell each, from when a game first sets it."""
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
@@ -11,11 +10,14 @@ from ...rules.grid import Window
 from ...rules.lightning import BUILDING, COVERS, OPEN
 from ...rules.reading import convert
 from ...rules.region import Region
-from ..core.world import System, World
-from ..ground.kernel.layout import ROOFED
+from ..core.signals import Signal
+from ..core.system import System
+from ..core.world import World
 
 LayerName = Literal["cover", "height"]
 Layer = NDArray[np.uint8]
+TERRAIN_CHANGED: Signal[[Any], None] = Signal()
+"""The rows that have changed, as an index."""
 _RUN_BYTES = 5
 
 
@@ -41,16 +43,13 @@ class Terrain(System):
         super().__init__(world)
         self.layers: dict[LayerName, Layer] = {}
         """One that is missing is 0 everywhere: open, and level."""
-        self.listeners: list[Callable[[Any], None]] = []
-        """Told the rows that have changed, as an index."""
         self._saved: dict[LayerName, list[bytes] | None] = {}
 
     def _to_change(self, name: LayerName, rows: Any) -> Layer:
         if name not in self.layers:
             self.layers[name] = np.zeros(self.world.grid.size, np.uint8)
         self._saved.pop(name, None)
-        for listener in self.listeners:
-            listener(rows)
+        self.world.signals.send(TERRAIN_CHANGED, rows)
         return self.layers[name]
 
     def fill(self, name: LayerName, region: Region, value: int) -> None:
@@ -76,13 +75,12 @@ class Terrain(System):
     def cover_at(self, cell: int) -> int:
         """A roof over open ground makes a building."""
         cover = self.value("cover", cell)
-        return BUILDING if cover == OPEN and self.world.ground.field.state[cell] & ROOFED else cover
+        return BUILDING if cover == OPEN and self.world.ground.is_roofed(cell) else cover
 
     def cover_rows(self, window: Window) -> Layer:
         """`cover_at` for a window, indexed [y, x]."""
         rows = self.rows("cover", window)
-        state = self.world.grid.rows(self.world.ground.field.arrays["state"], window)
-        rows[(rows == OPEN) & (state & ROOFED != 0)] = BUILDING
+        rows[(rows == OPEN) & self.world.ground.roofed_rows(window)] = BUILDING
         return rows
 
     def save(self) -> Any:

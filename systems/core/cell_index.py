@@ -1,9 +1,8 @@
 """The entities that have one kind of component, by cell."""
 
-from collections.abc import Callable
-
 from ...components.base import Component
 from ...components.place import Position
+from .signals import Signal
 from .world import World
 
 
@@ -16,8 +15,8 @@ class CellIndex:
         self.cells: dict[int, int] = {}
         self.changes = 0
         """Rises whenever one of the entities is changed or moved."""
-        self.listeners: list[Callable[[int, int | None, int | None], None]] = []
-        """Told each entity that comes, goes or moves, with its cell before and after."""
+        self.moved: Signal[[int, int | None, int | None], None] = Signal()
+        """Each entity that comes, goes or moves, with its cell before and after."""
         self._holders = world.holders(kind)
         self._following = False
         world.watch(kind, self._update)
@@ -43,5 +42,4 @@ class CellIndex:
         if cell is not None:
             self.cells[entity] = cell
             self.at.setdefault(cell, set()).add(entity)
-        for listener in self.listeners:
-            listener(entity, before, cell)
+        self.world.signals.send(self.moved, entity, before, cell)

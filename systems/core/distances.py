@@ -5,7 +5,6 @@ import math
 from ...rules.campfire import Side
 from ...rules.compass import ONE, cosine, heading
 from ...rules.grid import Point, Window
-from ..harm.vitals import Vitals
 from .world import World
 
 HEX_ROW = cosine(30)
@@ -82,5 +81,5 @@ def point_of(world: World, entity: int) -> Point:
 
 def living_in(world: World, window: Window) -> list[int]:
     """The living creatures in a rectangle of the map, in order."""
-    living = world.system(Vitals).living
+    living = world.positions.living
     return [entity for entity in world.positions.within(window) if entity in living] if living else []

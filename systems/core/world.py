@@ -5,7 +5,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import esper
 
@@ -16,10 +16,11 @@ from ...rules import Rules
 from ...rules.dice import Roll, die, parse
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
-from ...rules.region import Region
 from ..ground.ground_map import GroundMap
 from .esper_world import EsperWorld, create_entity, replace_component
+from .signals import Listeners
 from .spatial_index import SpatialIndex
+from .system import System
 from .timers import NOT_DUE, Timers
 
 C = TypeVar("C", bound=Component)
@@ -60,10 +61,7 @@ class World(EsperWorld):
         self.next_entity = WEATHER + 1
         self.population = 0
         self.ground = GroundMap(rules, grid, seed, blank)
-        self.ground_listeners: list[Callable[[Region, str], None]] = []
-        """Told of each change of "fuel", "moisture" or "roof", and of each "spill" and "douse"."""
-        self.building_listeners: list[Callable[[Region], None]] = []
-        """Told, before those, of each change that has raised or razed a wall or a roof."""
+        self.signals = Listeners()
         self.positions = SpatialIndex(self.ground)
         self.systems: dict[type[System], System] = {}
         self.reacting: list[System] = []
@@ -81,16 +79,22 @@ class World(EsperWorld):
             vars(system).clear()
         vars(self).clear()
 
-    def install(self, kind: type["System"]) -> None:
-        """Make a system, to act after those that are already there."""
-        self.systems[kind] = system = kind(self)
-        if kind.process is not System.process:
-            esper.add_processor(system)
-        if kind.changed is not System.changed:
-            self.reacting.append(system)
-
     def system(self, kind: type[S]) -> S:
-        return self.systems[kind]  # type: ignore[return-value]
+        """This world's system or service of a kind, which is made when it is first wanted."""
+        try:
+            return self.systems[kind]  # type: ignore[return-value]
+        except KeyError:
+            self.systems[kind] = system = kind(self)
+            if kind.changed is not System.changed:
+                self.reacting.append(system)
+            return system
+
+    def schedule(self, kinds: Sequence[type[System]]) -> None:
+        """Make these systems esper's processors, in order."""
+        for kind in kinds:
+            system = self.system(kind)
+            self.systems[kind] = self.systems.pop(kind)  # so that `systems` is in the same order
+            esper.add_processor(system)
 
     def validators(self, kinds: tuple[type[Component], ...]) -> list["System"]:
         """The systems that have a say in whether an entity may have these components."""
@@ -247,42 +251,3 @@ class World(EsperWorld):
         """An ability check: d20 + modifier <= score passes."""
         face = self.die(20, subject, rule)
         return Roll(rule, "1d20", (face,), face + modifier, score, face + modifier <= score)
-
-
-class System(esper.Processor):
-    """One rule. It runs on every tick that is played in full, so it returns at once when it has nothing to do.
-
-    A tick is played in full after a command, when a timer or some system's `due` asks for it, or when fire first comes
-    near an entity. Playing more ticks in full than that must change nothing.
-    """
-
-    def __init__(self, world: World) -> None:
-        self.world = world
-
-    def begin(self) -> None:
-        """Set up a world that is new, not loaded."""
-
-    def process(self) -> None:
-        """Act at the end of `world.tick`."""
-
-    def due(self) -> int:
-        """The next tick in which it must act, apart from its timers."""
-        return NOT_DUE
-
-    validates: ClassVar[tuple[type[Component], ...]] = ()
-    """`validate` is asked only about entities with one of these."""
-
-    def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
-        """Raise `EmberfieldError` if an entity may not have these components: from a game, or from a file."""
-
-    def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
-        """React to a game's spawning or editing of an entity, or to its removal. It had these components `before`."""
-
-    def save(self) -> Any:
-        """What it keeps outside components, in built-in types and a canonical order; None if there is nothing."""
-
-    def loaded(self) -> None:
-        """Check or rebuild what it derives from a saved world's entities and ground, before any system's `load`."""
-
-    def load(self, data: Any) -> None:
-        """Take back what `save` gave, checking it, once the entities and the ground are in place."""

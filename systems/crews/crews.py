@@ -14,24 +14,25 @@ from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.region import Region
 from ..behaviour.routes import carry_on, has_arrived, head_for
-from ..camp.chores import refuse, unfit
+from ..behaviour.work import refuse, unfit
 from ..campfires.campfires import Campfires
-from ..campfires.warmth import flames_near
+from ..cells.ground_changes import GROUND_CHANGED, Change, clear_ground
+from ..cells.warmth import flames_near
 from ..core.distances import clear_line, point_of
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
-from ..ground.kernel.layout import GROUND_FUEL
+from ..core.world import World
 from ..ground.kernel.sense import class_at
 from ..ground.moments import TICK
 from ..weather.weather import Weather
-from .firebreaks import clear_ground, shovel_out
+from .firebreaks import shovel_out
 
 
 def effort_for(world: World, cell: int) -> int:
     """What an alight cell takes to put out: BT * BT / ST, in 65,536ths. A crew gives factor * N * N each tick."""
     field, rates, fuel = world.ground.field, world.ground.rates, world.ground.surface_at(cell)
     column = rates.columns[class_at(field, cell)]
-    spreading = rates.moments(fuel, fuel.spreading(column), rates.moisture(field.state[cell]))
+    spreading = rates.moments(fuel, fuel.spreading(column), world.ground.moisture_at(cell))
     return max((fuel.burning(column) * TICK) ** 2 // max(spreading, 1), 1)
 
 
@@ -42,7 +43,7 @@ class Crews(System):
         self.crews = world.holders(Crew)
         self._fighting, self._digging = world.holders(Fighting), world.holders(Digging)
         self._blocked = world.holders(Blocked)
-        world.ground_listeners.append(self._ground_changed)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
 
     def _in_reach(self, here: Point, crew: Crew, point: Point) -> bool:
         return bool(self.world.grid.quadrance(here, point) <= (2 * self.rules.reach(crew.people)) ** 2)
@@ -112,8 +113,8 @@ class Crews(System):
             if world.need(entity, Blocked).until is None:
                 world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks))
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        if what == "fuel":
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        if what == Change.FUEL:
             self._look_again()
 
     def _dig(self, entity: int, crew: Crew, digging: Digging) -> None:
@@ -130,7 +131,7 @@ class Crews(System):
                 stuck = not self._walk(entity, "dig", cells[done])
                 break
             else:
-                fuel = ground.rates.names[self.field.ground[cell] & GROUND_FUEL]
+                fuel = ground.rates.names[ground.fuel_id(cell)]
                 needed = self.rules.digging_ticks.get(fuel, self.rules.other_digging_ticks)
                 world.take(entity, Route)
                 if needed > effort:

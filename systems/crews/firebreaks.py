@@ -1,32 +1,17 @@
 """Clearing ground of its fuel, and pouring water on it."""
 
-import numpy as np
-
+from ...rules.grid import Point
 from ...rules.region import Region
-from ..blasts.blasts import Blasts
-from ..campfires.sparks import Sparks
-from ..cells import ground_changes
+from ..cells.facts import SPLASH
+from ..cells.ground_changes import clear_ground
 from ..core.world import World
-from ..fire.ignition import Ignition
-from ..ground.kernel.layout import ALIGHT, BURNS, GROUND_FUEL, LAYERED
 from ..ground.kernel.sense import can_step
 from ..weather.weather import Weather
 
 
-def clear_ground(world: World, region: Region, *, alight_too: bool = True) -> None:
-    """Bare the cells that have fuel. Walls, water and burnt ground stay as they are."""
-    arrays, kept = world.ground.field.arrays, []
-    for cells in region.chunks():
-        state, ground = arrays["state"][cells], arrays["ground"][cells]
-        fuelled = arrays["material"][ground & GROUND_FUEL] & BURNS != 0
-        kept.append(cells[fuelled & np.where(state & ALIGHT, alight_too, ~world.ground.spent(state, ground))])
-    if any(map(len, kept)):
-        ground_changes.set_fuel(world, Region.of(np.concatenate(kept)), "bare")
-
-
 def shovel_out(world: World, cells: list[int]) -> None:
     """Put out alight cells and leave them bare. Earth smothers a burning liquid or object too."""
-    if layered := [cell for cell in cells if world.ground.field.state[cell] & LAYERED]:
+    if layered := [cell for cell in cells if world.ground.is_layered(cell)]:
         world.system(Weather).drying.douse(Region.of(layered))
     clear_ground(world, Region.of(cells))
 
@@ -46,10 +31,23 @@ def pour(world: World, start: int, gallons: int) -> int:
         world.system(Weather).drying.douse(Region.of(cells[:whole]))
     if rest and len(cells) > whole:
         last = cells[whole]
-        world.system(Ignition).snuff(last)
-        for entity in world.positions.at(last):
-            world.system(Sparks).put_out(entity, "doused")
-            world.system(Blasts).put_out(entity)
-        if not world.ground.rates.moisture(world.ground.field.state[last]):
+        world.signals.send(SPLASH, last)
+        if not world.ground.moisture_at(last):
             world.system(Weather).drying.damp(Region.of([last]))
     return min(whole, len(cells))
+
+
+def digging_order(world: World, start: Point, region: Region) -> tuple[Point, ...]:
+    """From the nearer end of a strip, along it: each cell is followed by the touching one that is nearest that end."""
+    grid, points = world.grid, [world.grid.point(cell) for cell in region.cells()]
+    spans = [max(axis) - min(axis) for axis in zip(*points, strict=True)]
+    points.sort(key=lambda point: point if spans[0] > spans[1] else point[::-1])
+    if points and grid.quadrance(start, points[-1]) < grid.quadrance(start, points[0]):
+        points.reverse()
+    left, order = {grid.index(*point): rank for rank, point in enumerate(points)}, []
+    for point in points:
+        cell = grid.index(*point)
+        while cell in left:
+            order.append(points[left.pop(cell)])
+            cell = min((cell + step for step in grid.steps if cell + step in left), key=left.__getitem__, default=-1)
+    return tuple(order)

@@ -1,19 +1,22 @@
 """Where the rules say so, the fire that a torch starts in a wind is several cells long, along the wind."""
 
 from ...rules.compass import cosine
-from ..core.world import System, World
-from ..ground.kernel.layout import ROOFED
+from ..cells.facts import TORCHED
+from ..core.system import System
+from ..core.world import World
 from ..ground.moments import TICK_BITS
 from .ignition import Ignition
 
 
 class FirstFlames(System):
+    certain = True
+
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.front = world.rules.spread.wind.front
         long = [band for band in self.front.bands if band.starts_cells > 1] if self.front else []
-        self.longest = max([band.starts_cells for band in long], default=1)
-        world.system(Ignition).torch_listeners[self._stretch] = long
+        self.lights_ahead = max([band.starts_cells for band in long], default=1)
+        world.signals.on(TORCHED, self._stretch, long)
 
     def _stretch(self, cell: int, blame: int) -> bool:
         """Only fuel that a torch lights at once starts long."""
@@ -25,9 +28,7 @@ class FirstFlames(System):
         way = max(range(len(grid.steps)), key=lambda way: cosine(grid.bearings[way] - round(towards)))
         for _ in range(band.starts_cells - 1):
             target = cell + grid.steps[way]
-            if any(
-                ground.field.state[each] & ROOFED or ground.fuel_at(each).torch_ticks != 0 for each in (cell, target)
-            ):
+            if any(ground.is_roofed(each) or ground.fuel_at(each).torch_ticks != 0 for each in (cell, target)):
                 break
             sides = [target + side for side in grid.sides[way]]
             if sides and not any(ground.has_fuel(side) or ground.is_alight(side) for side in sides):

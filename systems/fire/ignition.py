@@ -1,8 +1,7 @@
 """Torches: a small flame fills its cell after the fuel's torch time, and only then is the cell burning."""
 
-from collections.abc import Callable, Iterable, Sized
-from itertools import compress
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -12,11 +11,12 @@ from ...rules.errors import EmberfieldError
 from ...rules.reading import convert
 from ...rules.region import Region
 from ...rules.spread import FuelRules
+from ..cells.facts import SMALL_FLAMES, SPLASH, TORCHED
+from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
-from ..ground.ground_map import LASTING
+from ..core.world import World
 from ..ground.kernel.crossing import rescale
-from ..ground.kernel.layout import ALIGHT, FUEL, FUEL_SHIFT, GROUND_FUEL, LAYERED, READY
 from ..ground.moments import TICK, TICK_BITS
 
 
@@ -38,12 +38,13 @@ class Ignition(System):
         super().__init__(world)
         self.ground, self.field = world.ground, world.ground.field
         self.flames: dict[int, Flame] = {}
-        self.torch_listeners: dict[Callable[[int, int], bool], Sized] = {}
-        """Each is told the cell and blame of each torch, while it has any things, and says whether one was there."""
         self._filling: dict[int, set[int]] = {}
         """The cells of the flames, by the tick that they are due."""
         self._times: dict[tuple[int, int, int], int | None] = {}
-        world.ground_listeners.append(self._ground_changed)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
+        world.signals.on(RAIN_CHANGED, lambda before, after: self.retime(sorted(self.flames)))
+        world.signals.on(SMALL_FLAMES, lambda: filter(self.ground.has_unlit_fuel, self.flames), self.flames)
+        world.signals.on(SPLASH, self.snuff)
 
     def torch_time(self, fuel: FuelRules, moisture: int) -> int | None:
         """In moments; None if the flame would go out first."""
@@ -52,10 +53,10 @@ class Ignition(System):
 
     def _ground_time(self, cell: int) -> int | None:
         """The torch time of a cell's ground; None if it has no fuel, or is too wet."""
-        ground, state = self.ground, self.field.state[cell]
-        key = state & LASTING, self.field.ground[cell], ground.rates.rain[0]
+        ground = self.ground
+        key = ground.kind_of(cell)
         if key not in self._times:
-            lasts = self.torch_time(ground.fuel_at(cell), ground.rates.moisture(state))
+            lasts = self.torch_time(ground.fuel_at(cell), ground.moisture_at(cell))
             self._times[key] = lasts if ground.has_fuel(cell) else None
         return self._times[key]
 
@@ -68,38 +69,32 @@ class Ignition(System):
         """Leave a flame on a cell's ground, unless there is one. Returns whether the ground will catch."""
         lasts = self._ground_time(cell)
         if lasts == 0:
-            self.ground.light(cell, self.field.ground[cell] & GROUND_FUEL, blame)
+            self.ground.light(cell, self.ground.fuel_id(cell), blame)
         elif lasts and cell not in self.flames:
             self._set(cell, Flame((self.world.tick << TICK_BITS) + lasts, lasts, blame))
         return lasts is not None
 
     def touch_off(self, cell: int, blame: int) -> bool:
         """A torch on the ground and liquid of one cell, within a change that `ground.finish` ends."""
-        state = self.field.state[cell]
-        liquid = state & (READY | LAYERED) == READY | LAYERED
+        liquid = self.ground.has_unlit_liquid(cell)
         if liquid:
-            self.ground.light(cell, (state & FUEL) >> FUEL_SHIFT, blame)
+            self.ground.light(cell, self.ground.surface_id(cell), blame)
         return self._start(cell, blame) or liquid
 
     def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
         """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
-        world, state, may_take = self.world, self.field.state, READY | LAYERED
-        listeners = list(compress(self.torch_listeners, self.torch_listeners.values()))
+        world = self.world
+        may_catch = self.ground.may_catch
+        listeners = world.signals.of(TORCHED)
         for cell in cells:
-            took = state[cell] & may_take != 0 and self.touch_off(cell, blame)
+            took = may_catch(cell) and self.touch_off(cell, blame)
             for listener in listeners:
                 took |= listener(cell, blame)
-            if report and not (state[cell] & ALIGHT and not took):
+            if report and (took or not self.ground.is_alight(cell)):
                 place = (world.now, *world.grid.point(cell), from_blame(blame)[0])
                 reason = "too wet" if self.ground.has_fuel(cell) else "no fuel"
                 world.emit(TorchLit(*place) if took else TorchFailed(*place, reason))
         self.ground.finish()
-
-    def copy(self, other: "Ignition") -> None:
-        """Replace the flames with another world's."""
-        self.flames, self._filling = {}, {}
-        for cell, flame in other.flames.items():
-            self._set(cell, flame)
 
     def snuff(self, cell: int) -> None:
         if flame := self.flames.pop(cell, None):
@@ -116,15 +111,15 @@ class Ignition(System):
                 fills = rescale(flame.fills, self.world.tick << TICK_BITS, flame.lasts, max(lasts, 1))
                 self._set(cell, Flame(fills, max(lasts, 1), flame.blame))
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        if what == "douse":
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        if what == Change.DOUSE:
             for cell in region.among(self.flames):
                 self.snuff(cell)
             return
         self.retime(region.among(self.flames))
-        if self.field.alight and what != "roof":  # what burns on top of the ground is a torch on it
+        if self.field.alight and what != Change.ROOF:  # what burns on top of the ground is a torch on it
             for cells in region.chunks():
-                for cell in cells[self.field.arrays["state"][cells] & (ALIGHT | LAYERED) == ALIGHT | LAYERED].tolist():
+                for cell in cells[self.ground.burn_on_top(cells)].tolist():
                     self._start(cell, self.field.blame[cell])
 
     def process(self) -> None:
@@ -138,9 +133,9 @@ class Ignition(System):
         for cell in sorted(self._filling.pop(self.world.tick, ())):
             blame = self.flames.pop(cell).blame
             if self.ground.has_fuel(cell):
-                if field.state[cell] & (READY | LAYERED) == READY | LAYERED:
-                    self.ground.light(cell, (field.state[cell] & FUEL) >> FUEL_SHIFT, blame)
-                self.ground.light(cell, field.ground[cell] & GROUND_FUEL, blame)
+                if self.ground.has_unlit_liquid(cell):
+                    self.ground.light(cell, self.ground.surface_id(cell), blame)
+                self.ground.light(cell, self.ground.fuel_id(cell), blame)
         self.ground.finish()
 
     def due(self) -> int:
@@ -156,3 +151,14 @@ class Ignition(System):
                 raise EmberfieldError(f"the flame at ({x}, {y}) is due at an impossible time")
             self.snuff(self.world.grid.cell(x, y))
             self._set(self.world.grid.cell(x, y), Flame(fills, lasts, blame))
+
+    certain = True
+
+    def cells_due(self, until: int) -> list[list[int]]:
+        return [list(self.flames)]
+
+    def foresee(self, real: Self, until: int) -> None:
+        self.flames.clear()
+        self._filling.clear()
+        for cell, flame in real.flames.items():
+            self._set(cell, flame)

@@ -1,6 +1,8 @@
 """Flammable objects catch from their cell or a touching one, burn for a while, and are a source while they do."""
 
-from collections.abc import Callable, Iterable
+import heapq
+from collections.abc import Iterable
+from typing import Self
 
 from ...components.base import Component
 from ...components.fire import (
@@ -19,13 +21,15 @@ from ...components.place import Door, Position
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
 from ...rules.spread import MOISTURES
+from ..cells.facts import PUT_OUT, TORCHED
+from ..cells.ground_changes import GROUND_CHANGED, Change
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..ground.crowd import spare_crowd
 from ..ground.ground_map import Burn
 from ..ground.kernel.crossing import plain_crossing, rescale
 from ..ground.kernel.field import WAYS
-from ..ground.kernel.layout import ROOFED, WALL
 from ..ground.kernel.sense import class_at, pick_near_blaze
 from ..ground.moments import NEVER, TICK, TICK_BITS
 from .ignition import Ignition
@@ -49,7 +53,7 @@ class ObjectHeating(System):
     def _moisture(self, entity: int) -> int:
         """An object's own moisture, or the rain's if that is more."""
         own = MOISTURES.index(self.world.need(entity, Flammable).moisture)
-        return max(own, self.ground.rates.moisture(self.field.state[self.world.positions.cells[entity]] & ROOFED))
+        return max(own, self.ground.rain_at(self.world.positions.cells[entity]))
 
     def torch_time(self, entity: int) -> int | None:
         fuel = self.world.rules.fuels[self.world.need(entity, Flammable).fuel]
@@ -63,7 +67,7 @@ class ObjectHeating(System):
         for way, step in (*enumerate(world.grid.steps), (OWN_CELL, 0)):
             burn = self.ground.burn_at(cell - step)
             sides = world.grid.sides[way] if step else ()
-            if burn and not (sides and all(field.solid[cell + side] & WALL for side in sides)):
+            if burn and not (sides and all(self.ground.is_wall(cell + side) for side in sides)):
                 size = class_at(field, cell - step)
                 lasts = rates.moments(fuel, fuel.spreading(rates.columns[size]), moisture)
                 if step:
@@ -120,6 +124,13 @@ class ObjectHeating(System):
         waiting = self.catching or (self.flammable and self._unlit_near_fire())
         return self.world.tick + 1 if waiting else NOT_DUE
 
+    certain = True
+    foreseen = (Flammable,)
+    foreseen_with = (Fuel, Catching, Fire, Consumed)
+
+    def cells_due(self, until: int) -> list[list[int]]:
+        return [[self.world.positions.cells[entity] for entity in self.catching]]
+
 
 class ObjectBurning(System):
     """After the fire has moved: lights the objects that it reached, and ends those that have burnt away."""
@@ -128,10 +139,12 @@ class ObjectBurning(System):
         super().__init__(world)
         self.ground, self.heating, self.ignition = world.ground, world.system(ObjectHeating), world.system(Ignition)
         self.timers = world.timers(Consumed)
-        self.ignition_listeners: list[Callable[[int, int], None]] = []
-        """Told the entity and blame of each object that catches."""
-        self.ignition.torch_listeners[self._torch] = self.heating.flammable
-        world.ground_listeners.append(self._ground_changed)
+        self._consumed = world.holders(Consumed)
+        self._heaps: dict[int, list[tuple[int, ...]]] = {}
+        """By cell: the ranks of its burning objects, and of some that no longer are."""
+        world.signals.on(TORCHED, self._torch, self.heating.flammable)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
+        world.signals.on(PUT_OUT, self.put_out)
 
     def _torch(self, cell: int, blame: int) -> bool:
         world, took = self.world, False
@@ -145,22 +158,34 @@ class ObjectBurning(System):
                 took |= lasts is not None
         return took
 
-    def _hold(self, cell: int) -> None:
-        """Tell the ground how the objects in a cell now burn."""
-        world, burns = self.world, []
-        for entity in world.positions.at(cell):
-            if consumed := world.get(entity, Consumed):
-                fire, fuel = world.need(entity, Fire), self.ground.rates.ids[world.need(entity, Flammable).fuel]
-                if consumed.due > world.tick:
-                    burns.append(
-                        Burn(
-                            consumed.due << TICK_BITS, consumed.due - fire.since, fuel, to_blame(fire.by, fire.magical)
-                        )
-                    )
-        if burns:
-            self.ignition.touch_off(cell, max(burns).blame)
-        if burns or cell in self.ground.held:
-            self.ground.hold(cell, max(burns, default=None))
+    def _rank(self, entity: int, cell: int) -> tuple[int, ...] | None:
+        """An object's fire, negated so that the greatest sorts first; None unless it is burning in this cell."""
+        world = self.world
+        consumed = self._consumed.get(entity)
+        if not consumed or consumed.due <= world.tick or world.positions.cells.get(entity) != cell:
+            return None
+        fire = self.heating.burning[entity]
+        fuel = self.ground.rates.ids[self.heating.flammable[entity].fuel]
+        return -(consumed.due << TICK_BITS), fire.since - consumed.due, -fuel, -to_blame(fire.by, fire.magical), entity
+
+    def _hold(self, cell: int, entity: int) -> None:
+        """Tell the ground how the objects in a cell now burn, after a change to one of them."""
+        changed = [entity] if cell in self._heaps else self.world.positions.at(cell)
+        heap = self._heaps.setdefault(cell, [])
+        for rank in filter(None, [self._rank(each, cell) for each in changed]):
+            heapq.heappush(heap, rank)
+        while heap and heap[0] != self._rank(heap[0][-1], cell):
+            heapq.heappop(heap)
+        if not heap:
+            del self._heaps[cell]
+        burn = Burn(*[-figure for figure in heap[0][:-1]]) if heap else None
+        if burn:
+            self.ignition.touch_off(cell, burn.blame)
+        if burn or cell in self.ground.held:
+            self.ground.hold(cell, burn)
+
+    def foresee(self, real: Self, until: int) -> None:
+        self._heaps.clear()
 
     def light(self, entity: int, blame: int) -> None:
         """Set an object alight now. End with `ground.finish`."""
@@ -169,9 +194,7 @@ class ObjectBurning(System):
         world.put(entity, Fire(world.tick, by, magical))
         world.put(entity, Consumed(world.tick + max(world.need(entity, Fuel).ticks, 1)))
         world.emit(ObjectIgnited(world.now, entity, by))
-        self._hold(world.positions.cells[entity])
-        for listener in self.ignition_listeners:
-            listener(entity, blame)
+        self._hold(world.positions.cells[entity], entity)
 
     def put_out(self, entity: int, how: str) -> None:
         """End an object's fire, and leave it the fuel that it had left. End with `ground.finish`."""
@@ -181,10 +204,10 @@ class ObjectBurning(System):
             world.put(entity, Fuel(consumed.due - world.tick))
             world.take(entity, Fire, Consumed)
             world.emit(Extinguished(world.now, entity, how))
-            self._hold(world.positions.cells[entity])
+            self._hold(world.positions.cells[entity], entity)
 
-    def _ground_changed(self, region: Region, what: str) -> None:
-        if what == "douse" and self.heating.flammable:
+    def _ground_changed(self, region: Region, what: Change) -> None:
+        if what == Change.DOUSE and self.heating.flammable:
             soaked = [entity for entity in self.world.positions.inside(region) if entity in self.heating.flammable]
             for entity in soaked:
                 self.put_out(entity, "doused")
@@ -199,13 +222,14 @@ class ObjectBurning(System):
             by = world.need(entity, Fire).by
             world.take(entity, Fire, Consumed, Fuel, Flammable, Door)
             world.emit(ObjectBurntOut(world.now, entity, by))
-            self._hold(world.positions.cells[entity])
+            self._hold(world.positions.cells[entity], entity)
         for entity, blame in self.heating.caught:
             if entity in self.heating.flammable:
                 self.light(entity, blame)
         self.heating.caught.clear()
         self.ground.finish()
 
+    certain = True
     validates = (Flammable, Door)
 
     def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
@@ -234,5 +258,5 @@ class ObjectBurning(System):
         if Consumed in before:
             for place in dict.fromkeys((was, position)):
                 if isinstance(place, Position):
-                    self._hold(world.grid.cell(place.x, place.y))
+                    self._hold(world.grid.cell(place.x, place.y), entity)
             self.ground.finish()

@@ -1,6 +1,5 @@
-"""Sizing up a fire: what lies beyond a strip, and how many people a blaze needs."""
+"""What lies beyond a strip of ground, as seen from a fire."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,6 @@ from numpy.typing import NDArray
 
 from ...rules.grid import Point
 from ..core.world import World
-from ..ground.kernel.field import WAYS
-from ..ground.kernel.layout import FUEL, FUEL_SHIFT, READY, ROOFED, SURFACE
-from ..ground.kernel.sense import class_at
-from ..ground.moments import TICK
 
 
 def _rim(world: World, strip: set[Point]) -> list[set[Point]]:
@@ -52,33 +47,3 @@ def far_side(world: World, cells: list[int], flames: NDArray[Any]) -> list[int]:
             back = (0, (dy > 0) - (dy < 0))
         beyond = [(x, y) for x, y in rim if (x - back[0], y - back[1]) in strip] or rim
     return sorted(grid.index(*point) for point in beyond)
-
-
-def workload(world: World, blaze: NDArray[Any]) -> float:
-    """The work each tick, in the units of BT * BT / ST, that outpaces a blaze's growth and ends it within one BT.
-
-    A round fire gains cells faster as it widens. Whoever is to catch up with it must work at twice today's growth.
-    """
-    field, rates, arrays = world.ground.field, world.ground.rates, world.ground.field.arrays
-    size = class_at(field, int(blaze[0]))
-    spreading = arrays["spreading"][size * field.surfaces :] / TICK
-    lives = np.array([fuel.burning(rates.columns[size]) for fuel in rates.fuels], np.float64)
-
-    def times(cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        state = arrays["state"][cells]
-        return spreading[state & SURFACE], lives[(state & FUEL) >> FUEL_SHIFT]
-
-    own_spreading, own_life = times(blaze)
-    targets, demands = [], []
-    for way, step in enumerate(world.grid.steps):
-        fuelled = arrays["state"][blaze + step] & READY != 0
-        cells = blaze[fuelled] + step
-        calm, life = times(cells)
-        crossing = calm * arrays["stretch"][(2 * size + (arrays["state"][cells] & ROOFED != 0)) * WAYS + way] / TICK
-        arrives = (crossing > 0) & (crossing <= own_life[fuelled])
-        targets.append(cells[arrives])
-        demands.append((life * life / calm)[arrives] / crossing[arrives])
-    front, places = np.unique(np.concatenate(targets), return_inverse=True)
-    growth = np.zeros(len(front))
-    np.maximum.at(growth, places, np.concatenate(demands))
-    return math.fsum(own_life / own_spreading) + 2 * math.fsum(growth)

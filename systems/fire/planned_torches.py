@@ -1,23 +1,19 @@
-"""For forecasts: the torches that campfires and sparks will be, with no more dice, if nobody steps in."""
+"""For forecasts: the torches that hazards which do not play there have said are certain."""
 
-from ...components.camp import Errand, TinyFlame
-from ..camp.tending import Tending
+from ..cells.facts import FORESEEN_TORCHES
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from .ignition import Ignition
 
 
-def foreseen_torches(world: World) -> list[tuple[int, int]]:
-    """The tick and the cell of each. A tiny flame that a sentry is going to is left out."""
-    dues, flames = world.system(Tending).escapes(), world.holders(TinyFlame)
-    if flames and not world.rules.campfire.sparks.tiny_flame_is_torch:
-        spoken_for = {errand.flame for errand in world.holders(Errand).values()}
-        dues |= {flame: flames[flame].due for flame in flames.keys() - spoken_for}
-    return [(due, world.positions.cells[entity]) for entity, due in dues.items()]
+def foreseen_torches(world: World, until: int) -> list[tuple[int, int]]:
+    """The tick and the cell of each."""
+    return [torch for answer in world.signals.send(FORESEEN_TORCHES, until) for torch in answer if torch[0] <= until]
 
 
 class PlannedTorches(System):
-    """Stands in for the camp's systems in a forecast's world."""
+    """It is only ever in a forecast's world."""
 
     def __init__(self, world: World) -> None:
         super().__init__(world)

@@ -3,12 +3,15 @@
 from ...components.base import Event
 from ...components.fire import Wind
 from ...components.ground import CellLog, GroundChanged
-from ..core.world import System, World
+from ..core.system import System
+from ..core.world import World
 from ..ground.kernel.burn import burn
 
 
 class Spread(System):
     """Moves the clock: to the horizon in one call, unless the fire does something that other systems must see."""
+
+    certain = True
 
     def __init__(self, world: World) -> None:
         super().__init__(world)

@@ -5,10 +5,11 @@ from ...components.fire import from_blame
 from ...components.harm import SmokeEntered, SpottingRegained
 from ..cells.board_window import boards_round
 from ..cells.boards import Boards, holds
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..ground.crowd import Crowd, pick
-from ..harm.vitals import Vitals
+from ..harm.vitals import DIED, Vitals
 from ..native import entry
 from .plume import PLUME_MARGIN, paint_smoke
 from .pockets import pick_in_pockets
@@ -33,7 +34,7 @@ class Breathing(System):
         self._recovering = world.timers(SmokeBlind)
         self._inside: set[int] = set()
         world.watch(SmokeBlind, self._note)
-        self.vitals.death_listeners.append(lambda entity: world.take(entity, Choking, SmokeBlind))
+        world.signals.on(DIED, lambda entity: world.take(entity, Choking, SmokeBlind))
 
     def _note(self, entity: int, old: SmokeBlind | None, new: SmokeBlind | None) -> None:
         (self._inside.add if new and new.due is None else self._inside.discard)(entity)

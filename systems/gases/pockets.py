@@ -4,10 +4,10 @@ A pocket has one density, which it evens out with the pockets that it touches an
 found when smoke first needs them, and only the smoky ones cost anything.
 """
 
+from ..ground.access import is_alight
 from ..ground.crowd import Crowd, pick
 from ..ground.kernel.burn import block_of, confined, warm_block
 from ..ground.kernel.field import BLOCK_BITS, WARM_BITS, Field
-from ..ground.kernel.layout import ALIGHT
 from ..native import Memory, column, entry, kernel, layout, reserve, scalar
 
 FINE_BITS = 4
@@ -158,7 +158,7 @@ def mark_smoky(h: Pockets, row: int) -> None:
 
 @kernel(inline=True)
 def add_source(f: Field, h: Pockets, cell: int) -> None:
-    row = pocket_of(f, h, cell) if f.state[cell] & ALIGHT else 0
+    row = pocket_of(f, h, cell) if is_alight(f, cell) else 0
     if row and not h.flags[row] & BURNING:
         h.flags[row] |= BURNING
         mark_smoky(h, row)
@@ -175,10 +175,12 @@ def add_sources(f: Field, h: Pockets, count: int) -> int:
 @kernel()
 def smoulder(f: Field, h: Pockets, row: int) -> None:
     """Add the smoke of a pocket's burning cells. The last of them in reading order takes the blame."""
-    alight, last, pocket, state, top = 0, 0, h.pocket, f.state, top_line(f, h.block[row])
+    alight = last = 0
+    pocket = h.pocket
+    top = top_line(f, h.block[row])
     for line in range(SIDE):
         for cell in along(f, h, top, line):
-            if state[cell] & ALIGHT and pocket[cell] == row:
+            if pocket[cell] == row and is_alight(f, cell):
                 alight, last = alight + 1, cell
     h.density[row] = min(h.density[row] + alight * h.output // h.size[row], DENSEST)
     if alight:
@@ -289,7 +291,7 @@ def redivide_block(f: Field, h: Pockets, block: int) -> None:
         for cell in along(f, h, top, line):
             smoke = h.scratch[was]
             was += 1
-            if f.state[cell] & ALIGHT:
+            if is_alight(f, cell):
                 add_source(f, h, cell)
             row = pocket_of(f, h, cell) if smoke else 0
             if row:

@@ -11,12 +11,14 @@ from ...rules.grid import Window
 from ...rules.reading import convert
 from ...rules.region import Region, to_region
 from ..cells.board_window import boards_over
-from ..cells.doors import Doors
+from ..cells.doors import DOOR_SWUNG
+from ..cells.facts import HARMFUL_AIR
+from ..cells.ground_changes import REBUILT
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..ground.kernel.burn import block_of
 from ..ground.kernel.field import BLOCK_BITS, HALL_BITS
-from ..ground.kernel.layout import ROOFED, WALL
 from .plume import PLUME_MARGIN, paint_smoke
 from .pockets import DENSEST, FINE_BITS, Pockets, add_sources, drift, list_smoke, redivide, restore_smoke
 
@@ -34,8 +36,9 @@ class Smoke(System):
         self._seen: tuple[Window, NDArray[np.uint8]] | None = None
         """What `trapped` last gave, until the smoke moves."""
         self._halls = self.field.arrays["halls"].reshape(self.field.halls_down, self.field.halls_across)
-        world.building_listeners.append(self._rebuilt)
-        world.system(Doors).listeners.append(self._door_swung)
+        world.signals.on(HARMFUL_AIR, self._choking)
+        world.signals.on(REBUILT, self._rebuilt)
+        world.signals.on(DOOR_SWUNG, self._door_swung)
 
     @functools.cached_property
     def pockets(self) -> Pockets:
@@ -56,18 +59,15 @@ class Smoke(System):
 
     def _survey(self, left: int, top: int, right: int, bottom: int) -> bool:
         """Find which of these tiles are halls, leaving out the map's outermost cells. Returns whether any changed."""
-        grid, arrays, before = (
-            self.world.grid,
-            self.field.arrays,
-            self._halls[top : bottom + 1, left : right + 1].copy(),
-        )
+        grid, ground = self.world.grid, self.world.ground
+        before = self._halls[top : bottom + 1, left : right + 1].copy()
         if min(grid.width, grid.height) >> HALL_BITS == 0:
             return False
         xs = [1, *range(1 << HALL_BITS, self._halls.shape[1] << HALL_BITS, 1 << HALL_BITS), grid.width - 1]
         ys = [1, *range(1 << HALL_BITS, self._halls.shape[0] << HALL_BITS, 1 << HALL_BITS), grid.height - 1]
         for row in range(top, bottom + 1):
             strip = Window(xs[left], ys[row], xs[right + 1] - xs[left], ys[row + 1] - ys[row])
-            clear = (grid.rows(arrays["state"], strip) & ROOFED != 0) & (grid.rows(arrays["solid"], strip) & WALL == 0)
+            clear = ground.roofed_rows(strip) & ~ground.wall_rows(strip)
             starts = np.array(xs[left : right + 1]) - xs[left]
             self._halls[row, left : right + 1] = np.logical_and.reduceat(clear.all(axis=0), starts)
         self.field.any_halls = bool(self._halls.any())
@@ -75,7 +75,7 @@ class Smoke(System):
 
     def loaded(self) -> None:
         """Find the roofs, and the fires under them."""
-        self.field.roofs = bool((self.field.arrays["state"] & ROOFED).any())
+        self.field.roofs = bool(self.world.ground.roofed_rows(self.world.grid.whole).any())
         if self.field.roofs:
             self._survey(0, 0, self._halls.shape[1] - 1, self._halls.shape[0] - 1)
             self._add_sources(self.world.ground.alight_cells())
@@ -139,6 +139,9 @@ class Smoke(System):
             levels = np.minimum(self.pockets.arrays["density"][: self.pockets.rows] >> FINE_BITS, 255).astype(np.uint8)
             self._seen = window, levels.take(self.world.grid.rows(self.pockets.arrays["pocket"], window))
         return self._seen[1]
+
+    def _choking(self, window: Window) -> NDArray[np.bool_] | None:
+        return self.trapped(window) >= self.rules.choking if self.reaches(self.rules.choking) else None
 
     def density(self, window: Window) -> NDArray[np.uint8]:
         """All the smoke."""

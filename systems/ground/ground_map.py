@@ -22,8 +22,10 @@ from .kernel.layout import (
     GROUND_FUEL,
     LAYERED,
     MOISTURE,
+    MOISTURE_SHIFT,
     READY,
     ROOFED,
+    SHUT,
     SPENT,
     SURFACE,
     WALL,
@@ -53,6 +55,9 @@ class GroundMap:
         self.grid = grid
         self.field = field = Field()
         self.rates = Rates(field, rules, grid, seed)
+        water = [fuel.water for fuel in self.rates.fuels]
+        self._water = (water + [False] * (SPENT - len(water))) * 2
+        """By the value of a cell's `ground`, spent or not."""
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
         self.rebuilt = 0
@@ -88,6 +93,92 @@ class GroundMap:
 
     def is_alight(self, cell: int) -> bool:
         return bool(self.field.state[cell] & ALIGHT)
+
+    def any_alight(self, cells: list[int], or_water: bool) -> bool:
+        state, under, water = self.field.state, self.field.ground, self._water
+        for cell in cells:  # noqa: SIM110 - twice as quick as `any`, on every move of every creature
+            if state[cell] & ALIGHT or (or_water and water[under[cell]]):
+                return True
+        return False
+
+    def underfoot(self, cell: int, on_top_too: bool = False) -> int | None:
+        """Equal for cells with the same surface, lit or not; None if that lies on top of the ground."""
+        state = self.field.state[cell]
+        return None if state & LAYERED and not on_top_too else state & (ALIGHT | FUEL)
+
+    def is_roofed(self, cell: int) -> bool:
+        return bool(self.field.state[cell] & ROOFED)
+
+    def is_wall(self, cell: int) -> bool:
+        return bool(self.field.solid[cell] & WALL)
+
+    def is_water(self, cell: int) -> bool:
+        return self._water[self.field.ground[cell]]
+
+    def has_unlit_fuel(self, cell: int) -> bool:
+        """Whether it is not alight, and its ground or a liquid on that could be."""
+        return bool(self.field.state[cell] & READY)
+
+    def has_unlit_liquid(self, cell: int) -> bool:
+        return (self.field.state[cell] & (READY | LAYERED)) == (READY | LAYERED)
+
+    def is_layered(self, cell: int) -> bool:
+        """Whether a liquid or a burning object is on top of the ground."""
+        return bool(self.field.state[cell] & LAYERED)
+
+    def may_catch(self, cell: int) -> bool:
+        """False if a torch could do nothing to the ground."""
+        return bool(self.field.state[cell] & (READY | LAYERED))
+
+    def fuel_id(self, cell: int) -> int:
+        return self.field.ground[cell] & GROUND_FUEL
+
+    def surface_id(self, cell: int) -> int:
+        return (self.field.state[cell] & FUEL) >> FUEL_SHIFT
+
+    def moisture_at(self, cell: int) -> int:
+        """An index into MOISTURES, with the rain counted in."""
+        return self.rates.moisture(self.field.state[cell])
+
+    def rain_at(self, cell: int) -> int:
+        """The moisture that rain alone gives a cell."""
+        return 0 if self.is_roofed(cell) else self.rates.rain[0]
+
+    def kind_of(self, cell: int) -> tuple[int, int, int]:
+        """Equal for cells that a torch would find alike."""
+        return self.field.state[cell] & LASTING, self.field.ground[cell], self.rates.rain[0]
+
+    def is_burnt(self, cell: int) -> bool:
+        """Whether fire has been and gone, leaving nothing to burn."""
+        spent = self.field.ground[cell] & SPENT or self.fuel_at(cell).burns
+        return bool(spent) and not self.field.state[cell] & (READY | ALIGHT)
+
+    def set_shut(self, cell: int, shut: bool) -> None:
+        """Say whether a shut door is in a cell."""
+        self.field.solid[cell] = (self.field.solid[cell] & WALL) | (SHUT if shut else 0)
+        self.rebuilt += 1
+
+    def are_walls(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        walls: NDArray[np.bool_] = (self.field.arrays["solid"][cells] & WALL) != 0
+        return walls
+
+    def burn_on_top(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        """In which of some cells a liquid or an object is alight."""
+        found: NDArray[np.bool_] = (self.field.arrays["state"][cells] & (ALIGHT | LAYERED)) == (ALIGHT | LAYERED)
+        return found
+
+    def own_moistures(self, cells: NDArray[Any]) -> NDArray[Any]:
+        """Indexes into MOISTURES, without the rain."""
+        levels: NDArray[Any] = (self.field.arrays["state"][cells] & MOISTURE) >> MOISTURE_SHIFT
+        return levels
+
+    def roofed_rows(self, window: Window) -> NDArray[np.bool_]:
+        roofed: NDArray[np.bool_] = (self.grid.rows(self.field.arrays["state"], window) & ROOFED) != 0
+        return roofed
+
+    def wall_rows(self, window: Window) -> NDArray[np.bool_]:
+        walls: NDArray[np.bool_] = (self.grid.rows(self.field.arrays["solid"], window) & WALL) != 0
+        return walls
 
     def has_fuel(self, cell: int) -> bool:
         """Whether the ground itself is still there to be lit."""

@@ -1,9 +1,10 @@
 """Standing too close to a large fire: a little time to get away, then a check each round."""
 
 from ...components.condition import InFlames, TooClose
-from ..core.world import System, World
+from ..core.system import System
+from ..core.world import World
 from .temperature_check import check_temperature
-from .vitals import Vitals
+from .vitals import DIED
 
 
 class CloseHeat(System):
@@ -13,7 +14,7 @@ class CloseHeat(System):
         self.by_blaze: set[int] = set()
         world.watch(TooClose, self._note)
         self._timers = world.timers(TooClose)
-        world.system(Vitals).death_listeners.append(lambda entity: world.take(entity, TooClose))
+        world.signals.on(DIED, lambda entity: world.take(entity, TooClose))
 
     def _note(self, entity: int, old: TooClose | None, new: TooClose | None) -> None:
         (self.by_blaze.add if new and "blaze" in dict(new.sources) else self.by_blaze.discard)(entity)

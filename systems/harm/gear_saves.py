@@ -1,6 +1,6 @@
 """Items save against fire and lightning. Those that fail catch or, if they cannot burn, lose quality."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -12,8 +12,14 @@ from ...components.harm import GearDamaged, GearDestroyed, GearIgnited, GearSave
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.harm import Hazard
-from ..core.world import System, World
-from .vitals import Vitals
+from ..cells.facts import PUT_OUT, SMALL_FLAMES
+from ..core.signals import Signal
+from ..core.system import System
+from ..core.world import World
+from .vitals import DIED, Vitals
+
+STOPPED_BURNING: Signal[[int], None] = Signal()
+"""Nothing on a creature burns any more."""
 
 
 class GearSaves(System):
@@ -22,9 +28,9 @@ class GearSaves(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.alight, self._worn, self.vitals = world.holders(GearAlight), world.holders(Gear), world.system(Vitals)
-        self.out_listeners: list[Callable[[int], None]] = []
-        """Told of each creature on which nothing burns any more."""
-        self.vitals.death_listeners.append(lambda entity: self.keep_burning(entity, {}))
+        world.signals.on(PUT_OUT, self.put_out)
+        world.signals.on(SMALL_FLAMES, lambda: map(world.positions.cells.__getitem__, self.alight), self.alight)
+        world.signals.on(DIED, lambda entity: self.keep_burning(entity, {}))
 
     def burning(self, entity: int) -> dict[int, int]:
         """The place in `Gear` of each item that is alight, with the tick in which it is destroyed."""
@@ -38,8 +44,7 @@ class GearSaves(System):
             world.put(entity, GearAlight(tuple(sorted(items.items())), before.hurts if before else None))
         elif before:
             world.take(entity, GearAlight, Fire)
-            for listener in self.out_listeners:
-                listener(entity)
+            world.signals.send(STOPPED_BURNING, entity)
 
     def put_out(self, entity: int, how: str, rolls: tuple[Roll, ...] = ()) -> None:
         if entity in self.alight:
@@ -117,11 +122,11 @@ class GearSaves(System):
         if entity in self.vitals.immune:
             self.put_out(entity, "immune")
         elif isinstance(old, Gear) and new is not old:
-            free = {place: (item.name, item.material) for place, item in enumerate(new.items if new else ())}
+            free: dict[tuple[str, str], list[int]] = {}
+            for place, item in reversed(list(enumerate(new.items if new else ()))):
+                free.setdefault((item.name, item.material), []).append(place)
             burning = {}
             for place, until in self.burning(entity).items():
-                wanted = old.items[place].name, old.items[place].material
-                if (match := next((each for each in free if free[each] == wanted), None)) is not None:
-                    burning[match] = until
-                    del free[match]
+                if places := free.get((old.items[place].name, old.items[place].material)):
+                    burning[places.pop()] = until
             self.keep_burning(entity, burning)

@@ -3,11 +3,11 @@
 from ...components.condition import InFlames, Scorched, TooClose
 from ...components.creature import Activity
 from ...rules import felt_fahrenheit
-from ..campfires.campfires import Campfires
-from ..campfires.warmth import NONE, Warmth, blaze_reach_feet, from_blaze, round_campfire, scorching_fire
+from ..cells.warmth import NONE, SCORCHES, WARMED, Warmth, blaze_reach_feet, from_blaze
 from ..core.distances import cells_across, point_of
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..ground.kernel.field import BLOCK_BITS
 from ..weather.weather import Weather
 from .temperature_check import check_temperature
@@ -18,7 +18,8 @@ class HeatAndCold(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.rules, self.every = world.rules.temperature, world.rules.temperature.every_ticks
-        self.vitals, self.weather, self.campfires = world.system(Vitals), world.system(Weather), world.system(Campfires)
+        self.vitals = world.system(Vitals)
+        self.weather = world.system(Weather)
         self._cold = max((row.fahrenheit for row in self.rules.cold), default=-NOT_DUE)
         self._hot = min((row.fahrenheit for row in self.rules.heat), default=NOT_DUE)
 
@@ -40,8 +41,8 @@ class HeatAndCold(System):
             watched = cells_across(world, blaze_reach_feet(world, least)) <= 1 << BLOCK_BITS
             for entity in sorted(world.positions.near_fire() & living if watched else living):
                 warmed[entity] = from_blaze(world, point_of(world, entity))
-        for fire in sorted(self.campfires.burning):
-            for entity, given in round_campfire(world, fire).items():
+        for answer in world.signals.send(WARMED):
+            for entity, given in answer.items():
                 warmed[entity] = max(given, warmed.get(entity, NONE))
         return warmed
 
@@ -63,13 +64,14 @@ class HeatAndCold(System):
         physical = world.rules.harm.model == "physical"  # otherwise close heat deals with the scorched
         for entity in sorted(warmed if self._is_mild() else self.vitals.living):
             added, blame = warmed.get(entity, NONE)
-            felt = self.felt(added, physical and bool(scorching_fire(world, entity))) if entity in warmed else air
+            felt = self.felt(added, physical and any(world.signals.send(SCORCHES, entity))) if entity in warmed else air
             if not self._cold < felt < self._hot and not self._suffers_worse(entity):
                 check_temperature(
                     world, entity, felt, blame if felt > max(air, self._cold) else 0, self._strain(entity)
                 )
 
     def due(self) -> int:
-        if self.vitals.living and (self.campfires.burning or self.world.ground.field.alight or not self._is_mild()):
+        world = self.world
+        if self.vitals.living and (world.ground.field.alight or not self._is_mild() or world.signals.of(WARMED)):
             return (self.world.tick // self.every + 1) * self.every
         return NOT_DUE

@@ -4,13 +4,13 @@ from ...components.condition import Burns, InFlames, Scorched
 from ...components.creature import Armour, Flying, Gear, Health
 from ...components.fire import from_blame
 from ...rules.dice import Roll
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
-from ..ground.kernel.layout import ALIGHT, FUEL, FUEL_SHIFT
+from ..core.world import World
 from ..ground.kernel.sense import pick_in_flames, pick_near_blaze
 from .close_heat import CloseHeat
 from .gear_saves import GearSaves
-from .vitals import Vitals
+from .vitals import DIED, Vitals
 
 
 class HeatDamage(System):
@@ -27,13 +27,13 @@ class HeatDamage(System):
         )
         """How large a blaze must be for its heat to hurt, and within how many steps."""
         self._tall = [fuel.flames == "tall" for fuel in world.ground.rates.fuels]
-        self.vitals.death_listeners.append(lambda entity: world.take(entity, InFlames, Scorched))
+        world.signals.on(DIED, lambda entity: world.take(entity, InFlames, Scorched))
 
     def touch(self, entity: int, cell: int) -> None:
         """Charge a living creature for being in a cell in this tick: standing there, or on its way through."""
-        state, stay, vitals = self.field.state[cell], self.in_flames.get(entity), self.vitals
-        if state & ALIGHT and entity not in vitals.immune:
-            tall, prone = self._tall[(state & FUEL) >> FUEL_SHIFT], vitals.is_prone(entity)
+        stay, vitals = self.in_flames.get(entity), self.vitals
+        if self.ground.is_alight(cell) and entity not in vitals.immune:
+            tall, prone = self._tall[self.ground.surface_id(cell)], vitals.is_prone(entity)
             if tall or prone or entity not in self._flying:
                 contact = stay is None or self.world.now >= stay.touched + self._contact_ticks
                 if contact or tall or prone or self.physical or (stay and stay.tall_since is not None):
@@ -118,12 +118,12 @@ class HeatDamage(System):
         self.vitals.wound(entity, amount - charged, kind, blame)
 
     def _nearest_blame(self, cell: int) -> int:
-        steps, state = self.world.grid.steps, self.field.state
+        steps, is_alight = self.world.grid.steps, self.ground.is_alight
         for step in (0, *steps):
-            if state[cell + step] & ALIGHT:
+            if is_alight(cell + step):
                 return self.field.blame[cell + step]
         for other in (cell + first + second for first in steps for second in steps):
-            if 0 <= other < len(state) and state[other] & ALIGHT:
+            if 0 <= other < self.world.grid.size and is_alight(other):
                 return self.field.blame[other]
         return 0
 

@@ -1,6 +1,5 @@
 """Damage, death and consciousness: what every kind of harm comes down to."""
 
-from collections.abc import Callable
 from typing import Literal
 
 from ...components.base import Component
@@ -11,8 +10,12 @@ from ...components.harm import CameRound, Damaged, Died, KnockedOut, Unharmed
 from ...components.place import Position
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
-from ..core.world import System, World
+from ..core.signals import Signal
+from ..core.system import System
+from ..core.world import World
 
+DIED: Signal[[int], None] = Signal()
+"""A creature has died or stopped being one: end what it was doing."""
 _ORDINARY = Abilities()
 
 
@@ -23,8 +26,6 @@ class Vitals(System):
         self.immune: set[int] = set()
         """To fire."""
         self.unconscious = world.holders(Unconscious)
-        self.death_listeners: list[Callable[[int], None]] = []
-        """Told of each creature that dies or stops being one, so as to end what it was doing."""
         self._postures, self._activities = world.holders(Posture), world.holders(Activity)
         self._healths, self._resistances = world.holders(Health), world.holders(Resistance)
         self._winged, self._waking = world.holders(Flying), world.timers(Unconscious)
@@ -99,8 +100,7 @@ class Vitals(System):
         self.world.take(entity, Unconscious, Burns)
         if self.world.get(entity, Health):
             self.world.put(entity, Dead(self.world.now))
-        for listener in self.death_listeners:
-            listener(entity)
+        self.world.signals.send(DIED, entity)
 
     def knock_out(self, entity: int, cause: Literal["burns", "smoke"], blame: int) -> None:
         before = self.unconscious.get(entity)

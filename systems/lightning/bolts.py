@@ -15,8 +15,9 @@ from ...rules.reading import convert
 from ...rules.units import EntityId, Tick
 from ..cells.terrain import Terrain
 from ..core.distances import living_in
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..fire.ignition import Ignition
 from ..harm.gear_saves import GearSaves
 from ..harm.vitals import Vitals

@@ -11,7 +11,7 @@ from ...components.lightning import Metal
 from ...rules.dice import Roll
 from ...rules.grid import Window
 from ...rules.lightning import BUILDING, COVERS, EARTHEN_BUILDING, GROVE, LONE_TREE
-from ..cells.terrain import Terrain
+from ..cells.terrain import TERRAIN_CHANGED, Terrain
 from ..core.cell_index import CellIndex
 from ..core.world import WEATHER, World
 
@@ -31,7 +31,7 @@ class LandStrikes:
         self._heaps: list[int] = []
         self._heap_ends: list[int] = []
         self._metal_changes = -1
-        self.terrain.listeners.append(self._terrain_changed)
+        world.signals.on(TERRAIN_CHANGED, self._terrain_changed)
 
     def _terrain_changed(self, rows: Any) -> None:
         self._stale[rows], self._row_ends, self._metal_changes = True, [], -1

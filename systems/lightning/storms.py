@@ -17,8 +17,9 @@ from ...components.place import Position
 from ...rules.dice import Roll, die
 from ...rules.errors import EmberfieldError
 from ...rules.lightning import HUNDREDTHS, UNDERGROUND
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import WEATHER, System, World
+from ..core.world import WEATHER, World
 from .bolts import Bolt, Bolts
 from .land_strikes import LandStrikes
 

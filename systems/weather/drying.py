@@ -13,9 +13,9 @@ from ...rules.region import Cells, Region
 from ...rules.spread import MOISTURES, Moisture
 from ...rules.units import Tick
 from ..cells import ground_changes
+from ..cells.ground_changes import GROUND_CHANGED, Change
 from ..core.timers import NOT_DUE
 from ..core.world import World
-from ..ground.kernel.layout import MOISTURE, MOISTURE_SHIFT
 
 
 def _joined(cells: Cells) -> Region:
@@ -35,11 +35,7 @@ class Drying:
         self._listed: dict[int, list[Cells]] = {}
         """By tick: the cells that are due then, and some that have stopped being."""
         self._counts: Counter[int] = Counter()
-        world.ground_listeners.append(self._ground_changed)
-
-    def _levels(self, cells: Cells) -> NDArray[Any]:
-        levels: NDArray[Any] = (self.world.ground.field.arrays["state"][cells] & MOISTURE) >> MOISTURE_SHIFT
-        return levels
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
 
     def _next_step(self) -> int:
         round_ticks = self.world.rules.scale.round_ticks
@@ -47,7 +43,7 @@ class Drying:
 
     def _start(self, cells: Cells, driest: NDArray[Any], due: int) -> None:
         """Time the next step of those of some cells that are wetter than their `driest`."""
-        wetter = self._levels(cells) > driest
+        wetter = self.world.ground.own_moistures(cells) > driest
         if not wetter.any():
             return
         if not len(self._due):
@@ -57,9 +53,9 @@ class Drying:
         self._listed.setdefault(due, []).append(cells)
         self._counts[due] += len(cells)
 
-    def _ground_changed(self, region: Region, what: str) -> None:
+    def _ground_changed(self, region: Region, what: Change) -> None:
         """Whatever sets a cell's moisture takes it off the list."""
-        for cells in region.chunks() if self._listed and what in ("moisture", "douse") else ():
+        for cells in region.chunks() if self._listed and what in (Change.MOISTURE, Change.DOUSE) else ():
             dues, counts = np.unique(self._due[cells], return_counts=True)
             self._due[cells] = 0
             for due, count in zip(dues[dues > 0].tolist(), counts[dues > 0].tolist(), strict=True):
@@ -70,9 +66,10 @@ class Drying:
     def _driest_of(self, region: Region) -> list[tuple[Cells, NDArray[Any]]]:
         """A region's cells, each with the moisture that it has when no water has been thrown on it."""
         if not self._listed:
-            return [(cells, self._levels(cells)) for cells in region.chunks()]
+            return [(cells, self.world.ground.own_moistures(cells)) for cells in region.chunks()]
         return [
-            (cells, np.where(self._due[cells], self._driest[cells], self._levels(cells))) for cells in region.chunks()
+            (cells, np.where(self._due[cells], self._driest[cells], self.world.ground.own_moistures(cells)))
+            for cells in region.chunks()
         ]
 
     def _wet(self, region: Region, moisture: Moisture | None) -> None:
@@ -113,7 +110,7 @@ class Drying:
     def process(self) -> None:
         if self.world.tick in self._listed:
             cells = self._cells_due(self.world.tick)
-            levels = self._levels(cells)
+            levels = self.world.ground.own_moistures(cells)
             for level, moisture in enumerate(MOISTURES[:-1]):
                 if len(drier := cells[levels == level + 1]):
                     self._wet(_joined(drier), moisture)
@@ -135,6 +132,10 @@ class Drying:
             level = MOISTURES.index(driest)
             for cells in Region.from_bytes(self.world.grid, runs).chunks():
                 twice = self._listed and self._due[cells].any()
-                if twice or not self.world.tick < due <= self._next_step() or (self._levels(cells) <= level).any():
+                if (
+                    twice
+                    or not self.world.tick < due <= self._next_step()
+                    or (self.world.ground.own_moistures(cells) <= level).any()
+                ):
                     raise EmberfieldError(f"the ground that is to dry at tick {due} cannot be drying")
                 self._start(cells, np.full(len(cells), level), due)

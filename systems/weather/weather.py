@@ -1,16 +1,17 @@
 """The air and the clock; rain that soaks open fuel, which then dries; and gusts."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from ...components.base import Component
 from ...components.fire import Wind
 from ...components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
 from ...rules.errors import EmberfieldError
+from ...rules.region import Cells
 from ...rules.spread import MOISTURES
 from ...rules.weather import DAY_SECONDS, HOUR_SECONDS, Daylight
-from ..core.world import WEATHER, System, World
-from ..fire.ignition import Ignition
+from ..cells.ground_changes import RAIN_CHANGED
+from ..core.system import System
+from ..core.world import WEATHER, World
 from .drying import Drying
 
 _KINDS: frozenset[type[Component]] = frozenset((Air, Clock, Gusts, Rain, Soaking))
@@ -24,8 +25,6 @@ class Weather(System):
         super().__init__(world)
         self.rules, self.drying = world.rules.weather, Drying(world)
         self.fahrenheit = self.rules.fahrenheit
-        self.rain_listeners: list[Callable[[int, int], None]] = []
-        """Told the percentage of burning time before and after each change in the rain or the soaking."""
         self._rain, self._soaking, self._gusts = world.timers(Rain), world.timers(Soaking), world.timers(Gusts)
         world.watch(Air, self._warm)
         world.watch(Rain, self._rerate)
@@ -68,10 +67,7 @@ class Weather(System):
             world.take(WEATHER, Soaking)
 
     def _announce(self, percent: int) -> None:
-        ignition = self.world.system(Ignition)
-        ignition.retime(sorted(ignition.flames))
-        for listener in self.rain_listeners:
-            listener(percent, self.world.ground.rates.rain[1])
+        self.world.signals.send(RAIN_CHANGED, percent, self.world.ground.rates.rain[1])
 
     def set_rain(self, rain: Rain | None) -> None:
         world, rains = self.world, self.rules.rains
@@ -141,3 +137,12 @@ class Weather(System):
                 raise EmberfieldError(f"entity {entity} has weather, which only the weather entity can")
         elif Air not in components or Clock not in components or (Rain in components and Soaking not in components):
             raise EmberfieldError("the weather lacks its Air, its Clock or its rain's Soaking")
+
+    certain = True
+    foreseen_with = (Rain, Soaking)
+
+    def cells_due(self, until: int) -> list[Cells]:
+        return self.drying.cells_due_by(until)
+
+    def foresee(self, real: Self, until: int) -> None:
+        self.drying.copy(real.drying, until)

@@ -173,11 +173,17 @@ def touch_around(f: Field, cell: int) -> None:
         touch(f, cell + f.step[way])
 
 
-@kernel()
-def expose(f: Field, target: int) -> None:
-    """A cell has just become READY: crossings from its burning neighbours begin now."""
-    f.when[target] = UNREACHED
+@kernel(inline=True)
+def await_fire(f: Field, target: int) -> None:
+    """Have the crossings into a READY cell begin now."""
     new_pin(f, target, NEVER)
-    doubt_sources(f, target)
     if not f.marks[target] & TOUCHED:
         enlist(f, target)
+
+
+@kernel()
+def expose(f: Field, target: int) -> None:
+    """A cell has just become READY."""
+    f.when[target] = UNREACHED
+    await_fire(f, target)
+    doubt_sources(f, target)

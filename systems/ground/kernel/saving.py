@@ -2,7 +2,7 @@
 
 from ...native import entry, reserve
 from ..moments import NEVER
-from .crossing import doubt, enlist, new_pin, retime
+from .crossing import await_fire, doubt, retime
 from .edit import set_burn_out
 from .field import WAYS, Field
 from .layout import READY
@@ -23,8 +23,7 @@ def enrol(f: Field, count: int) -> int:
             if f.state[target] & READY:
                 on_front = True
                 if not f.pin[target]:
-                    new_pin(f, target, NEVER)
-                    enlist(f, target)
+                    await_fire(f, target)
         if on_front:
             doubt(f, cell)
     return 0

@@ -11,8 +11,7 @@ import pytest
 import emberfield as ef
 from emberfield.engine.commands.decorators import COMMANDS
 from emberfield.engine.saves.frames import TRACE
-from emberfield.engine.schedule import SYSTEMS
-from emberfield.systems.core.world import System
+from emberfield.engine.schedule import in_order
 from emberfield.testing import UPDATE_SWITCH, assert_replays, golden
 
 GOLDENS = Path(__file__).parents[2] / "goldens"
@@ -159,7 +158,7 @@ def test_between_them_the_goldens_exercise_every_system_and_every_command():
     recordings = [ef.Recording.load(GOLDENS / f"{run.__name__}.efr") for run in RUNS]
     reels = [recording._reel for recording in recordings]
     acted = {name for reel in reels for each in reel.entries if each.kind == TRACE for name, _ in reel.trace(each)}
-    assert {system.__name__ for system in SYSTEMS if system.process is not System.process} - acted == set()
+    assert {system.__name__ for system in in_order(ef.Simulation._all_subjects())} - acted == set()
     assert COMMANDS.keys() - {name for recording in recordings for _, name, _ in recording.commands()} == set()
 
 

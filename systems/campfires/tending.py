@@ -23,18 +23,19 @@ from ...rules.reading import convert
 from ...rules.region import Region
 from ...rules.spread import MOISTURES
 from ...rules.units import EntityId
-from ..campfires.campfires import Campfires
-from ..campfires.sparks import Sparks, takes_flame, unlit_things
-from ..campfires.warmth import scorching_fire
-from ..cells.doors import Doors
+from ..cells.doors import DOOR_SWUNG
+from ..cells.facts import FORESEEN_TORCHES, TORCHED
+from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.distances import feet_between, point_of
+from ..core.system import System
 from ..core.timers import NOT_DUE
-from ..core.world import System, World
+from ..core.world import World
 from ..fire.ignition import Ignition
-from ..ground.kernel.layout import LAYERED, READY
 from ..harm.close_heat import CloseHeat
 from ..harm.vitals import Vitals
-from ..weather.weather import Weather
+from .campfires import Campfires
+from .sparks import Sparks, takes_flame, unlit_things
+from .warmth import scorching_fire
 
 
 class Tending(System):
@@ -47,16 +48,17 @@ class Tending(System):
         self.fires = self.campfires.fires
         self._to_review: set[int] = set()
         self._untended, self._abandoned = world.timers(Untended), world.timers(Abandoned)
-        self.campfires.hearths.index.listeners.append(self._review_soon)
+        world.signals.on(self.campfires.hearths.index.moved, self._review_soon)
         world.watch(Campfire, self._changed)
         self._following = False
         world.watch(Fuel, self._stocked)
         world.watch(Wind, self._review_all_soon)
         for kind in (Activity, Unconscious, Fireside, Keeper, Flammable, Explosive):
             world.watch(kind, self._roused)
-        world.ground_listeners.append(self._ground_changed)
-        world.system(Doors).listeners.append(self._review_near)
-        world.system(Weather).rain_listeners.append(self._review_all_soon)
+        world.signals.on(GROUND_CHANGED, self._ground_changed)
+        world.signals.on(DOOR_SWUNG, self._review_near)
+        world.signals.on(RAIN_CHANGED, self._review_all_soon)
+        world.signals.on(FORESEEN_TORCHES, self._escapes, self.fires)
 
     def _review_soon(self, fire: int, *move: object) -> None:
         if self.world.get(fire, Fire):
@@ -110,7 +112,7 @@ class Tending(System):
         if entity in self.fires and old and new and new.ticks > old.ticks:
             self._to_review.add(entity)
 
-    def _ground_changed(self, region: Region, what: str) -> None:
+    def _ground_changed(self, region: Region, what: Change) -> None:
         if self.fires and len(region) > len(self.fires):
             self._review_all_soon()
         elif self.fires:
@@ -120,12 +122,10 @@ class Tending(System):
     def _light_what_is_in(self, fire: int) -> None:
         """No tending saves a liquid that is spilt on a fire, or a thing that is put in it."""
         world, cell, blame = self.world, self.world.positions.cells[fire], self.campfires.blame(fire)
-        if world.ground.field.state[cell] & (READY | LAYERED) == READY | LAYERED:
+        if world.ground.has_unlit_liquid(cell):
             world.system(Ignition).torch([cell], blame)
         elif not self.vitals.living.issuperset(unlit_things(world, cell)):
-            for listener, things in world.system(Ignition).torch_listeners.items():
-                if things:
-                    listener(cell, blame)
+            world.signals.send(TORCHED, cell, blame)
             world.ground.finish()
 
     def _escapes_at(self, fire: int, company: dict[int, int], since: int) -> int | None:
@@ -135,14 +135,14 @@ class Tending(System):
             return None
         return self._untended.due.get(fire, since + self.site.untended_turns * self.turn)
 
-    def escapes(self) -> dict[int, int]:
+    def _escapes(self, until: int) -> list[tuple[int, int]]:
         """When each campfire will next escape, if nothing changes. One that sinks to embers first never does."""
         campfires, dues = self.campfires, self._untended.due.copy()
         for fire in self._to_review & campfires.burning:
             company = campfires.hearths.company(fire, self.site.tended_feet)
             dues[fire] = self._escapes_at(fire, company, self.world.tick) or NOT_DUE
         lasts = {fire: NOT_DUE if campfires.row(fire).sinks_to else self.fires[fire].due or 0 for fire in dues}
-        return {fire: due for fire, due in dues.items() if due < lasts[fire]}
+        return [(due, self.world.positions.cells[fire]) for fire, due in dues.items() if due < lasts[fire]]
 
     def _review(self, fire: int, company: dict[int, int]) -> None:
         """Start or stop a live campfire's timers. What called for this happened before this tick."""

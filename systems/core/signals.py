@@ -1,0 +1,34 @@
+"""How one subject tells or asks the others something, without knowing who they are."""
+
+from collections.abc import Callable, Sized
+from itertools import compress
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+_ALWAYS = (True,)
+
+
+class Signal(Generic[P, R]):
+    """A typed name to listen for, such as `DIED: Signal[[int], None]`. A *hook* is one whose listeners answer."""
+
+
+class Listeners:
+    """One world's listeners. They are called in the order in which their systems were made."""
+
+    def __init__(self) -> None:
+        self._by_signal: dict[Any, tuple[list[Any], list[Sized]]] = {}
+
+    def on(self, signal: Signal[P, R], listener: Callable[P, R], while_any: Sized = _ALWAYS) -> None:
+        """Listen, but only `while_any` of some things exist: a hazard that is not on the map then costs nothing."""
+        listeners, things = self._by_signal.setdefault(signal, ([], []))
+        listeners.append(listener)
+        things.append(while_any)
+
+    def of(self, signal: Signal[P, R]) -> list[Callable[P, R]]:
+        """Those who are listening now."""
+        return list(compress(*self._by_signal.get(signal, ((), ()))))
+
+    def send(self, signal: Signal[P, R], *args: P.args, **keywords: P.kwargs) -> list[R]:
+        """Call each listener, and return the answers."""
+        return [listener(*args, **keywords) for listener in compress(*self._by_signal.get(signal, ((), ())))]

@@ -1,0 +1,150 @@
+"""Rewriting cells, in mid-fire too. Each of these begins a change that `GroundMap.finish` ends."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules.region import Cells, Region
+from ...rules.spread import MOISTURES, Moisture
+from .ground_map import LASTING, GroundMap
+from .kernel.layout import (
+    ALIGHT,
+    BURNS,
+    FUEL,
+    FUEL_SHIFT,
+    GROUND_FUEL,
+    LAYERED,
+    LIQUID,
+    MOISTURE,
+    MOISTURE_SHIFT,
+    READY,
+    ROOFED,
+    SHUT,
+    SPENT,
+    UNREACHED,
+    WALL,
+)
+
+Layer = NDArray[Any]
+Change = Callable[[Cells, Layer, Layer], tuple[Layer, Layer]]
+"""From cells, their states and their ground, to new states and ground."""
+
+
+def _edit_one(ground: GroundMap, cell: int, change: Change) -> None:
+    """`_edit` in scalars, which for one cell are several times quicker than arrays."""
+    field, state = ground.field, ground.field.state
+    before = state[cell] & LASTING
+    scalars: Any = np.int64(cell), np.int32(before), np.int32(field.ground[cell])
+    after, field.ground[cell] = map(int, change(*scalars))
+    if after == before:
+        return
+    if field.marks[cell] or (field.alight and any(state[cell + step] & ALIGHT for step in (0, *ground.grid.steps))):
+        ground.rewrite([cell], [after], [field.when[cell]], [field.blame[cell]])
+    else:
+        state[cell], field.when[cell], field.pin[cell] = after, UNREACHED, 0
+
+
+def _edit(ground: GroundMap, region: Region, change: Change) -> None:
+    """Write the cells that no flame touches straight into the arrays, and pass the others through the kernel."""
+    if len(region) == 1:
+        _edit_one(ground, region.cells()[0], change)
+        return
+    field = ground.field
+    arrays = field.arrays
+    around = np.array((0, *ground.grid.steps))[:, None]
+    for cells in region.chunks():
+        before = arrays["state"][cells].astype(np.int32) & LASTING
+        after, arrays["ground"][cells] = change(cells, before, arrays["ground"][cells].astype(np.int32))
+        changed = after != before
+        cells, after = cells[changed], after[changed]
+        if field.alight and len(cells):
+            near = (arrays["state"][cells + around] & ALIGHT).any(axis=0)
+            ground.rewrite(cells[near], after[near], arrays["when"][cells[near]], arrays["blame"][cells[near]])
+            cells, after = cells[~near], after[~near]
+        # A cell that has just lost its last burning neighbour is still on the kernel's list, pin and all.
+        fresh = cells[arrays["marks"][cells] == 0]
+        if len(fresh) < len(cells):
+            listed = arrays["marks"][cells] != 0
+            ground.rewrite(cells[listed], after[listed], after[listed] * 0, after[listed] * 0)
+            after = after[~listed]
+        arrays["state"][fresh], arrays["when"][fresh], arrays["pin"][fresh] = after, UNREACHED, 0
+
+
+def _meet(ground: GroundMap, fuel: str) -> int:
+    number = ground.rates.ids[fuel]
+    ground.rates.meet(number)
+    ground.rerate()
+    return number
+
+
+def set_fuel(ground: GroundMap, region: Region, fuel: str) -> bool:
+    """Lay fresh ground. Returns whether a wall has come or gone.
+
+    Where the same fuel is alight it burns on; a liquid stays on top of anything but a wall.
+    """
+    number = _meet(ground, fuel)
+    rules = ground.rates.fuels[number]
+    arrays = ground.field.arrays
+    rebuilt = False
+    held = [cell for cell in region.among(ground.held) if ground.field.ground[cell] & GROUND_FUEL != number]
+    objects = [ground.held[cell][0] for cell in held]
+    for cell in held:
+        ground.hold(cell, None)
+
+    def lay(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
+        nonlocal rebuilt
+        solid = arrays["solid"][cells] & SHUT | WALL * rules.solid
+        if solid.tobytes() != arrays["solid"][cells].tobytes():
+            rebuilt, arrays["solid"][cells] = True, solid
+        burns_on = (state & ALIGHT != 0) & (under & GROUND_FUEL == number)
+        covered = (arrays["material"][(state & FUEL) >> FUEL_SHIFT] & LIQUID != 0) & (not rules.solid)
+        fresh = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY * rules.burns
+        return np.where(burns_on | covered, state, fresh), np.where(burns_on, under, number)
+
+    _edit(ground, region, lay)
+    for cell, burn in zip(held, objects, strict=True):
+        ground.hold(cell, burn)
+    return rebuilt
+
+
+def set_moisture(ground: GroundMap, region: Region, moisture: Moisture) -> None:
+    level = MOISTURES.index(moisture) << MOISTURE_SHIFT
+    _edit(ground, region, lambda cells, state, under: (state & ~MOISTURE | level, under))
+
+
+def set_roof(ground: GroundMap, region: Region, roofed: bool) -> None:
+    ground.field.roofs |= roofed
+    _edit(ground, region, lambda cells, state, under: (state & ~ROOFED | ROOFED * roofed, under))
+
+
+def spill(ground: GroundMap, region: Region, liquid: str) -> None:
+    """Cover all but walls with a liquid. Where it lands in flames it catches at once."""
+    number = _meet(ground, liquid)
+    in_flames: list[int] = []
+
+    def cover(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
+        open_ground, alight = ground.field.arrays["solid"][cells] & WALL == 0, state & ALIGHT != 0
+        in_flames.extend(cells[alight & open_ground].tolist())
+        covered = open_ground & ~alight
+        wetted = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY | LAYERED
+        return np.where(covered, wetted, state), under | SPENT * (covered & ground.spent(state, under))
+
+    _edit(ground, region, cover)
+    for cell in in_flames:
+        ground.light(cell, number, ground.field.blame[cell])
+
+
+def douse(ground: GroundMap, region: Region) -> None:
+    """Put out everything in some cells, wash away burning liquid, and leave the fuel wet."""
+    for cell in region.among(ground.held):
+        del ground.held[cell]
+
+    def soak(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
+        fuel = under & GROUND_FUEL
+        left = (ground.field.arrays["material"][fuel] & BURNS != 0) & (under & SPENT == 0)
+        out = np.where(state & ALIGHT != 0, state & ROOFED | fuel << FUEL_SHIFT | READY * left, state)
+        return out & ~MOISTURE | MOISTURES.index("wet") << MOISTURE_SHIFT, under
+
+    _edit(ground, region, soak)
