@@ -12,7 +12,11 @@ from ..rules.units import Tick
 BUILT_IN: dict[str, type["Component"]] = {}
 COMPONENTS: dict[str, type["Component"]] = {}
 """The built-in components, and those that the game has registered."""
+BUILT_IN_EVENTS: dict[str, type["Event"]] = {}
 EVENTS: dict[str, type["Event"]] = {}
+"""The built-in events, and those that the game has registered."""
+OWN_PREFIX = "My"
+"""An old save's own component gets this before its name, if a built-in one has since taken that."""
 _PACKAGE = f"{__name__.partition('.')[0]}."
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -37,7 +41,8 @@ class Event(Table, frozen=True, tag=True):
     tick: Tick
 
     def __init_subclass__(cls) -> None:
-        EVENTS[cls.__name__] = cls
+        if cls.__module__.startswith(_PACKAGE):
+            BUILT_IN_EVENTS[cls.__name__] = EVENTS[cls.__name__] = cls
 
     def to_dict(self) -> dict[str, Any]:
         """The event in built-in types, fit for JSON, with its class's name as "type"."""

@@ -1,7 +1,7 @@
 """A simulation's making and its clock."""
 
 import weakref
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -31,6 +31,9 @@ class GameSystem:
 
 
 class Core(Commands):
+    _replayed_as: ClassVar[Any]
+    """The class with every command, which recordings make. It is built on them, and so cannot be imported there."""
+
     def __init__(
         self,
         width: int,
@@ -67,12 +70,13 @@ class Core(Commands):
         with self._world as world:
             return capture(world)
 
-    def _restore(self, state: State) -> Self:
-        """Make this object, fresh from `__new__`, into a saved simulation."""
-        self._build(state.setup, state.rules)
-        with self._world as world:
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        sim = cls.__new__(cls)
+        sim._build(state.setup, state.rules)
+        with sim._world as world:
             restore(world, state)
-        return self
+        return sim
 
     @property
     def width(self) -> int:

@@ -13,7 +13,7 @@ import esper
 import msgspec
 from msgspec import inspect as types
 
-from ..components.base import BUILT_IN, COMPONENTS, Component, to_component
+from ..components.base import BUILT_IN, COMPONENTS, OWN_PREFIX, Component, to_component
 from ..rules import Rules
 from ..rules.errors import EmberfieldError
 from ..rules.reading import convert, to_plain
@@ -32,7 +32,12 @@ _SCALARS = (
 
 
 def _check_names(name: Any, fields: tuple[Any, ...]) -> None:
-    if not (isinstance(name, str) and name.isidentifier()) or name in BUILT_IN:
+    if isinstance(name, str) and name in BUILT_IN:
+        raise EmberfieldError(
+            f"a game's component cannot be called {name!r}, which is built in: choose another name "
+            f"({OWN_PREFIX}{name} fits saves from before that)"
+        )
+    if not (isinstance(name, str) and name.isidentifier()):
         raise EmberfieldError(f"a game's component cannot be called {name!r:.60}: choose another name")
     if len(fields) > MAX_KINDS:
         raise EmberfieldError(f"{name}: a component has at most {MAX_KINDS:,} fields")

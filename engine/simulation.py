@@ -15,6 +15,7 @@ from .commands.odds import OddsQueries
 from .commands.saving import Saving
 from .commands.sights import SightQueries
 from .commands.weather import WeatherCommands
+from .core import Core
 
 
 class Simulation(
@@ -38,3 +39,6 @@ class Simulation(
 
     Its bases are the one list of the engine's subjects: each brings its commands, and the subject that they work on.
     """
+
+
+Core._replayed_as = Simulation

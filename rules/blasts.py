@@ -9,7 +9,7 @@ from .charge import Charge
 from .dice import Dice, bounds
 from .errors import EmberfieldError
 from .lightning import CoverName
-from .reading import Table
+from .reading import RulesTable
 from .units import Count, Modifier, Percent
 
 BlastKind = Literal["blast", "burst", "acid"]
@@ -20,7 +20,7 @@ MAX_SPAN = 120
 """Between the least and the greatest total of a blast's dice: a preview goes through every pair of totals."""
 
 
-class HitRules(Table, frozen=True):
+class HitRules(RulesTable, frozen=True):
     dice: Dice
     size_step: Modifier
     prone: Modifier
@@ -28,7 +28,7 @@ class HitRules(Table, frozen=True):
     full_cover: Modifier
 
 
-class OuterBandRules(Table, frozen=True):
+class OuterBandRules(RulesTable, frozen=True):
     """Beyond the range, and short of twice the range."""
 
     halves_hit: bool
@@ -36,7 +36,7 @@ class OuterBandRules(Table, frozen=True):
     sets_off_explosives: bool
 
 
-class DefenceRules(Table, frozen=True):
+class DefenceRules(RulesTable, frozen=True):
     dice: Dice
     partial_percent: Percent
     full_percent: Percent
@@ -45,14 +45,14 @@ class DefenceRules(Table, frozen=True):
     shield: Modifier
 
 
-class ReflexRules(Table, frozen=True):
+class ReflexRules(RulesTable, frozen=True):
     dice: Dice
     target: Modifier
     speed_margin: Modifier
     bonus: Modifier
 
 
-class GearTestRules(Table, frozen=True):
+class GearTestRules(RulesTable, frozen=True):
     tested: bool
     dice: Dice
     up_to: Annotated[tuple[Count, ...], Meta(max_length=100)]
@@ -68,7 +68,7 @@ class GearTestRules(Table, frozen=True):
         return self.bases[bisect_left(self.up_to, charge.strength * charge.efficiency)]
 
 
-class BlastRules(Table, frozen=True):
+class BlastRules(RulesTable, frozen=True):
     hit: HitRules
     outer_band: OuterBandRules
     defence: DefenceRules

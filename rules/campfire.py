@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from .dice import Dice, bounds
-from .reading import Table
+from .reading import RulesTable
 from .units import Count, Modifier, Mph
 
 Feet = Annotated[int, Meta(ge=0, le=1000)]
@@ -17,7 +17,7 @@ Share = tuple[Annotated[int, Meta(ge=0, le=1000)], Annotated[int, Meta(ge=1, le=
 Side = Literal["upwind", "across", "downwind"]
 
 
-class CampfireSize(Table, frozen=True):
+class CampfireSize(RulesTable, frozen=True):
     gathering_turns: Turns
     lighting_bonus_rounds: Annotated[int, Meta(ge=0, le=1000)]
     refuel_turns: Turns
@@ -39,7 +39,7 @@ class CampfireSize(Table, frozen=True):
         return self.warmth.count("burns")
 
 
-class LightingRules(Table, frozen=True):
+class LightingRules(RulesTable, frozen=True):
     dice: Dice
     hard_dice: Dice
     """In rounds: as a rule, and in a wind or with wet fuel."""
@@ -50,7 +50,7 @@ class LightingRules(Table, frozen=True):
     no_tools_fails_from: Annotated[int, Meta(ge=1, le=21)]
 
 
-class DraughtRules(Table, frozen=True):
+class DraughtRules(RulesTable, frozen=True):
     """What wind does to warmth: one step for each `step_mph`, or part of it, over `over_mph`."""
 
     over_mph: Mph
@@ -58,7 +58,7 @@ class DraughtRules(Table, frozen=True):
     upwind_cooling: Annotated[int, Meta(ge=0, le=1000)]
 
 
-class SparkRules(Table, frozen=True):
+class SparkRules(RulesTable, frozen=True):
     every_turns: Dice
     blown_every_turns: Turns
     """In more wind than the fire stands."""
@@ -72,7 +72,7 @@ class SparkRules(Table, frozen=True):
     sentry_feet: Feet
 
 
-class SiteRules(Table, frozen=True):
+class SiteRules(RulesTable, frozen=True):
     windy_over_mph: Mph
     windy_clearing_turns: Turns
     tended_feet: Feet
@@ -81,20 +81,20 @@ class SiteRules(Table, frozen=True):
     flare_turns: Dice
 
 
-class PuttingOutRules(Table, frozen=True):
+class PuttingOutRules(RulesTable, frozen=True):
     helped_share: Share
     uncleared_share: Share
     survives_one_in: OneIn
 
 
-class FindingRules(Table, frozen=True):
+class FindingRules(RulesTable, frozen=True):
     """Percentages: one for the season, plus one for the climate."""
 
     seasons: dict[str, Modifier]
     climates: dict[str, Modifier]
 
 
-class CampfireRules(Table, frozen=True):
+class CampfireRules(RulesTable, frozen=True):
     sizes: Annotated[dict[str, CampfireSize], Meta(min_length=1)]
     distances_feet: Annotated[tuple[Feet, ...], Meta(min_length=1)]
     sleeper_shares: tuple[Share, ...]

@@ -4,21 +4,21 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from .reading import Table
+from .reading import RulesTable
 from .units import Interval
 
 People = Annotated[int, Meta(ge=1, le=10_000)]
 Reach = Annotated[int, Meta(ge=1, le=100)]
 
 
-class ToolRules(Table, frozen=True):
+class ToolRules(RulesTable, frozen=True):
     factor: Annotated[int, Meta(ge=1, le=1000)]
     """N people put out factor * N * N * ST / BT cells every BT ticks."""
     digs: bool
     """Whether it leaves bare ground, and can dig a firebreak. Other tools leave wet fuel."""
 
 
-class CrewRules(Table, frozen=True):
+class CrewRules(RulesTable, frozen=True):
     tools: dict[str, ToolRules]
     least_reach_cells: Reach
     most_reach_cells: Reach

@@ -5,11 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from .harm import Nearby
-from .reading import Table
+from .reading import RulesTable
 from .units import Count
 
 
-class DisplayRules(Table, frozen=True):
+class DisplayRules(RulesTable, frozen=True):
     flame_light_cells: Nearby
     """How far burning ground gives light."""
     spark_light_cells: Nearby

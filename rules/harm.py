@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from .dice import Dice
-from .reading import Table
+from .reading import RulesTable
 from .units import Count, Interval, Modifier, Percent, Ticks
 
 Hazard = Literal["normal_fire", "magical_fire", "lightning"]
@@ -17,7 +17,7 @@ BlazeSize = Annotated[int, Meta(ge=1, le=1000)]
 """A blaze is known by its size class, so it counts as having the fewest cells of that class."""
 
 
-class Material(Table, frozen=True):
+class Material(RulesTable, frozen=True):
     """What d20 + an item's bonus must reach to save it."""
 
     normal_fire: Modifier
@@ -28,12 +28,12 @@ class Material(Table, frozen=True):
     metal: bool = False
 
 
-class ContactRules(Table, frozen=True):
+class ContactRules(RulesTable, frozen=True):
     dice: Dice
     every_ticks: Interval
 
 
-class EngulfedRules(Table, frozen=True):
+class EngulfedRules(RulesTable, frozen=True):
     dice: Dice
     every_ticks: Interval
     after_ticks: Ticks
@@ -46,7 +46,7 @@ class EngulfedRules(Table, frozen=True):
     """Burning items that cover more of the body than this engulf it."""
 
 
-class PhysicalRules(Table, frozen=True):
+class PhysicalRules(RulesTable, frozen=True):
     """Physical damage (PD) each tick."""
 
     legs: Count
@@ -59,27 +59,27 @@ class PhysicalRules(Table, frozen=True):
     armour_cools_ticks: Ticks
 
 
-class CloseHeatRules(Table, frozen=True):
+class CloseHeatRules(RulesTable, frozen=True):
     blaze_cells: BlazeSize
     fahrenheit: Modifier
     grace_ticks: Ticks
     every_ticks: Interval
 
 
-class GearRules(Table, frozen=True):
+class GearRules(RulesTable, frozen=True):
     dice: Dice
     """For each item alight."""
     round_ticks: Interval
     """How often that hurts, and the unit of a material's `burns_rounds`."""
 
 
-class PanicRules(Table, frozen=True):
+class PanicRules(RulesTable, frozen=True):
     dice: Dice
     limit_ticks: Ticks
     """After this long the runner beats out the flames alone; 0 for never."""
 
 
-class HarmRules(Table, frozen=True):
+class HarmRules(RulesTable, frozen=True):
     model: Literal["hit_points", "physical"]
     health_per_hit_point: Annotated[int, Meta(ge=1, le=1000)]
     gear_loss: bool
@@ -93,7 +93,7 @@ class HarmRules(Table, frozen=True):
     panic: PanicRules
 
 
-class MovementRules(Table, frozen=True):
+class MovementRules(RulesTable, frozen=True):
     walk: Speed
     trot: Speed
     run: Speed
@@ -103,7 +103,7 @@ class MovementRules(Table, frozen=True):
     """A cleared patch is safe this far from any fuel."""
 
 
-class SmokeRules(Table, frozen=True):
+class SmokeRules(RulesTable, frozen=True):
     """Smoke is measured from 0 to 255; indoors it can pile up beyond that."""
 
     sight_cells: tuple[Count, Count]

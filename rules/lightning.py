@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from .dice import Dice
-from .reading import Table
+from .reading import RulesTable
 from .units import Count, Percent
 
 CoverName = Literal["open", "ditch", "lone_tree", "grove", "overhang", "building", "earthen_building", "underground"]
@@ -20,7 +20,7 @@ Exposure = Annotated[int, Meta(ge=0, le=10_000)]
 Draw = Annotated[int, Meta(ge=1, le=10_000)]
 
 
-class ExposureRules(Table, frozen=True):
+class ExposureRules(RulesTable, frozen=True):
     """The chance of being struck in each turn of a storm, out of `out_of`."""
 
     out_of: Annotated[int, Meta(ge=1, le=10_000_000)]
@@ -49,7 +49,7 @@ class ExposureRules(Table, frozen=True):
         return (self.lying_low if prone and (cover == DITCH or below_slope) else self.open) * share
 
 
-class StrikeRules(Table, frozen=True):
+class StrikeRules(RulesTable, frozen=True):
     """What a bolt does to the creature that it hits."""
 
     death_dice: Dice
@@ -59,7 +59,7 @@ class StrikeRules(Table, frozen=True):
     """Which health the loss is a share of."""
 
 
-class LandRules(Table, frozen=True):
+class LandRules(RulesTable, frozen=True):
     strikes: Annotated[int, Meta(ge=0, le=10_000)]
     """On a million cells in a turn."""
     lone_tree: Draw
@@ -73,7 +73,7 @@ class LandRules(Table, frozen=True):
     heap_limit_pounds: Annotated[int, Meta(ge=1, le=10_000)]
 
 
-class CurrentRules(Table, frozen=True):
+class CurrentRules(RulesTable, frozen=True):
     dice: Dice
     open_cells: Annotated[int, Meta(ge=0, le=32)]
     """How far it crosses ordinary ground."""
@@ -81,12 +81,12 @@ class CurrentRules(Table, frozen=True):
     """How far it follows ditches and overhangs: one of these is rolled for each stroke."""
 
 
-class DebrisRules(Table, frozen=True):
+class DebrisRules(RulesTable, frozen=True):
     dice: Dice
     cells: Annotated[int, Meta(ge=0, le=32)]
 
 
-class LightningRules(Table, frozen=True):
+class LightningRules(RulesTable, frozen=True):
     warning_ticks: Annotated[int, Meta(ge=0, le=1000)]
     leaves_health: Count
     """Lightning takes no creature below this."""

@@ -3,11 +3,11 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 from msgspec.structs import astuple, force_setattr
@@ -27,6 +27,19 @@ _TOML_ADVICE = {
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """Base of everything that is read from a file. Plain data has no cycles, so the collector need not track it."""
+
+
+class _ByName(msgspec.StructMeta):
+    def __call__(cls: Any, *values: Any, **figures: Any) -> Any:
+        if values and not figures and cls.from_positions:
+            return cls.from_positions(*values)
+        return super().__call__(*values, **figures)
+
+
+class RulesTable(Table, frozen=True, gc=True, dict=True, metaclass=_ByName):
+    """Base of `Rules` and of every table in it. Give its figures by name: only an old pickle gives them by position."""
+
+    from_positions: ClassVar[Callable[..., Any] | None] = None
 
 
 class Rows(dict[Any, Any]):

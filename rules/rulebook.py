@@ -13,7 +13,7 @@ from .display import DisplayRules
 from .errors import EmberfieldError, likeliest, unknown
 from .harm import HarmRules, Material, MovementRules, SmokeRules
 from .lightning import LightningRules
-from .reading import FilePath, Table, convert, freeze, read_toml, to_plain, top_level
+from .reading import FilePath, RulesTable, convert, freeze, read_toml, to_plain, top_level
 from .spread import FuelRules, SpreadRules, check_fuels
 from .temperature import TemperatureRules
 from .units import Scale
@@ -23,7 +23,7 @@ _PRESETS = Path(__file__).with_name("presets")
 _DEFAULT = "tabletop"
 
 
-class Rules(Table, frozen=True):
+class Rules(RulesTable, frozen=True):
     """Every figure that the engine plays by. Make one with `load_rules`."""
 
     base: str

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from .reading import Table
+from .reading import RulesTable
 from .wind import WindRules
 
 Moisture = Literal["dry", "damp", "wet"]
@@ -20,7 +20,7 @@ BurningTicks = Annotated[int, Meta(ge=1, le=30_000)]
 Factor = Annotated[float, Meta(ge=1, le=1_000_000)]
 
 
-class FuelRules(Table, frozen=True):
+class FuelRules(RulesTable, frozen=True):
     """One kind of ground or liquid. It burns if it has `spreading_ticks`."""
 
     spreading_ticks: SpreadingTicks | tuple[SpreadingTicks, ...] | None = None
@@ -66,7 +66,7 @@ class FuelRules(Table, frozen=True):
         return ticks[column] if isinstance(ticks, tuple) else ticks or 0
 
 
-class MoistureRules(Table, frozen=True):
+class MoistureRules(RulesTable, frozen=True):
     """What spreading and torch times are multiplied by."""
 
     dry: Factor
@@ -74,7 +74,7 @@ class MoistureRules(Table, frozen=True):
     wet: Factor
 
 
-class SpreadRules(Table, frozen=True):
+class SpreadRules(RulesTable, frozen=True):
     sizes: Annotated[tuple[Annotated[int, Meta(ge=1, le=1000)], ...], Meta(min_length=1, max_length=8)]
     """The fewest cells in a blaze of each size class."""
     moisture: MoistureRules

@@ -4,20 +4,20 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from .reading import Table
+from .reading import RulesTable
 from .units import Count, Interval, Modifier
 
 Risk = tuple[Modifier, Annotated[int, Meta(ge=0, le=1000)]]
 """The modifier of the Constitution check, and the most damage on a failure; 0 damage means no check."""
 
 
-class TemperatureRow(Table, frozen=True):
+class TemperatureRow(RulesTable, frozen=True):
     fahrenheit: Modifier
     unprotected: Risk
     protected: Risk = (0, 0)
 
 
-class TemperatureRules(Table, frozen=True):
+class TemperatureRules(RulesTable, frozen=True):
     heat: tuple[TemperatureRow, ...]
     """Each row holds from its temperature up."""
     cold: tuple[TemperatureRow, ...]

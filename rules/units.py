@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from .reading import Table
+from .reading import RulesTable
 
 LAST_TICK = 1_000_000_000
 """No simulation runs past this tick."""
@@ -20,7 +20,7 @@ Bearing = Annotated[float, Meta(ge=-3600, le=3600)]
 EntityId = Annotated[int, Meta(ge=1, lt=1 << 30)]
 
 
-class Scale(Table, frozen=True):
+class Scale(RulesTable, frozen=True):
     tick_seconds: Annotated[int, Meta(ge=1, le=3600)]
     cell_feet: Annotated[int, Meta(ge=1, le=1000)]
     round_ticks: Interval

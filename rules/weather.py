@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from .reading import Table
+from .reading import RulesTable
 from .units import Interval
 
 Fahrenheit = Annotated[int, Meta(ge=-500, le=1000)]
@@ -13,14 +13,14 @@ Daylight = Literal["night", "twilight", "day"]
 HOUR_SECONDS, DAY_SECONDS = 3600, 86_400
 
 
-class RainRules(Table, frozen=True):
+class RainRules(RulesTable, frozen=True):
     soaking_ticks: Interval
     """For open fuel to turn damp, and as long again to turn wet."""
     burning_percent: Annotated[int, Meta(ge=1, le=100)]
     """What is left of the burning time of whatever is in the open."""
 
 
-class WeatherRules(Table, frozen=True):
+class WeatherRules(RulesTable, frozen=True):
     fahrenheit: Fahrenheit
     hour: Hour
     """With `fahrenheit`, how a simulation starts."""

@@ -5,14 +5,14 @@ from typing import Annotated
 from msgspec import Meta
 
 from .compass import ONE, cosine, power_of_two
-from .reading import Table
+from .reading import RulesTable
 
 FASTEST = 64
 """No wind makes fire more than this many times faster, or slower."""
 Multiple = Annotated[float, Meta(ge=1 / FASTEST, le=FASTEST)]
 
 
-class WindBand(Table, frozen=True):
+class WindBand(RulesTable, frozen=True):
     """A range of winds in which a front keeps one shape. Speeds are multiples of the speed in a calm."""
 
     from_mph: Annotated[float, Meta(ge=0.01, le=500)]
@@ -24,7 +24,7 @@ class WindBand(Table, frozen=True):
     """The length, along the wind, of the fire that a torch starts."""
 
 
-class FrontRules(Table, frozen=True):
+class FrontRules(RulesTable, frozen=True):
     """Another response to wind: set speeds downwind and sideways, and none upwind. Below every band it is calm."""
 
     from_cells: Annotated[int, Meta(ge=1, le=1000)]
@@ -35,7 +35,7 @@ class FrontRules(Table, frozen=True):
         return max((band for band in self.bands if mph >= band.from_mph), key=lambda band: band.from_mph, default=None)
 
 
-class WindRules(Table, frozen=True):
+class WindRules(RulesTable, frozen=True):
     doubling_mph: Annotated[float, Meta(ge=1, le=500)]
     """Each of these doubles the speed downwind and halves it upwind."""
     limit_mph: Annotated[float, Meta(ge=0, le=500)]

@@ -8,7 +8,7 @@ from types import ModuleType
 import pytest
 
 import emberfield as ef
-from emberfield.components.base import BUILT_IN, EVENTS
+from emberfield.components.base import BUILT_IN, BUILT_IN_EVENTS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -36,7 +36,7 @@ def test_the_links_on_a_page_lead_to_files(page):
 
 
 def test_every_component_and_event_is_public():
-    ours = [name for name, kind in (BUILT_IN | EVENTS).items() if kind.__module__.startswith("emberfield.")]
+    ours = list(BUILT_IN | BUILT_IN_EVENTS)
     assert sorted(set(ours) - set(ef.__all__)) == []
 
 

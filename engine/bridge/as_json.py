@@ -11,6 +11,7 @@ from ...components.creature import Gear, Item
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table, convert, to_plain
 from ..saves.packing import deflate, inflate
+from ..saves.snapshot import unpack_snapshot
 from ..simulation import Simulation
 from ..stories.chronicle import Chronicle
 from .cast import Cast, Role
@@ -60,14 +61,17 @@ def dump_level(level: Level, cast: Cast, chronicle: Chronicle, key_id: Callable[
 def load_level(level: Level, chronicle: Chronicle, data: Mapping[str, Any]) -> Cast:
     saved = convert(to_plain(data, "from_json"), _SavedLevel, "from_json")
     try:
-        sim = level.sim = Simulation.from_bytes(base64.b64decode(saved.snapshot))
+        state, origin = unpack_snapshot(base64.b64decode(saved.snapshot))
+        sim = level.sim = Simulation._from_state(state)
         laid = inflate(base64.b64decode(saved.laid), 4 * sim.width * sim.height, "from_json: laid")
         level._laid = np.frombuffer(laid, "<i4").reshape(sim.height, sim.width).astype(np.int32)
     except ValueError as error:
         raise EmberfieldError(f"from_json: the level is damaged: {error}") from None
-    level._roofed, level._things = saved.roofed, {(x, y): entity for x, y, entity in saved.things}
+    level._roofed = saved.roofed
+    level._things = {(x, y): entity for x, y, entity in saved.things}
     level._grounds = [
-        to_ground(Ground(*ground[:4], tuple(ground[4])), sim.rules, saved.roofed) for ground in saved.grounds
+        to_ground(Ground(*ground[:4], tuple(map(origin.lift_component, ground[4]))), sim.rules, saved.roofed)
+        for ground in saved.grounds
     ]
     with_things = np.isin(level._laid, [number for number, ground in enumerate(level._grounds) if ground.thing])
     in_place = level._things.keys() == {(x, y) for y, x in np.argwhere(with_things).tolist()}
@@ -79,9 +83,12 @@ def load_level(level: Level, chronicle: Chronicle, data: Mapping[str, Any]) -> C
         if not sim.has(each.entity, Gear if each.present else None) or each.present != bool(each.looks):
             raise EmberfieldError(f"from_json: the actor {each.key!r:.60} has no entity")
         roles.append(role := Role(each.key, each.entity))
-        role.present, role.culprit, role.kinds = each.present, each.culprit, each.kinds
+        role.present = each.present
+        role.culprit = each.culprit
+        role.kinds = list(map(origin.lift_name, each.kinds))
         if each.looks:
-            role.looks = *each.looks[:2], tuple(to_component(trait, sim.rules) for trait in each.looks[2])
+            traits = [to_component(origin.lift_component(trait), sim.rules) for trait in each.looks[2]]
+            role.looks = *each.looks[:2], tuple(traits)
     cast = Cast(roles)
     cast.rekey([role.key for role in cast.by_entity.values()])
     return cast

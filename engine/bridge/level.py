@@ -47,14 +47,16 @@ class Level:
         """Take in the tiles that the game has changed: a door opened, a wall dug, ash for burnt grass."""
         grounds, places = read_tiles(tiles, table, self.sim.order, self.sim.rules, self._roofed)
         if places.shape != self._laid.shape:
-            (height, width), order = places.shape, self.sim.order
+            height, width = places.shape
             raise EmberfieldError(
-                f"with order={order!r} these tiles are {width}x{height}, "
+                f"with order={self.sim.order!r} these tiles are {width}x{height}, "
                 f"but the level is {self.sim.width}x{self.sim.height}"
                 + "; transpose them"
                 * (places.shape[::-1] == self._laid.shape)
             )
         numbers = np.array(list(map(self._number, grounds)), np.int32)[places]
+        if len(set(self._grounds)) < len(self._grounds):  # a table or a save may give one ground twice
+            self._laid = np.array(list(map(self._number, self._grounds)), np.int32)[self._laid]
         points = np.argwhere(numbers != self._laid)[:, ::-1]
         changes = numbers[points[:, 1], points[:, 0]] * len(self._grounds) + self._laid[points[:, 1], points[:, 0]]
         for change in dict.fromkeys(changes.tolist()):
@@ -63,9 +65,12 @@ class Level:
 
     def set_tile(self, x: int, y: int, ground: str | Ground) -> None:
         """Take in one changed tile, by what it now is. Laying the same again renews what has burnt away."""
-        cell, checked = self.sim.cell(x, y), to_ground(ground, self.sim.rules, self._roofed)
-        new, old, points = self._number(checked), int(self._laid[y, x]), np.array([(x, y)])
-        if new != old:
+        cell = self.sim.cell(x, y)
+        checked = to_ground(ground, self.sim.rules, self._roofed)
+        new = self._number(checked)
+        old = int(self._laid[y, x])
+        points = np.array([(x, y)])
+        if checked != self._grounds[old]:
             self._relay(new, old, points)
         elif self._consumed(x, y) if checked.thing else cell.burnt:
             self._lay(checked, checked, points)
@@ -90,7 +95,8 @@ class Level:
 
     def _consumed(self, x: int, y: int) -> bool:
         """Whether the thing that was laid on a tile has burnt away or blown up."""
-        entity, laid = self._things[x, y], self._grounds[self._laid[y, x]].thing
+        entity = self._things[x, y]
+        laid = self._grounds[self._laid[y, x]].thing
         return not self.sim.has(entity) or not all(self.sim.has(entity, type(each)) for each in laid)
 
     def _relay(self, number: int, was: int, points: NDArray[Any]) -> None:
@@ -108,7 +114,8 @@ class Level:
 
     def _lay(self, ground: Ground, old: Ground | None, points: NDArray[Any]) -> None:
         """Lay ground over `old` ground, or on a new map. `points` are rows of (x, y); with no things, any `where`."""
-        sim, where = self.sim, to_region(self.sim._world.grid, points)
+        sim = self.sim
+        where = to_region(sim._world.grid, points)
         for x, y in points.tolist() if old and old.thing else ():
             if sim.has(entity := self._things.pop((x, y))):
                 sim.remove(entity)

@@ -9,17 +9,12 @@ from ..saves.files import named, read_file, write_file
 from ..saves.packing import as_bytes
 from ..saves.recording import Recording
 from ..saves.snapshot import digest, pack_snapshot, unpack_snapshot
-from ..saves.state import State
 
 _REBUILT = ("_world", "_schedule", "_observers")
 """The attributes that a copy makes for itself."""
 
 
 class Saving(Core):
-    @classmethod
-    def _from_state(cls, state: State) -> Self:
-        return cls.__new__(cls)._restore(state)
-
     def to_bytes(self) -> bytes:
         """A snapshot: everything that the rest of the run depends on, its rules included."""
         return pack_snapshot(self._capture())
@@ -27,7 +22,7 @@ class Saving(Core):
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """The simulation in a snapshot. Nothing in it is run, and anything wrong with it is an `EmberfieldError`."""
-        return cls._from_state(unpack_snapshot(as_bytes(data)))
+        return cls._from_state(unpack_snapshot(as_bytes(data))[0])
 
     def save(self, path: FilePath) -> None:
         """Write a snapshot. Whatever goes wrong, the file is either the old one or the new one, whole."""

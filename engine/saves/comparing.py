@@ -1,8 +1,9 @@
 """Comparing two snapshots or recordings."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import islice, pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,28 +13,42 @@ from ..simulation import Simulation
 from .differences import Difference, compare, differences
 from .divergence import SHOWN, Divergence, first_unlike, stamp_differences, trace_divergence
 from .files import named, read_file
-from .frames import KEYFRAME, STAMPS, TRACE, Reel
-from .packing import as_bytes, kind_of, pack
-from .player import revive
+from .frames import KEYFRAME, STAMPS, TRACE, Frames
+from .origin import RELEASE, Origin
+from .packing import FORMAT, as_bytes, kind_of, pack
+from .playhead import revive
 from .recording import Recording
+from .releases import parting_across_releases
+from .snapshot import unpack_snapshot
 from .stamps import read_stamps
 from .tracing import COMMANDS, system_order
 
 Saved: TypeAlias = Simulation | Recording | FilePath | bytes
+_MOST_COUNTED = 10_000
+
+
+class Opened(NamedTuple):
+    saved: Simulation | Recording
+    origin: Origin
+
+
+def open_with_origin(source: Saved) -> Opened:
+    if isinstance(source, Simulation):
+        return Opened(source, Origin(FORMAT, RELEASE, source.rules))
+    if isinstance(source, Recording):
+        return Opened(source, source._indexed.origin)
+    in_memory = isinstance(source, bytes | bytearray | memoryview)
+    data = as_bytes(source) if in_memory else read_file(source)  # type: ignore[arg-type]
+    if kind_of(data) == "recording":
+        return open_with_origin(Recording(data) if in_memory else Recording(data, source))
+    with nullcontext() if in_memory else named(source):
+        state, origin = unpack_snapshot(data)
+        return Opened(revive(state), origin)
 
 
 def open_saved(source: Saved) -> Simulation | Recording:
     """Whichever a file, or its bytes, holds."""
-    if isinstance(source, Simulation | Recording):
-        return source
-    if isinstance(source, bytes | bytearray | memoryview):
-        data = as_bytes(source)
-        return Recording(data) if kind_of(data) == "recording" else Simulation.from_bytes(data)
-    data = read_file(source)
-    if kind_of(data) == "recording":
-        return Recording(data, source)
-    with named(source):
-        return Simulation.from_bytes(data)
+    return open_with_origin(source).saved
 
 
 def _between(first: Simulation, second: Simulation) -> Iterator[Difference]:
@@ -65,10 +80,12 @@ def _unlike_commands(first: Recording, second: Recording, last: int) -> Divergen
     return None
 
 
-def _unlike_traces(reels: list[Reel], order: list[str], last: int) -> Divergence | None:
-    sides = [{entry.tick: entry for entry in reel.entries if entry.kind == TRACE} for reel in reels]
+def _unlike_traces(both: list[Frames], order: list[str], last: int) -> Divergence | None:
+    sides = [{entry.tick: entry for entry in frames.entries if entry.kind == TRACE} for frames in both]
     for tick in sorted(tick for tick in sides[0] | sides[1] if tick < last):
-        ours, theirs = (reel.trace(side[tick]) if tick in side else [] for reel, side in zip(reels, sides, strict=True))
+        ours, theirs = (
+            frames.trace(side[tick]) if tick in side else [] for frames, side in zip(both, sides, strict=True)
+        )
         if ours != theirs and (found := trace_divergence(tick + 1, ours, theirs, order)):
             return found
     return None
@@ -76,32 +93,32 @@ def _unlike_traces(reels: list[Reel], order: list[str], last: int) -> Divergence
 
 def _unlike_stamps(first: Recording, second: Recording, last: int) -> Divergence | None:
     sides = [
-        read_stamps(b"".join(reel.body(entry) for entry in reel.entries if entry.kind == STAMPS))
-        for reel in (first._reel, second._reel)
+        read_stamps(b"".join(frames.body(entry) for entry in frames.entries if entry.kind == STAMPS))
+        for frames in (first._frames, second._frames)
     ]
     if not (unlike := first_unlike(*[side[: np.searchsorted(side[:, 0], last, "right")] for side in sides])):
         return None
     tick = unlike[0].tick
     try:
-        found = _in_play(first.seek(tick), second.seek(tick))
+        found = _in_play(*[recording._playhead(tick, False).release() for recording in (first, second)])
     except Divergence:  # one of them was made by an engine that plays differently
         found = []
     latest = first._last_keyframe()
     return Divergence(tick, found or stamp_differences(latest._world.grid, latest._world.next_entity, *unlike))
 
 
-def _unlike_keyframes(reels: list[Reel], last: int) -> Divergence | None:
+def _unlike_keyframes(both: list[Frames], last: int) -> Divergence | None:
     """Of the keyframes that both have at the same point in the run."""
     sides = [
         {
             (entry.tick, before.kind == STAMPS): entry
-            for before, entry in pairwise(reel.entries)
+            for before, entry in pairwise(frames.entries)
             if entry.kind == KEYFRAME
         }
-        for reel in reels
+        for frames in both
     ]
     for key in sorted(key for key in sides[0].keys() & sides[1].keys() if key[0] <= last):
-        ours, theirs = (reel.state(side[key]) for reel, side in zip(reels, sides, strict=True))
+        ours, theirs = (frames.state(side[key]) for frames, side in zip(both, sides, strict=True))
         if pack(ours) != pack(theirs) and (found := _in_play(revive(ours), revive(theirs))):
             return Divergence(key[0], found, notes=["no checksum shows it, so it may date from an earlier tick"])
     return None
@@ -110,16 +127,19 @@ def _unlike_keyframes(reels: list[Reel], last: int) -> Divergence | None:
 def divergences(first: Recording, second: Recording) -> tuple[list[Difference], Divergence | None]:
     """How the rules of two recordings differ, and where their play parts, if it does."""
     starts = [recording.seek(recording.first_tick) for recording in (first, second)]
+    if first.release != second.release:
+        return _in_rules(*starts), parting_across_releases(first, second)
     return _in_rules(*starts), _parting(first, second, starts)
 
 
 def _parting(first: Recording, second: Recording, starts: list[Simulation]) -> Divergence | None:
     if found := _in_play(*starts):
         return Divergence(first.first_tick, found, notes=["the runs start differently"])
-    reels, last = [first._reel, second._reel], min(first.last_tick, second.last_tick)
-    traces = _unlike_traces(reels, system_order(starts[0]._world), last) if first.traced and second.traced else None
+    both = [first._frames, second._frames]
+    last = min(first.last_tick, second.last_tick)
+    traces = _unlike_traces(both, system_order(starts[0]._world), last) if first.traced and second.traced else None
     clues = [_unlike_commands(first, second, last), traces, _unlike_stamps(first, second, last)]
-    clues.append(_unlike_keyframes(reels, last))
+    clues.append(_unlike_keyframes(both, last))
     if first.last_tick != second.last_tick:
         clues.append(Divergence(last + 1, [Difference("recording", "last_tick", first.last_tick, second.last_tick)]))
     return min(filter(None, clues), key=lambda clue: clue.tick, default=None)
@@ -143,8 +163,15 @@ def diff(first: Saved, second: Saved, limit: int | None = 1000) -> list[Differen
 
 
 def _beside(saved: Simulation | Recording, other: Any) -> Simulation:
-    """A recording at a snapshot's tick: before the commands that follow if that is the snapshot, else after them."""
+    """A recording at a snapshot's tick: before the commands that follow, unless the snapshot is nearer to after."""
     if isinstance(saved, Simulation):
         return saved
     before = saved.seek(other.tick)
-    return before if before.digest() == other.digest() else saved.seek(other.tick, commands=True)
+    if not (found := _count(before, other)):
+        return before
+    after = saved._playhead(other.tick, True).release()
+    return after if _count(after, other) < found else before
+
+
+def _count(first: Simulation, second: Simulation) -> int:
+    return sum(1 for _ in islice(_between(first, second), _MOST_COUNTED))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
 from .differences import Difference, compare
+from .origin import Trace
 from .stamps import Stamp, lone_cell, lone_entity
-from .tracing import Trace
 
 SHOWN = 12
 
@@ -65,6 +66,25 @@ def stamp_differences(grid: Grid, entities: int, first: Stamp, second: Stamp) ->
         entity = lone_entity(first, second)
         subject = "events" if entity == 0 else f"entity {entity}" if (entity or entities) < entities else None
         yield Difference(subject or "several entities", "checksum", first.entity_hashes, second.entity_hashes)
+
+
+def _net_changes(trace: Trace) -> Trace:
+    net: dict[tuple[str, str], tuple[str, str, Any, Any]] = {}
+    for _, rows in trace:
+        for subject, field, before, after in rows:
+            first = net.get((subject, field))
+            net[subject, field] = subject, field, first[2] if first else before, after
+    return [("", list(net.values()))]
+
+
+def net_divergence(tick: int, first: Trace, second: Trace) -> Divergence | None:
+    """Like `trace_divergence`, for two releases, whose systems may have other names and another order."""
+    found = trace_divergence(tick, _net_changes(first), _net_changes(second), [])
+    if found is None:
+        return None
+    subject, field = found.differences[0][:2]
+    acting = (name for name, rows in second + first for row in rows if row[0] == subject and field.startswith(row[1]))
+    return Divergence(tick, found.differences, next(acting, None))
 
 
 def trace_divergence(tick: int, first: Trace, second: Trace, order: list[str]) -> Divergence | None:

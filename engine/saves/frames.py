@@ -3,20 +3,20 @@
 import re
 import struct
 import zlib
+from itertools import starmap
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from msgspec import Meta, Raw
 
-from ...rules import Rules
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import LAST_TICK
-from .packing import BARELY, deflate, heading, inflate, kind_of, pack, unpack
-from .snapshot import unpack_rules, unpack_state
+from .origin import Origin, Release, Trace
+from .packing import BARELY, RECORDING_HEADING, deflate, inflate, pack, read_heading, unpack
+from .snapshot import read_origin, unpack_state
 from .stamps import STAMP_BYTES, check_word, read_stamps
 from .state import State
-from .tracing import Trace
 
 START, KEYFRAME, COMMANDS, TRACE, END, STAMPS = b"s", b"k", b"c", b"t", b"e", b"-"
 MAX_INFLATION = 100
@@ -34,6 +34,7 @@ class Start(Table, frozen=True):
     rules: Raw
     keyframe_ticks: KeyframeTicks
     traced: bool
+    release: Release | None = None
 
 
 class Entry(NamedTuple):
@@ -64,29 +65,31 @@ def _damaged(at: int) -> EmberfieldError:
     return EmberfieldError(f"the recording is damaged at byte {at:,}; a copy cut to that many bytes still plays")
 
 
-class Reel:
+class Frames:
     """A recording's bytes and an index of them. More can be added to `data`; `scan` takes them in."""
 
     def __init__(self, data: bytearray) -> None:
-        if kind_of(bytes(data[:64])) != "recording":
+        kind, format = read_heading(bytes(data[:64]))
+        if kind != "recording":
             raise EmberfieldError("it is a snapshot, not a recording: open it with Simulation.load")
         self.data = data
         self.entries: list[Entry] = []
         self.keyframes: list[int] = []
         """Places in `entries`."""
-        self.scanned = len(heading("recording"))
+        self.scanned = len(RECORDING_HEADING)
         self.scan()
         if [entry.kind for entry in self.entries[:2]] != [START, KEYFRAME]:
             raise EmberfieldError("the recording was cut before the end of its first keyframe: nothing can be played")
         self.start = unpack(self.body(self.entries[0]), Start, "start")
-        self.rules: Rules = unpack_rules(self.start.rules)
+        self.origin: Origin = read_origin(format, self.start.release, self.start.rules)
 
     @property
     def ended(self) -> bool:
         return bool(self.entries) and self.entries[-1].kind == END
 
     def scan(self) -> None:
-        data, first = self.data, len(self.entries)
+        data = self.data
+        first = len(self.entries)
         while self.scanned < len(data):
             at = self.scanned
             if self.ended:
@@ -100,7 +103,8 @@ class Reel:
 
     def _scan_frame(self, at: int) -> bool:
         """Returns False if the data stops short of the frame's end."""
-        data, start = self.data, at + _HEAD_BYTES
+        data = self.data
+        start = at + _HEAD_BYTES
         if start > len(data) or (data[at : at + 2] == b"\x96\xce" and at + STAMP_BYTES > len(data)):
             return False
         _, kind, _, tick, _, size, _ = _HEAD.unpack_from(data, at)
@@ -128,7 +132,8 @@ class Reel:
         if not runs:
             return
         stamps = read_stamps(b"".join(map(self.body, runs)))
-        ticks, before = stamps[:, 0], entries[max(first - 1, 0)].tick
+        ticks = stamps[:, 0]
+        before = entries[max(first - 1, 0)].tick
         sound = (check_word(*stamps.T[:5]) == stamps[:, 5]) & (np.diff(ticks, prepend=before) > 0)
         sound &= ticks <= LAST_TICK
         if not sound.all():
@@ -138,13 +143,14 @@ class Reel:
         return bytes(self.data[entry.start : entry.stop])
 
     def state(self, entry: Entry) -> State:
-        state = unpack_state(self.body(entry), self.rules)
+        state = unpack_state(self.body(entry), self.origin)
         if state.tick != entry.tick:
             raise EmberfieldError(f"the keyframe of tick {entry.tick} holds tick {state.tick}")
         return state
 
     def commands(self, entry: Entry) -> list[Command]:
-        return unpack(self.body(entry), list[Command], f"the commands after tick {entry.tick}")
+        commands = unpack(self.body(entry), list[Command], f"the commands after tick {entry.tick}")
+        return list(starmap(self.origin.lift_command, commands))
 
     def trace(self, entry: Entry) -> Trace:
         place = f"the trace of tick {entry.tick + 1}"

@@ -17,26 +17,25 @@ else:
 T = TypeVar("T")
 Kind = Literal["snapshot", "recording"]
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = (1 << 31) - 1
 HEADING_BYTES = 40
 BARELY = -1 << 16
 """A level of compression that leaves data about as long as it was."""
 _WINDOW_BITS = 23
 """Data that needs a window of more than 8 MiB to decompress is refused."""
-_ENTRIES: dict[Kind, int] = {"snapshot": 5, "recording": 2}
-"""How many entries the map that starts each kind of file has."""
+_KINDS: tuple[Kind, ...] = ("snapshot", "recording")
 
 pack = msgspec.msgpack.Encoder().encode
 
 
-def heading(kind: Kind) -> bytes:
+def heading(kind: Kind, entries: int) -> bytes:
     """The start of a map whose first two entries say what the file is."""
-    start: bytes = msgpack.Packer().pack_map_header(_ENTRIES[kind])
+    start: bytes = msgpack.Packer().pack_map_header(entries)
     return start + b"".join(map(pack, ("emberfield", kind, "format", FORMAT)))
 
 
-_HEADINGS = {kind: heading(kind) for kind in _ENTRIES}
+RECORDING_HEADING = heading("recording", 2)
 
 
 def too_large() -> EmberfieldError:
@@ -51,25 +50,28 @@ def as_bytes(data: Any) -> bytes:
     return bytes(data)
 
 
-def kind_of(data: bytes) -> Kind:
-    """What a file is, if this version can read it."""
-    for kind, start in _HEADINGS.items():
-        if data.startswith(start):
-            return kind
-    if any(start.startswith(data) for start in _HEADINGS.values()):
+def read_heading(data: bytes) -> tuple[Kind, int]:
+    """What a file is and its format, if this version can read it."""
+    if any(len(data) < len(start) and start.startswith(data[1:], 1) for start in (heading(k, 2) for k in _KINDS)):
         raise EmberfieldError(f"cut short after {len(data)} bytes" if data else "it is empty")
     reader = msgpack.Unpacker(max_buffer_size=HEADING_BYTES)
     reader.feed(data[:HEADING_BYTES])
     try:
-        reader.read_map_header()
-        name, _, key, version = (reader.unpack() for _ in range(4))
+        entries = reader.read_map_header()
+        name, kind, key, version = (reader.unpack() for _ in range(4))
     except (ValueError, msgpack.UnpackException):
-        name = key = version = None
+        raise EmberfieldError("not an Emberfield snapshot or recording") from None
     if (name, key) != ("emberfield", "format"):
         raise EmberfieldError("not an Emberfield snapshot or recording")
-    if isinstance(version, int) and version > FORMAT:
+    if type(version) is int and version > FORMAT:
         raise EmberfieldError(f"it has format {version}, and this Emberfield reads up to {FORMAT}: upgrade Emberfield")
-    raise EmberfieldError("its heading is damaged")
+    if kind not in _KINDS or type(version) is not int or version < 1 or (kind == "recording" and entries != 2):
+        raise EmberfieldError("its heading is damaged")
+    return kind, version
+
+
+def kind_of(data: bytes) -> Kind:
+    return read_heading(data)[0]
 
 
 def unpack(data: Any, kind: type[T], place: str) -> T:

@@ -6,7 +6,7 @@ from typing import Any
 from ...components.base import Event
 from ...systems.core.timers import NOT_DUE
 from ..core import Core
-from .frames import COMMANDS, END, KEYFRAME, Command, frame, trace_frame
+from .frames import COMMANDS, END, KEYFRAME, Command, Frames, frame, trace_frame
 from .packing import pack
 from .snapshot import pack_state
 from .stamps import Stamper
@@ -17,13 +17,16 @@ from .tracing import Tracer
 class Recorder:
     """An observer. What a call of `step` or `advance` adds has been written by the time that it returns."""
 
-    def __init__(self, sim: Core, write: Callable[[Any], object], keyframe_ticks: int, traced: bool) -> None:
-        self.world, self._schedule, self._observers = sim._world, sim._schedule, sim._observers
-        self.write, self._interval = write, keyframe_ticks
+    def __init__(self, sim: Core, write: Callable[[Any], object], frames: Frames) -> None:
+        self.world = sim._world
+        self._schedule = sim._schedule
+        self._observers = sim._observers
+        self.write = write
+        self._interval = frames.start.keyframe_ticks
         self.tick = self.world.tick
         self._commands: list[Command] = []
-        self._stamper = Stamper(self.world)
-        self._tracer = Tracer(self.world) if traced else None
+        self._stamper = Stamper(self.world, frames.origin)
+        self._tracer = Tracer(self.world) if frames.start.traced else None
         self._keyframe_due = NOT_DUE
         self._plan_keyframe()
         self._observers.append(self)

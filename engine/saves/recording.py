@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import FileIO
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,9 +14,10 @@ from ...rules.errors import EmberfieldError
 from ...rules.reading import FilePath, convert, to_plain
 from ...rules.units import Count
 from .files import attempt, named, read_file, write_file
-from .frames import COMMANDS, KEYFRAME, STAMPS, START, KeyframeTicks, Reel, Start, frame
-from .packing import MAX_BYTES, as_bytes, heading, pack, too_large
-from .player import Playhead, give_commands, keyframe_before, revive
+from .frames import COMMANDS, KEYFRAME, STAMPS, START, Frames, KeyframeTicks, Start, frame
+from .origin import RELEASE
+from .packing import MAX_BYTES, RECORDING_HEADING, as_bytes, pack, too_large
+from .playhead import Playhead, give_commands, keyframe_before, revive
 from .recorder import Recorder
 from .snapshot import pack_rules, pack_state
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class RecordingWarning(UserWarning):
-    """A recording was cut short, or could not be written any further."""
+    """A recording was cut short, could not be written any further, or is from a release that played differently."""
 
 
 class Recording:
@@ -37,7 +38,7 @@ class Recording:
     def __init__(self, data: bytes, name: object = "recording") -> None:
         self._name = name
         with named(name):
-            self._indexed = Reel(bytearray(data))
+            self._indexed = Frames(bytearray(data))
         self._sim: Simulation | None = None
         self._recorder: Recorder | None = None
         self._file: FileIO | None = None
@@ -59,18 +60,19 @@ class Recording:
         if keyframe_ticks is None:
             keyframe_ticks = max(250, sim.width * sim.height // 1000)
         interval = convert(to_plain(keyframe_ticks), KeyframeTicks, "keyframe_ticks")
-        start = frame(START, sim.tick, pack(Start(Raw(pack_rules(sim.rules)), interval, bool(trace))))
-        return cls(heading("recording") + start + frame(KEYFRAME, sim.tick, pack_state(sim._capture())))._go(sim, path)
+        start = frame(START, sim.tick, pack(Start(Raw(pack_rules(sim.rules)), interval, bool(trace), RELEASE)))
+        return cls(RECORDING_HEADING + start + frame(KEYFRAME, sim.tick, pack_state(sim._capture())))._go(sim, path)
 
     def _go(self, sim: "Simulation", path: FilePath | None) -> Self:
         """Carry on from the last byte with a simulation that is in that state."""
-        reel = self._indexed
+        frames = self._indexed
         if path is not None:
-            write_file(path, bytes(reel.data))
+            write_file(path, bytes(frames.data))
             with attempt("write", path):
                 self._name, self._file = path, FileIO(path, "a+")
-        write = self._append if self._file else reel.data.extend
-        self._sim, self._recorder = sim, Recorder(sim, write, reel.start.keyframe_ticks, reel.start.traced)
+        write = self._append if self._file else frames.data.extend
+        self._sim = sim
+        self._recorder = Recorder(sim, write, frames)
         return self
 
     def _append(self, data: Any) -> None:
@@ -131,18 +133,23 @@ class Recording:
                 )
 
     @property
-    def _reel(self) -> Reel:
-        reel = self._indexed
+    def _frames(self) -> Frames:
+        frames = self._indexed
         if self._recorder:
             self._recorder.flush()
             self._read_back()
         with named(self._name):
-            reel.scan()
-        return reel
+            frames.scan()
+        return frames
 
     @property
     def rules(self) -> Rules:
-        return self._indexed.rules
+        return self._indexed.origin.rules
+
+    @property
+    def release(self) -> str:
+        """The version of Emberfield that made it."""
+        return self._indexed.origin.release
 
     @property
     def traced(self) -> bool:
@@ -156,29 +163,29 @@ class Recording:
     @property
     def last_tick(self) -> int:
         """The last whole tick."""
-        return self._reel.entries[-1].tick
+        return self._frames.entries[-1].tick
 
     @property
     def cut(self) -> bool:
         """Whether it stops without its ending, as after a crash. It still plays up to `last_tick`."""
-        return not (self._reel.ended or self._recorder)
+        return not (self._frames.ended or self._recorder)
 
     @property
     def keyframes(self) -> list[int]:
         """The ticks at which it holds the whole state."""
-        reel = self._reel
-        return sorted({reel.entries[index].tick for index in reel.keyframes})
+        frames = self._frames
+        return sorted({frames.entries[index].tick for index in frames.keyframes})
 
     def commands(self) -> Iterator[tuple[int, str, dict[str, Any]]]:
         """Each command, as (the time at which it was given, its name, its arguments)."""
-        reel = self._reel
-        for entry in [entry for entry in reel.entries if entry.kind == COMMANDS]:
-            yield from ((entry.tick, *command) for command in reel.commands(entry))
+        frames = self._frames
+        for entry in [entry for entry in frames.entries if entry.kind == COMMANDS]:
+            yield from ((entry.tick, *command) for command in frames.commands(entry))
 
     def to_bytes(self) -> bytes:
         """The bytes of a whole recording, even while this one goes on."""
         ending = self._recorder.ending() if self._recorder else b""
-        return bytes(self._reel.data) + ending
+        return bytes(self._frames.data) + ending
 
     def save(self, path: FilePath) -> None:
         """Write a copy. Like a snapshot, it replaces the old file only once it is whole."""
@@ -193,47 +200,98 @@ class Recording:
             raise EmberfieldError(f"{self._name}: it holds ticks {first} to {last}, not {tick!r:.60}")
         return int(tick), commands
 
-    def _playhead(self, tick: int | None, commands: bool, start: int | None = None, trace: bool = False) -> Playhead:
-        (tick, commands), reel = self._target(tick, commands), self._reel
+    def _playhead(self, tick: int | None, commands: bool) -> Playhead:
+        """Played from the keyframe before."""
+        tick, commands = self._target(tick, commands)
+        frames = self._frames
         with named(self._name):
-            playhead = Playhead(reel, start or keyframe_before(reel, tick), trace)
+            playhead = Playhead(frames, keyframe_before(frames, tick))
             playhead.play(tick, commands)
         return playhead
 
-    def _last_keyframe(self) -> "Simulation":
-        reel = self._reel
+    def _played_whole(self, progress: Callable[[int], object] | None = None) -> Playhead:
+        tick, commands = self._target(None, False)
+        frames = self._frames
         with named(self._name):
-            return revive(reel.state(reel.entries[reel.keyframes[-1]]))
+            playhead = Playhead(frames, frames.keyframes[0], self.traced)
+            playhead.progress = progress
+            playhead.play(tick, commands)
+        return playhead
+
+    def _warn_if_parted(self, playhead: Playhead) -> None:
+        if playhead.parted:
+            message = (
+                f"{self._name}: {playhead.origin.releases}, which plays it differently from tick "
+                f"{playhead.parted.tick}; from there it is set right at each keyframe"
+            )
+            warnings.warn(message, RecordingWarning, stacklevel=4)
+
+    def _handed_over(self, playhead: Playhead) -> "Simulation":
+        """Another release's recording ends in the very state that it holds, whatever today's systems would add."""
+        self._warn_if_parted(playhead)
+        frames = playhead.frames
+        at_end = frames.ended and playhead.index == len(frames.entries)
+        sim = playhead.release()
+        return self._last_keyframe() if at_end and not frames.origin.current else sim
+
+    def _last_keyframe(self) -> "Simulation":
+        frames = self._frames
+        with named(self._name):
+            return revive(frames.state(frames.entries[frames.keyframes[-1]]))
 
     def seek(self, tick: int | None = None, *, commands: bool = False) -> "Simulation":
         """A new, live simulation as it was at the end of a tick or, by default, of the recording.
 
         With `commands`, those given between that tick and the next have been given too.
         """
-        return self._playhead(tick, commands).release()
+        return self._handed_over(self._playhead(tick, commands))
 
     def verify(self) -> "Simulation":
-        """Play it all and return the final simulation, or raise `Divergence`."""
-        return self._playhead(None, False, self._indexed.keyframes[0], self.traced).release()
+        """Play it all and return the final simulation, or raise `Divergence`.
+
+        If another release made it, a difference is a `RecordingWarning`, and each later keyframe sets the play right.
+        """
+        return self._handed_over(self._played_whole())
 
     def play(self, tick: int | None = None) -> "Player":
         """A player at the end of a tick or, by default, at the start."""
         return Player(self, self.first_tick if tick is None else tick)
 
     def branch(self, tick: int | None = None, path: FilePath | None = None, *, commands: bool = False) -> "Recording":
-        """A copy that stops where `seek` would, and goes on to record its own `sim`. This one is left as it is."""
+        """A copy that stops where `seek` would, and goes on to record its own `sim`. This one is left as it is.
+
+        A copy of another release's recording starts at the keyframe before, if the play has differed by then.
+        """
         if path is not None:
             self._check_free(path)
         tick, commands = self._target(tick, commands)
-        playhead, reel = self._playhead(tick, False), self._reel
-        history = playhead.history()
-        branch = Recording(history)._go(playhead.release(), path)
-        for entry in reel.entries[playhead.index :] if commands else ():
+        frames = self._frames
+        if frames.origin.current:
+            playhead = self._playhead(tick, False)
+            history, sim = playhead.history(), playhead.release()
+        else:
+            playhead, history, sim = self._recorded_anew(frames.keyframes[0], tick)
+            self._warn_if_parted(playhead)
+            if playhead.parted:
+                playhead, history, sim = self._recorded_anew(keyframe_before(frames, tick), tick)
+        branch = Recording(history)._go(sim, path)
+        for entry in frames.entries[playhead.index :] if commands else ():
             if entry.kind == STAMPS:
                 break
             if entry.kind == COMMANDS:
-                give_commands(branch.sim, reel, entry)
+                give_commands(sim, frames, entry, None if frames.origin.current else lambda refusal: None)
         return branch
+
+    def _recorded_anew(self, keyframe: int, tick: int) -> tuple[Playhead, bytes, "Simulation"]:
+        """Another release's play from a keyframe to a tick, as this one would record it, with no ending."""
+        frames = self._frames
+        with named(self._name):
+            playhead = Playhead(frames, keyframe)
+            with playhead.sim.record(keyframe_ticks=frames.start.keyframe_ticks, trace=self.traced) as anew:
+                playhead.play(tick, False)
+                history = bytes(anew._frames.data)
+        playhead.release()
+        return playhead, history, anew.sim
 
     def __repr__(self) -> str:
         stage = ", still recording" if self._recorder else ", cut short" * self.cut
@@ -251,6 +309,13 @@ class Player:
         self.recording = recording
         self._playhead = recording._playhead(tick, False)
         self.tick = self._playhead.sim.tick
+        self._warned = False
+        self._warn_once()
+
+    def _warn_once(self) -> None:
+        if self._playhead.parted and not self._warned:
+            self._warned = True
+            self.recording._warn_if_parted(self._playhead)
 
     @property
     def sim(self) -> "Simulation":
@@ -273,18 +338,22 @@ class Player:
 
     def seek(self, tick: int) -> "Simulation":
         """Go to the end of a tick, from here or from a keyframe, whichever is nearer. Returns `sim`."""
-        tick, reel = self.recording._target(tick, False)[0], self.recording._reel
-        onwards = reel.entries[keyframe_before(reel, tick)].tick <= self.tick <= tick
+        tick = self.recording._target(tick, False)[0]
+        frames = self.recording._frames
+        onwards = frames.entries[keyframe_before(frames, tick)].tick <= self.tick <= tick
         self._move(self.tick if onwards else tick, tick, None)
         return self.sim
 
     def _move(self, start: int, stop: int, events: list[Event] | None) -> None:
         if start != self.tick or not self._playhead.in_step:
-            before, self._playhead, self.tick = self._playhead, self.recording._playhead(start, False), start
+            before = self._playhead
+            self._playhead = self.recording._playhead(start, False)
+            self.tick = start
             before.release()
         with named(self.recording._name):
             self._playhead.play(stop, False, events)
         self.tick = stop
+        self._warn_once()
 
 
 def replay(source: FilePath | bytes | Recording) -> "Simulation":

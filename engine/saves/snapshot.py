@@ -22,6 +22,8 @@ from ...systems.core.world import MAX_ENTITIES, WEATHER
 from ...systems.ground.saving import ARRAYS
 from ..game_components import saved_component
 from .files import named
+from .old.origins import origin_of
+from .origin import RELEASE, Origin, Release
 from .packing import MAX_BYTES, deflate, heading, inflate, kind_of, pack, too_large, unpack
 from .state import Entities, State
 
@@ -35,6 +37,7 @@ class _Snapshot(Table, frozen=True):
     rules: Raw
     state: Raw
     crc32: int
+    release: Release | None = None
 
 
 _Contents: Any = msgspec.defstruct(
@@ -74,7 +77,7 @@ def pack_state(state: State) -> bytes:
     return pack(replace(_Contents(*astuple(state)[:-1]), ground=replace(state.ground, **arrays)))
 
 
-def unpack_state(data: bytes | Raw, rules: Rules) -> State:
+def unpack_state(data: bytes | Raw, origin: Origin) -> State:
     contents = unpack(data, _Contents, "state")
     setup, ground = contents.setup, contents.ground
     Grid(setup.grid, setup.width, setup.height, setup.order)  # refuses a size past the limit
@@ -85,8 +88,11 @@ def unpack_state(data: bytes | Raw, rules: Rules) -> State:
     }
     if len(arrays["ground"]) != cells:  # before a world of that size is made
         raise EmberfieldError(f"ground: it does not cover a {setup.width}x{setup.height} map")
-    entities = _unpack_entities(contents.entities, rules, contents.game_components)
-    return State(*astuple(replace(contents, ground=replace(ground, **arrays), entities=entities)), rules)  # type: ignore[call-arg]
+    games_own = sorted(map(origin.lift_name, contents.game_components))
+    packed = origin.lift_entities(contents.entities, contents.game_components)
+    entities = _unpack_entities(packed, origin.rules, games_own)
+    contents = replace(contents, ground=replace(ground, **arrays), entities=entities, game_components=games_own)
+    return origin.lift_state(State(*astuple(contents), origin.rules))  # type: ignore[call-arg]
 
 
 @functools.lru_cache(maxsize=4)
@@ -111,11 +117,6 @@ def _unpack_entities(data: Raw, rules: Rules, games_own: list[str]) -> Entities:
     return entities
 
 
-@functools.lru_cache(maxsize=8)
-def _known_rules(data: bytes) -> Rules:
-    return unpack(data, Rules, "rules")
-
-
 def _within_limit(rules: bytes | Raw) -> bytes:
     if len(rules) > MAX_RULES_BYTES:
         raise EmberfieldError("rules: saved rules take at most 1 MiB")
@@ -126,19 +127,19 @@ def pack_rules(rules: Rules) -> bytes:
     return _within_limit(pack(rules))
 
 
-def unpack_rules(data: Raw) -> Rules:
-    return _known_rules(_within_limit(data))
+def read_origin(format: int, release: str | None, rules: Raw) -> Origin:
+    return origin_of(format, release, _within_limit(rules))
 
 
 def pack_snapshot(state: State) -> bytes:
-    entries = (pack("rules"), pack_rules(state.rules), pack("state"), pack_state(state), _CHECKSUM_KEY)
-    data = b"".join((heading("snapshot"), *entries))
+    entries = (pack("release"), pack(RELEASE), pack("rules"), pack_rules(state.rules), pack("state"), pack_state(state))
+    data = b"".join((heading("snapshot", len(_Snapshot.__struct_fields__)), *entries, _CHECKSUM_KEY))
     if len(data) + 4 > MAX_BYTES:
         raise too_large()
     return data + zlib.crc32(data).to_bytes(4)
 
 
-def unpack_snapshot(data: bytes) -> State:
+def unpack_snapshot(data: bytes) -> tuple[State, Origin]:
     if kind_of(data) != "snapshot":
         raise EmberfieldError("it is a recording, not a snapshot: open it with replay or Recording.load")
     if not data[:-4].endswith(_CHECKSUM_KEY):
@@ -146,4 +147,5 @@ def unpack_snapshot(data: bytes) -> State:
     if zlib.crc32(memoryview(data)[:-4]) != int.from_bytes(data[-4:]):
         raise EmberfieldError("the snapshot is damaged: its checksum does not match")
     snapshot = unpack(data, _Snapshot, "snapshot")
-    return unpack_state(snapshot.state, unpack_rules(snapshot.rules))
+    origin = read_origin(snapshot.format, snapshot.release, snapshot.rules)
+    return unpack_state(snapshot.state, origin), origin

@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components.base import BUILT_IN, Component, Event
+from ...components.base import BUILT_IN, BUILT_IN_EVENTS, Component, Event
 from ...components.ground import GroundChanged
 from ...rules.grid import Grid
 from ...systems.core.world import World
 from ...systems.ground.checksums import WORD, cell_hash, sum_cells
 from ...systems.ground.kernel.field import Field
 from ...systems.native import Memory, column, entry, kernel, layout, scalar
+from .origin import Origin
 from .packing import pack
 
 PRIME = (1 << 31) - 1
@@ -46,14 +47,17 @@ class Tape(Memory):
 @kernel(inline=True)
 def check_word(tick: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """Odd factors, so that a change to any one word changes it."""
-    return 1 + tick * 0x1E3779B1 + a * 0x05EBCA6B + b * 0x02B2AE35 + c * 0x07D4EB2F + d * 0x165667B1 & WORD
+    return (1 + tick * 0x1E3779B1 + a * 0x05EBCA6B + b * 0x02B2AE35 + c * 0x07D4EB2F + d * 0x165667B1) & WORD
 
 
 @kernel(inline=True)
 def write_word(tape: Tape, at: int, word: int) -> None:
     written = tape.written
-    written[at], written[at + 1], written[at + 2] = 0xCE, word >> 24, word >> 16 & 255
-    written[at + 3], written[at + 4] = word >> 8 & 255, word & 255
+    written[at] = 0xCE
+    written[at + 1] = word >> 24
+    written[at + 2] = (word >> 16) & 255
+    written[at + 3] = (word >> 8) & 255
+    written[at + 4] = word & 255
 
 
 @kernel()
@@ -73,7 +77,8 @@ def stamp_ticks(f: Field, tape: Tape, logged: int, all_caught: int, all_out: int
 
     Commands and the other systems act only in the last, so only that one has entities' sums or a cell listed twice.
     """
-    caught, out, rewritten = 0, 0, tape.rewritten != f.rewritten
+    caught = out = 0
+    rewritten = tape.rewritten != f.rewritten
     tape.rewritten = f.rewritten
     for row in range(logged + 1):
         last = row == logged
@@ -81,7 +86,7 @@ def stamp_ticks(f: Field, tape: Tape, logged: int, all_caught: int, all_out: int
         a, b = sum_cells(f, 0, caught, caught_to, last and rewritten)
         c, d = sum_cells(f, 1, out, out_to, last and rewritten)
         tick = f.tick if last else f.log[3 * row]
-        write_stamp(tape, row * STAMP_BYTES, tick, a + c & WORD, b + d & WORD, hashes * last, numbers * last)
+        write_stamp(tape, row * STAMP_BYTES, tick, (a + c) & WORD, (b + d) & WORD, hashes * last, numbers * last)
         caught, out = caught_to, out_to
     return (logged + 1) * STAMP_BYTES
 
@@ -89,15 +94,21 @@ def stamp_ticks(f: Field, tape: Tape, logged: int, all_caught: int, all_out: int
 class Stamper:
     """Watches a world, and stamps each stretch of ticks as soon as it has been played.
 
-    A game's own components are left out: only commands change them, and those are recorded whole.
+    A game's own components and events are left out: only commands make them, and those are recorded whole. So is
+    whatever a file of some `origin` could not have held.
     """
 
-    def __init__(self, world: World) -> None:
-        self.world, self._field, self._tape, self._room = world, world.ground.field, Tape(), 0
+    def __init__(self, world: World, origin: Origin) -> None:
+        self.world = world
+        self._field = world.ground.field
+        self._tape = Tape()
+        self._room = 0
+        self._as_written = None if origin.current else origin.as_written
+        self._events = set(filter(origin.knows, BUILT_IN_EVENTS.values()))
         self._tape.rewritten = -1
         self._before: dict[tuple[type[Component], int], Component | None] = {}
         """What each component that has changed since the last stamp was before that."""
-        self._watchers = [(kind, self._watcher(kind)) for kind in BUILT_IN.values()]
+        self._watchers = [(kind, self._watcher(kind)) for kind in BUILT_IN.values() if origin.knows(kind)]
         for kind, watcher in self._watchers:
             world.watch(kind, watcher)
 
@@ -111,11 +122,16 @@ class Stamper:
 
     def _sum_entities(self, events: list[Event]) -> tuple[int, int]:
         """Of one tick's events but the ground's, and of the components that are not as they were."""
-        checksums = list(map(zlib.crc32, map(pack, events), range(len(events))))
+        as_written = self._as_written
+        written = map(as_written, events) if as_written else events
+        checksums = list(map(zlib.crc32, map(pack, written), range(len(events))))
         entities = [getattr(event, "entity", None) or 0 for event in events]
         holders = self.world._holders
         for (kind, entity), old in self._before.items():
-            if (new := holders[kind].get(entity)) != old:
+            new = holders[kind].get(entity)
+            if as_written:
+                old, new = as_written(old), as_written(new)
+            if new != old:
                 checksums.append(zlib.crc32(pack(new or kind.__name__), entity))
                 entities.append(entity)
         self._before.clear()
@@ -123,13 +139,14 @@ class Stamper:
 
     def stamp(self, events: list[Event]) -> memoryview:
         """The stamps of the ticks with news, and of the last. They are valid until the next call."""
-        caught, out, hashes, numbers, tick = 0, 0, 0, 0, self.world.tick
+        caught = out = hashes = numbers = 0
+        tick = self.world.tick
         logged = bisect_left(events, tick, key=attrgetter("tick")) if events and events[0].tick < tick else 0
         others = []
         for event in events[logged and logged - 1 :]:  # before the last tick there is only the ground's news
             if type(event) is GroundChanged:
                 caught, out = event._caught_to, event._out_to
-            else:
+            elif type(event) in self._events:
                 others.append(event)
         if others or self._before:
             hashes, numbers = self._sum_entities(others)
@@ -156,8 +173,9 @@ def read_stamps(data: bytes | bytearray | memoryview) -> NDArray[np.int64]:
 def lone_cell(grid: Grid, first: Stamp, second: Stamp) -> tuple[tuple[int, int], str, int] | None:
     """If two stamps differ by one cell: that cell, what it did, and in which of the two (0 or 1)."""
     for side, (more, less) in enumerate(((first, second), (second, first))):
-        number = more.cell_numbers - less.cell_numbers & WORD
-        if cell_hash(number) == more.cell_hashes - less.cell_hashes & WORD and grid.contains(*grid.point(number >> 1)):
+        number = (more.cell_numbers - less.cell_numbers) & WORD
+        hashed = (more.cell_hashes - less.cell_hashes) & WORD
+        if cell_hash(number) == hashed and grid.contains(*grid.point(number >> 1)):
             return grid.point(number >> 1), "went_out" if number & 1 else "caught", side
     return None
 

@@ -1,18 +1,16 @@
 """The slow mode: what each system changed in each tick, field by field."""
 
 from collections.abc import Callable
-from typing import Any
 
 import esper
 
 from ...systems.core.system import System
 from ...systems.core.world import World
 from .differences import changes
-from .state import capture
+from .origin import Trace
+from .state import State, capture
 
 COMMANDS = "commands"
-Trace = list[tuple[str, list[tuple[str, str, Any, Any]]]]
-"""Each system that changed something, in order, with rows of (subject, field, before, after)."""
 
 
 def system_order(world: World) -> list[str]:
@@ -22,8 +20,9 @@ def system_order(world: World) -> list[str]:
 class Tracer:
     """Looks at the whole state after each system. The world must be played one tick at a time."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, view: Callable[[State], State] = lambda state: state) -> None:
         self.world = world
+        self._view = view
         self._trace: Trace = []
         self._systems = [system for kind, system in world.systems.items() if kind.process is not System.process]
         self._open = True
@@ -42,7 +41,8 @@ class Tracer:
     def restart(self) -> None:
         """Count changes from now."""
         with self.world as world:
-            self._state, self._outline = capture(world), self._outlined()
+            self._state = self._view(capture(world))
+            self._outline = self._outlined()
 
     def _traced(self, system: System, process: Callable[[], None]) -> Callable[[], None]:
         def traced() -> None:

@@ -1,5 +1,7 @@
 """Emberfield: a headless, tick-based fire engine for games."""
 
+import sys as _sys
+
 from . import rules
 from .components.base import Component, Event
 from .components.blasts import BlastDefence, Dodged, Exploded, Explosive, Facing, FuseLit, Primed, Size
@@ -108,6 +110,8 @@ from .engine.game_components import register
 from .engine.saves.comparing import diff, open_saved
 from .engine.saves.differences import Difference
 from .engine.saves.divergence import Divergence
+from .engine.saves.old.pickles import name_for_pickles as _name_for_pickles
+from .engine.saves.origin import RELEASE as _RELEASE
 from .engine.saves.recording import Player, Recording, RecordingWarning, replay
 from .engine.scenarios.file import Caption
 from .engine.scenarios.legend import read_level
@@ -126,6 +130,7 @@ from .systems.blasts.blasts import BlastPreview
 from .systems.blasts.victims import Prospect
 from .systems.native import CompilerWarning, compiling, numba_enabled, use_numba, warm_up
 
+__version__ = _RELEASE
 __all__ = [
     "Abandoned",
     "Abilities",
@@ -294,3 +299,5 @@ __all__ = [
     "warm_up",
     "write_scenario",
 ]
+
+_name_for_pickles(_sys.modules[__name__])

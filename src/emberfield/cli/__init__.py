@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from ..engine.saves.origin import RELEASE
 from ..rules.errors import EmberfieldError
 from . import demo, run, saves
 from .text import plain
@@ -19,6 +20,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Bad input is one line on standard error, and 2."""
     parser = Parser(prog="emberfield", description="A tick-based fire engine for games. Try: emberfield run grassfire")
+    parser.add_argument("--version", action="version", version=f"emberfield {RELEASE}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for subject in (run, demo, saves):
         subject.add_commands(subparsers)

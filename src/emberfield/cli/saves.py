@@ -7,10 +7,9 @@ import sys
 from collections import Counter
 from typing import Any, TextIO
 
-from ..engine.saves.comparing import diff, open_saved
+from ..engine.saves.comparing import diff, open_with_origin
 from ..engine.saves.differences import compare
 from ..engine.saves.divergence import Divergence
-from ..engine.saves.packing import FORMAT
 from ..engine.saves.recording import Recording
 from ..engine.simulation import Simulation
 from ..rules import load_rules, presets
@@ -114,8 +113,9 @@ def _shown(value: Any) -> str:
 
 def _inspect(args: argparse.Namespace) -> int:
     check_kind(args.file, *SAVED)
-    saved = open_saved(args.file)
-    about = {"kind": "recording" if isinstance(saved, Recording) else "snapshot", "format": FORMAT}
+    saved, origin = open_with_origin(args.file)
+    about = {"kind": "recording" if isinstance(saved, Recording) else "snapshot", "format": origin.format}
+    about["release"] = origin.release
     about["bytes"] = os.path.getsize(args.file)
     about |= _describe_recording(saved) if isinstance(saved, Recording) else _describe_simulation(saved)
     _say(*[json.dumps(about)] if args.json else [f"{key:<18}{_shown(value)}" for key, value in about.items()])

@@ -64,7 +64,7 @@ def test_a_snapshot_and_a_recording_are_not_taken_for_each_other():
 
 
 def test_a_newer_format_says_to_upgrade():
-    assert "format 2" in refusal(sealed(opened(meadow().to_bytes()) | {"format": 2, "more": 1}))
+    assert "format 3" in refusal(sealed(opened(meadow().to_bytes()) | {"format": 3, "more": 1}))
     assert "upgrade" in refusal(msgpack.packb({"emberfield": "recording", "format": 300}), ef.replay)
 
 

@@ -1,8 +1,5 @@
 """The engine still plays its golden recordings. To rewrite them: EMBERFIELD_UPDATE_GOLDENS=1 pytest this file."""
 
-import json
-import os
-import pickle
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +9,7 @@ import emberfield as ef
 from emberfield.engine.commands.decorators import COMMANDS
 from emberfield.engine.saves.frames import TRACE
 from emberfield.engine.schedule import in_order
-from emberfield.testing import UPDATE_SWITCH, assert_replays, golden
+from emberfield.testing import golden
 
 GOLDENS = Path(__file__).parents[2] / "goldens"
 QUICK_TURNS = {
@@ -156,61 +153,7 @@ def test_a_run_matches_its_golden(run):
 
 def test_between_them_the_goldens_exercise_every_system_and_every_command():
     recordings = [ef.Recording.load(GOLDENS / f"{run.__name__}.efr") for run in RUNS]
-    reels = [recording._reel for recording in recordings]
+    reels = [recording._frames for recording in recordings]
     acted = {name for reel in reels for each in reel.entries if each.kind == TRACE for name, _ in reel.trace(each)}
     assert {system.__name__ for system in in_order(ef.Simulation._all_subjects())} - acted == set()
     assert COMMANDS.keys() - {name for recording in recordings for _, name, _ in recording.commands()} == set()
-
-
-def write_format_files(folder):
-    """Once written, they are kept for good: a later format gets a folder of its own."""
-    sim = ef.Simulation(14, 10, seed=11, rules=QUICK_TURNS)
-    folder.mkdir(parents=True)
-    with sim.record(folder / "recording.efr", keyframe_ticks=50):
-        for run in (camp, storm):
-            run(sim)
-        sim.set_roof(True, ef.Window(0, 0, 5, 5))
-        sim.set_fuel("grass", ef.Window(0, 0, 6, 6))
-        sim.spawn(ef.Position(1, 3), ef.Flammable("grass"))
-        sim.ignite_area(ef.Window(0, 2, 3, 2))
-        sim.advance(8)
-        sim.ignite(5, 0)
-    sim.save(folder / "snapshot.efs")
-
-
-def test_the_files_of_format_one_still_open_and_agree():
-    folder = GOLDENS / "format1"
-    if os.environ.get(UPDATE_SWITCH) == "1" and not folder.exists():
-        write_format_files(folder)
-    sim = ef.Simulation.load(folder / "snapshot.efs")
-    assert (sim.width, sim.height, sim.seed, sim.tick) == (14, 10, 11, 128)
-    assert sim.cells_alight and sim.get(3, ef.Gear).items
-    final = assert_replays(folder / "recording.efr")
-    assert final.digest() == sim.digest()
-    assert final.advance(20) == sim.advance(20)
-
-
-CAST = [ef.Actor("orc", 1, 0, 30, 30, "the orc", (ef.Item("cloak", "cloth"),), (ef.Abilities(wisdom=1),))]
-
-
-def write_bridge_files(folder):
-    fire = ef.Bridge([",,,,+", ",,,,#"], {",": "grass", "#": "wall", "+": ef.Ground("bare", thing=(ef.Door(),))})
-    fire.ignite(0, 0, by="hero")
-    fire.turn(CAST, ticks=8)
-    (folder / "bridge.json").write_text(json.dumps(fire.to_json()))
-    (folder / "bridge.pickle").write_bytes(pickle.dumps(fire))
-
-
-def test_the_bridges_of_format_one_still_open_and_agree():
-    folder = GOLDENS / "format1"
-    if os.environ.get(UPDATE_SWITCH) == "1" and not (folder / "bridge.json").exists():
-        write_bridge_files(folder)
-    pickled = pickle.loads((folder / "bridge.pickle").read_bytes())
-    from_json = ef.Bridge.from_json(json.loads((folder / "bridge.json").read_text()))
-    assert (pickled.sim.tick, pickled.sim.digest()) == (8, from_json.sim.digest())
-    assert pickled.story("orc") == from_json.story("orc") != []
-    hits = pickled.turn(CAST, ticks=3).damage
-    assert hits == from_json.turn(CAST, ticks=3).damage
-    assert {(hit.actor, hit.by) for hit in hits} == {("orc", "hero")}
-    pickled.set_tile(4, 0, "grass")
-    assert not pickled.sim.each(ef.Door)

@@ -135,12 +135,12 @@ def test_each_tick_is_in_the_file_when_step_returns(tmp_path):
 def test_a_recording_cut_at_any_byte_plays_to_its_last_whole_tick_and_says_so():
     sim = mid_fire()
     digests, recording = {sim.tick: sim.digest()}, sim.record(keyframe_ticks=1000)
-    playable = len(recording._reel.data)
+    playable = len(recording._frames.data)
     ends = {playable: sim.tick}
     for _ in range(6):
         sim.set_wind(sim.tick % 5)
         sim.step()
-        digests[sim.tick], ends[len(recording._reel.data)] = sim.digest(), sim.tick
+        digests[sim.tick], ends[len(recording._frames.data)] = sim.digest(), sim.tick
     data = recording.to_bytes()
     for length in range(0, playable, 7):
         with pytest.raises(ef.EmberfieldError, match=r"empty|cut"):
@@ -157,7 +157,7 @@ def test_one_long_advance_is_still_cut_tick_by_tick():
     sim.set_fuel("grass")
     sim.ignite(0, 0)
     with sim.record(keyframe_ticks=1000) as recording:
-        playable = len(recording._reel.data)
+        playable = len(recording._frames.data)
         news = {event.tick for event in sim.advance(60)}
     data = recording.to_bytes()
     assert len(news) > 20

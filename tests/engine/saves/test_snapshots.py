@@ -23,7 +23,7 @@ from emberfield.rules import rulebook
 def test_plain_msgpack_reads_a_snapshot_and_its_checksum_covers_all_before_it():
     data = mid_fire().to_bytes()
     tree = msgpack.unpackb(data)
-    assert (tree["emberfield"], tree["format"], tree["crc32"]) == ("snapshot", 1, zlib.crc32(data[:-4]))
+    assert (tree["emberfield"], tree["format"], tree["crc32"]) == ("snapshot", 2, zlib.crc32(data[:-4]))
     assert {"type": "Position", "x": 8, "y": 2} in dict(tree["state"]["entities"])[4]
 
 

@@ -111,3 +111,18 @@ def test_many_changes_of_rules_do_not_crowd_out_their_effect():
             assert_same(*pair)
     subjects = [each.subject for each in ef.diff(*recordings)]
     assert subjects[0] == "rules" and subjects[-1].startswith("tick ")
+
+
+def test_a_snapshot_is_played_on_against_a_golden(tmp_path, monkeypatch):
+    sim = ef.Simulation(9, 9)
+    sim.set_fuel("grass")
+    sim.ignite(4, 4)
+    sim.save(tmp_path / "start.efs")
+    with monkeypatch.context() as patch:
+        patch.setenv(UPDATE_SWITCH, "1")
+        assert_golden(tmp_path / "start.efs", tmp_path / "on.efr", ticks=20)
+    assert ef.Recording.load(tmp_path / "on.efr").last_tick == 20
+    assert_golden(sim, tmp_path / "on.efr", ticks=20)
+    assert sim.tick == 0
+    with pytest.raises(AssertionError, match="last_tick: 20 != 19"):
+        assert_golden(sim.to_bytes(), tmp_path / "on.efr", ticks=19)
