@@ -17,7 +17,9 @@ SCREEN, FRAMES = (1280, 720), 120
 
 def burning(side: int, hexes: bool = False) -> ef.Simulation:
     """Generated land with 200 creatures, 25 ticks after a torch in every 64x64 cells and a ring round the middle."""
-    sim = sandbox.generate((side, side), seed=5, hexes=hexes, creatures=200)
+    rules = {"spread": {"roughness": 0.4}}
+    sim = ef.Simulation(side, side, seed=5, rules=rules, grid="hex" if hexes else "square8", order="yx")
+    sandbox.grow(sim, creatures=200)
     sim.ignite_area([(x, y) for x in range(32, side, 64) for y in range(32, side, 64)])
     sim.ignite_area([(side // 2 + x, side // 2 + y) for x in (-24, 0, 24) for y in (-16, 16)])
     sim.advance(25)

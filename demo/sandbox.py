@@ -1,13 +1,14 @@
-"""Land that looks natural: lakes, a river, woods, meadows, a road and a few cottages."""
+"""Maps to start from: a bare one, and land with lakes, a river, woods, meadows, a road and a few cottages."""
 
 import numpy as np
 
 import emberfield as ef
 
 from .art.paint import Array, clouds
-from .tools import CREATURES, THINGS
+from .catalogue import CREATURES, DOORS, THINGS
 
-SIZE = (85, 52)
+SIZE = (85, 50)
+EMPTY_SIZE = (49, 29)
 _FEATURE_CELLS = 20
 
 
@@ -18,7 +19,7 @@ def _cottage(sim: ef.Simulation, x: int, y: int) -> None:
     for inside in (ef.Window(x + 1, y + 1, 5, 4), ef.Window(x + 3, y + 5, 1, 1)):
         sim.set_fuel("bare", inside)
         sim.set_roof(True, inside)
-    sim.spawn(ef.Position(x + 3, y + 5), *THINGS["door"])
+    sim.spawn(ef.Position(x + 3, y + 5), *DOORS["door"])
     sim.spawn(ef.Position(x + 1, y + 1), *THINGS["crate"])
     sim.spawn(ef.Position(x + 5, y + 1), *THINGS["keg"])
 
@@ -34,15 +35,31 @@ def _some(allowed: Array, count: int, dice: np.random.Generator) -> list[tuple[i
     return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
-def generate(size: tuple[int, int] = SIZE, seed: int = 0, hexes: bool = False, creatures: int = 14) -> ef.Simulation:
-    width, height = size
-    rules = {"spread": {"roughness": 0.4}}
-    sim = ef.Simulation(width, height, seed=seed, rules=rules, grid="hex" if hexes else "square8", order="yx")
-    dice = np.random.default_rng(seed % (1 << 64))
+def opening(name: str, size: tuple[int, int] | None, seed: int, rules: str | None = None) -> ef.Recording:
+    """The making of one of the sandboxes, whose `sim` is ready to play."""
+    empty = name.startswith("empty")
+    sim = ef.Simulation(
+        *(size or (EMPTY_SIZE if empty else SIZE)),
+        seed=seed,
+        rules=rules or ("roguelike" if empty else {"spread": {"roughness": 0.4}}),
+        grid="hex" if name.endswith("_hex") else "square8",
+        order="yx",
+    )
+    with sim.record() as recording:
+        if not empty:
+            grow(sim)
+    return recording
+
+
+def grow(sim: ef.Simulation, creatures: int = 14) -> None:
+    """Fill a bare map, whose order is "yx", as its seed decides."""
+    width, height = sim.width, sim.height
+    dice = np.random.default_rng(sim.seed % (1 << 64))
     relief, growth, course, route = (
         clouds(width, height, _FEATURE_CELLS * scale, int(dice.integers(1 << 30))) for scale in (1.2, 0.8, 2.5, 3)
     )
-    relief, growth = _evened(relief, 0.07, 0.3), _evened(growth, 0.52, 0.5)
+    relief = _evened(relief, 0.07, 0.3)
+    growth = _evened(growth, 0.52, 0.5)
     ys, xs = np.ogrid[:height, :width]
     from_river = abs((xs + 34 * course[:, :1] + 5 * growth) % 130 - 78)
     relief = np.minimum(relief, 0.22 + from_river * 0.055)
@@ -60,4 +77,3 @@ def generate(size: tuple[int, int] = SIZE, seed: int = 0, hexes: bool = False, c
     for index, place in enumerate(_some(sim.fuel == sim.fuel_names.index("grass"), creatures, dice)):
         sim.spawn(ef.Position(*place), *CREATURES[("deer", "villager")[index % 2]])
     sim.set_wind(6, 80)
-    return sim

@@ -3,30 +3,27 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 import emberfield as ef
 
-Point = tuple[int, int]
-MOST_RADIUS = 12
+from .art.paint import Array
+from .catalogue import CREATURES, DOORS, EVERYTHING, THINGS
 
-_CLOTHES = (ef.Item("cloak", "cloth", covers=40), ef.Item("tunic", "cloth"), ef.Item("boots", "leather", covers=10))
-CREATURES: dict[str, tuple[ef.Component, ...]] = {
-    "villager": (ef.Name("villager"), ef.Health(24, 24), ef.Gear(_CLOTHES), ef.Flight("clever")),
-    "deer": (ef.Name("deer"), ef.Health(14, 14), ef.Flight("animal")),
-    "knight": (
-        ef.Name("knight"),
-        ef.Health(45, 45),
-        ef.Armour(8, metal=True),
-        ef.Gear((_CLOTHES[0], ef.Item("mail", "hard_metal", kind="armour"))),
-    ),
-    "daydreamer": (ef.Name("daydreamer"), ef.Health(40, 40), ef.Abilities(wisdom=3), ef.Gear(_CLOTHES)),
-}
-THINGS: dict[str, tuple[ef.Component, ...]] = {
-    "keg": (ef.Name("keg"), ef.Explosive("15x2//3"), ef.Flammable("light_brush")),
-    "crate": (ef.Name("crate"), ef.Flammable("lumber")),
-    "door": (ef.Name("door"), ef.Door(), ef.Flammable("lumber")),
-}
+MOST_RADIUS = 12
 _CHARGES = {"dangerous": "15x2//3", "weak": "10x1//2", "deadly": "20x3//5"}
 _CREWS = {"20 shovels": (20, "shovels"), "5 shovels": (5, "shovels"), "20 buckets": (20, "buckets")}
+
+
+class Stroke(NamedTuple):
+    """One use of a tool."""
+
+    cells: Array
+    """Rows of x and y."""
+    choice: str
+    x: int
+    y: int
+    """The cell under the pointer."""
 
 
 class Tool(NamedTuple):
@@ -34,106 +31,154 @@ class Tool(NamedTuple):
     key: str
     icon: str
     tip: str
-    use: Callable[[ef.Simulation, list[Point], str], object] | None
-    """Given the cells and the choice. The hand has none: it moves the map."""
+    use: Callable[[ef.Simulation, Stroke], object] | None
+    """Looking has none: it moves the map, and picks whose story to tell."""
     choices: Callable[[ef.Simulation], list[str]] = lambda sim: []
-    brush: bool = False
+    radius: int | None = None
+    """Of its brush, at first. A tool that has one also takes the other shapes."""
     drags: bool = False
+    aims: bool = False
+    """Whether it is for whoever is drawn under the pointer, and not for the ground behind them."""
 
 
-def _torch(sim: ef.Simulation, cells: list[Point], choice: str) -> None:
-    if len(cells) == 1:
-        sim.ignite(*cells[0])
+def _under(sim: ef.Simulation, layer: Array, cells: Array) -> Array:
+    xs, ys = cells.T
+    return np.asarray(layer[xs, ys] if sim.order == "xy" else layer[ys, xs])
+
+
+def _occupants(sim: ef.Simulation, cells: Array) -> list[int]:
+    places = sim.each(ef.Position)
+    codes = [place.y * sim.width + place.x for place in places.values()]
+    inside = np.isin(codes, cells[:, 1] * sim.width + cells[:, 0])
+    return [entity for entity, is_inside in zip(places, inside, strict=True) if is_inside]
+
+
+def _torch(sim: ef.Simulation, stroke: Stroke) -> None:
+    if len(stroke.cells) == 1:
+        sim.ignite(stroke.x, stroke.y)
     else:
-        sim.ignite_area(cells)
+        sim.ignite_area(stroke.cells)
 
 
-def _build(sim: ef.Simulation, cells: list[Point], choice: str) -> None:
-    if choice == "wall":
-        sim.set_fuel("wall", cells)
+def _build(sim: ef.Simulation, stroke: Stroke) -> None:
+    """A wall goes round whoever and whatever is in its way."""
+    if stroke.choice in ("roof", "no roof"):
+        sim.set_roof(stroke.choice == "roof", stroke.cells)
+        return
+    taken = [place.y * sim.width + place.x for place in sim.each(ef.Position).values()]
+    free = stroke.cells[~np.isin(stroke.cells[:, 1] * sim.width + stroke.cells[:, 0], taken)]
+    if not len(free):
+        raise ef.EmberfieldError("There is something in the way of the wall.")
+    sim.set_fuel(stroke.choice, free)
+
+
+def _door(sim: ef.Simulation, stroke: Stroke) -> None:
+    _, choice, x, y = stroke
+    for entity in sim.entities_at(x, y):
+        if door := sim.find(entity, ef.Door):
+            sim.set(entity, ef.Door(open=not door.open))
+            return
+    if sim.entities_at(x, y):
+        raise ef.EmberfieldError("There is something in the way of the door.")
+    if sim.cell(x, y).solid:
+        sim.set_fuel("bare", (x, y))
+    sim.spawn(ef.Position(x, y), *DOORS[choice])
+
+
+def _water(sim: ef.Simulation, stroke: Stroke) -> None:
+    if stroke.choice == "douse":
+        sim.douse(stroke.cells)
+    elif stroke.choice == "pond":
+        sim.set_fuel("water", stroke.cells)
     else:
-        sim.set_roof(choice == "roof", cells)
+        sim.set_moisture("damp" if stroke.choice == "dampen" else "dry", stroke.cells)
 
 
-def _water(sim: ef.Simulation, cells: list[Point], choice: str) -> None:
-    if choice == "douse":
-        sim.douse(cells)
-    elif choice == "pond":
-        sim.set_fuel("water", cells)
-    else:
-        sim.set_moisture("damp" if choice == "dampen" else "dry", cells)
+def _spawn(sim: ef.Simulation, stroke: Stroke) -> None:
+    if sim.cell(stroke.x, stroke.y).solid:
+        raise ef.EmberfieldError(f"There is no room for a {stroke.choice} in a wall.")
+    sim.spawn(ef.Position(stroke.x, stroke.y), *EVERYTHING[stroke.choice])
 
 
-def _spawn(sim: ef.Simulation, cells: list[Point], choice: str) -> None:
-    if sim.cell(*cells[0]).solid:
-        raise ef.EmberfieldError(f"There is no room for a {choice} in a wall.")
-    sim.spawn(ef.Position(*cells[0]), *(CREATURES | THINGS)[choice])
-
-
-def _remove(sim: ef.Simulation, cells: list[Point], choice: str) -> None:
-    if not (entities := sim.entities_at(*cells[0])):
+def _remove(sim: ef.Simulation, stroke: Stroke) -> None:
+    """One cell loses only the last thing that was put in it."""
+    entities = _occupants(sim, stroke.cells)
+    for entity in entities[-1:] if len(stroke.cells) == 1 else entities:
+        sim.remove(entity)
+    if entities and len(stroke.cells) == 1:
+        return
+    layers = sim.layers()
+    walls = stroke.cells[_under(sim, layers.solid, stroke.cells)]
+    roofs = stroke.cells[_under(sim, layers.roofed, stroke.cells)]
+    if len(walls):
+        sim.set_fuel("bare", walls)
+    elif len(roofs) and not entities:
+        sim.set_roof(False, roofs)
+    elif not entities:
         raise ef.EmberfieldError("There is nothing there to remove.")
-    sim.remove(entities[-1])
 
 
-def _fuels(sim: ef.Simulation, liquid: bool) -> list[str]:
-    """The quickest to catch come first, but for oil, which is the usual liquid."""
-    fuels = {name: fuel for name, fuel in sim.rules.fuels.items() if fuel.burns and fuel.liquid == liquid}
-    return sorted(fuels, key=lambda name: (fuels[name].torch_ticks or 0, name != "oil"))
+def _grounds(sim: ef.Simulation) -> list[str]:
+    """The quickest to catch come first, and what does not burn last."""
+    fuels = {name: fuel for name, fuel in sim.rules.fuels.items() if not (fuel.liquid or fuel.solid)}
+    return sorted(fuels, key=lambda name: (name != "grass", not fuels[name].burns, fuels[name].torch_ticks or 0))
+
+
+def _walls(sim: ef.Simulation) -> list[str]:
+    walls = [name for name, fuel in sim.rules.fuels.items() if fuel.solid]
+    return [*sorted(walls, key=lambda name: name != "wall"), "roof", "no roof"]
+
+
+def _liquids(sim: ef.Simulation) -> list[str]:
+    return sorted((name for name, fuel in sim.rules.fuels.items() if fuel.liquid), key=lambda name: name != "oil")
 
 
 TOOLS = {
+    "look": Tool("Look", "v", "hand", "Click anyone for their story. Drag to move the map.", None, aims=True),
     "torch": Tool("Torch", "1", "torch", "Light a cell, or drag a line of fire.", _torch, drags=True),
     "fuel": Tool(
-        "Fuel", "2", "tree", "Paint fresh ground.", lambda sim, cells, fuel: sim.set_fuel(fuel, cells),
-        lambda sim: [*_fuels(sim, False), "bare"], brush=True,
+        "Ground", "2", "tree", "Paint fresh ground.",
+        lambda sim, stroke: sim.set_fuel(stroke.choice, stroke.cells), _grounds, radius=1,
     ),
-    "wall": Tool(
-        "Wall", "3", "wall", "Walls stop heat and blasts. Roofs keep smoke in.", _build,
-        lambda sim: ["wall", "roof", "no roof"], brush=True,
+    "wall": Tool("Wall", "3", "wall", "Walls stop heat and blasts. Roofs keep smoke in.", _build, _walls, radius=0),
+    "door": Tool(
+        "Door", "o", "door", "Put a door in a wall, or open or shut one.", _door, lambda sim: list(DOORS),
     ),
     "water": Tool(
         "Water", "4", "water", "Put fire out and leave the ground wet.", _water,
-        lambda sim: ["douse", "dampen", "dry", "pond"], brush=True,
+        lambda sim: ["douse", "dampen", "dry", "pond"], radius=1,
     ),
     "oil": Tool(
         "Oil", "5", "oil", "Lay a trail that fire races along, even over water.",
-        lambda sim, cells, liquid: sim.spill(liquid, cells), lambda sim: _fuels(sim, True), brush=True,
+        lambda sim, stroke: sim.spill(stroke.choice, stroke.cells), _liquids, radius=0,
     ),
     "firebreak": Tool(
         "Firebreak", "6", "shovel", "Clear the fuel from the fire's path.",
-        lambda sim, cells, _: sim.firebreak(cells), brush=True,
+        lambda sim, stroke: sim.firebreak(stroke.cells), radius=1,
     ),
     "campfire": Tool(
         "Campfire", "7", "campfire", "Warmth and light. Left alone on grass, it escapes.",
-        lambda sim, cells, size: sim.campfire(*cells[0], size), lambda sim: ["medium", "small", "large"],
+        lambda sim, stroke: sim.campfire(stroke.x, stroke.y, stroke.choice), lambda sim: ["medium", "small", "large"],
     ),
     "creature": Tool(
-        "Creature", "8", "person", "Villagers and deer flee; the other two stay put.", _spawn,
-        lambda sim: list(CREATURES),
+        "Creature", "8", "person", "All flee but the knight and the daydreamer.", _spawn, lambda sim: list(CREATURES),
     ),
     "crew": Tool(
         "Crew", "9", "crew", "A crew walks to the nearest fire and fights it.",
-        lambda sim, cells, crew: sim.crew(*cells[0], *_CREWS[crew]), lambda sim: list(_CREWS),
+        lambda sim, stroke: sim.crew(stroke.x, stroke.y, *_CREWS[stroke.choice]), lambda sim: list(_CREWS),
     ),
-    "keg": Tool("Keg", "0", "keg", "A keg goes off when fire or a blast reaches it.", _spawn, lambda sim: list(THINGS)),
+    "thing": Tool(
+        "Thing", "0", "keg", "A keg goes off when fire or a blast reaches it.", _spawn, lambda sim: list(THINGS),
+    ),
     "blast": Tool(
         "Blast", "b", "blast", "Set off a charge.",
-        lambda sim, cells, charge: sim.explode(*cells[0], _CHARGES[charge]), lambda sim: list(_CHARGES),
+        lambda sim, stroke: sim.explode(stroke.x, stroke.y, _CHARGES[stroke.choice]), lambda sim: list(_CHARGES),
     ),
-    "lightning": Tool("Lightning", "l", "bolt", "Call down a bolt.", lambda sim, cells, _: sim.strike(*cells[0])),
-    "remove": Tool("Remove", "x", "cross", "Take away a creature or a thing.", _remove),
-    "hand": Tool("Look", "v", "hand", "Drag the map. The right button does that with any tool.", None),
+    "lightning": Tool(
+        "Lightning", "l", "bolt", "Call down a bolt.", lambda sim, stroke: sim.strike(stroke.x, stroke.y), aims=True,
+    ),
+    "remove": Tool(
+        "Remove", "x", "cross", "Take away a creature or a thing, or else a wall, or else a roof.", _remove,
+        radius=0, aims=True,
+    ),
 }  # fmt: skip
-
-
-def stroke(start: Point, end: Point, radius: int) -> list[Point]:
-    """The cells under a round brush that moves along a line. They touch by their sides, so fire finds no gap."""
-    (x, y), steps = start, abs(end[0] - start[0]) + abs(end[1] - start[1])
-    line = [start]
-    for step in range(1, steps + 1):
-        across = round(abs(end[0] - x) * step / steps)
-        line.append((x + across * (1 if end[0] > x else -1), y + (step - across) * (1 if end[1] > y else -1)))
-    span = range(-radius, radius + 1)
-    disc = [(dx, dy) for dx in span for dy in span if dx * dx + dy * dy <= radius * (radius + 0.6)]
-    return sorted({(x + dx, y + dy) for x, y in line for dx, dy in disc})

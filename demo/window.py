@@ -2,16 +2,17 @@
 
 import os
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
+from pathlib import Path
 
 import pygame
 
 import emberfield as ef
 
+from . import archive
 from .app import App
 from .art.figures import figure
+from .levels import Legend
 from .playthrough import Playthrough
 
 FRAMES_A_SECOND = 60
@@ -34,20 +35,6 @@ def open_window(size: tuple[int, int]) -> pygame.Surface:
         raise ef.EmberfieldError(_NO_DISPLAY) from None
 
 
-@contextmanager
-def _compiling() -> Iterator[Callable[[], bool]]:
-    """Compile the kernels on another thread and, until that is done, run them as they are, with the same results."""
-    thread, interval = threading.Thread(target=ef.warm_up, daemon=True), sys.getswitchinterval()
-    thread.start()
-    thread.join(0.05)  # it must see that numba is on before this turns it off
-    sys.setswitchinterval(0.0002)  # or each NumPy call of a frame waits 5 ms for the compiler to let go
-    try:
-        with ef.use_numba(False):
-            yield thread.is_alive
-    finally:
-        sys.setswitchinterval(interval)
-
-
 def pump(app: App, seconds: float) -> None:
     """One turn of the loop. Of several moves of the mouse in a row, only the last matters."""
     events = pygame.event.get()
@@ -60,20 +47,28 @@ def pump(app: App, seconds: float) -> None:
     pygame.display.flip()
 
 
-def play(begin: Callable[[], Playthrough], size: tuple[int, int], page: str = "", overlay: str | None = None) -> None:
-    clock = pygame.time.Clock()
-
-    def loop(going_on: Callable[[], bool]) -> None:
-        while app.running and going_on():
-            pump(app, min(clock.tick(FRAMES_A_SECOND) / 1000, LONGEST_FRAME_SECONDS))
-
+def play(
+    playthrough: Playthrough,
+    size: tuple[int, int],
+    overlay: str | None = None,
+    legend: Legend | None = None,
+    choosing: bool = False,
+) -> None:
+    """It may begin with a level's `legend`, or by `choosing` a scene."""
     try:
-        with _compiling() as busy:
-            playthrough = begin()
-            app = App(open_window(size), playthrough, page=page)
-            app.game.view.overlay = overlay
-            clock.tick()
-            loop(busy)
-        loop(lambda: True)
+        app = App(open_window(size), playthrough, Path(), archive.kept_folder())
+        app.game.view.overlay = overlay
+        if legend:
+            app.ask_about(legend)
+        elif choosing:
+            app.turn_to("scenes")
+        app.offer_kept_work()
+        clock = pygame.time.Clock()
+        try:
+            while app.running:
+                pump(app, min(clock.tick(FRAMES_A_SECOND) / 1000, LONGEST_FRAME_SECONDS))
+        finally:
+            with suppress(ef.EmberfieldError):  # as after Ctrl+C. Closing the window has kept it, or warned.
+                app.game.keep()
     finally:
         pygame.display.quit()

@@ -12,6 +12,7 @@ _INKS = {
     "s": "#f0c39a", "h": "#5a3a22", "k": "#23202a", "p": "#4a4038", "w": "#b07f45", "W": "#7a5430", "l": "#d6ac6b",
     "g": "#9a9ca6", "G": "#62646f", "m": "#d5dae3", "y": "#ffd23f", "o": "#f5821f", "r": "#d63a2a", "b": "#4fa3e8",
     "B": "#2b6cb8", "e": "#58a044", "E": "#2f6b3c", "v": "#5d4a82", "V": "#33284a", "d": "#b9773e", "t": "#fff6e0",
+    "n": "#7fb04a", "u": "#b45ce0", "i": "#bfe8ff", "D": "#4a2f1a",
 }  # fmt: skip
 _BODY = "..hhh../.hhhhh./.hsss../..sss../.ccccc./scccccs/scCcCcs/..CCC../"
 _ARMS_UP = "s.hhh.s/shhhhhs/chsss.c/c.sks.c/.ccccc./..ccc../..CcC../..CCC../"
@@ -19,6 +20,8 @@ _HELMET = "..yyy../yyyyyyy/.hsss../..sss../.ooooo./sotttos/sooooos/..ooo../"
 _MAIL = "..mmm../.mmmmg./.mkkk../..mmg../.mmmmg./gmcccmg/gmcccgg/..GGG../"
 _STAND, _STRIDE = "..p.p../..p.p../..k.k..", "..ppp../.p...p./.k...k."
 _DEER = "......l.l./.......l../.......ddk/t......dd./ddddddddd./.ddddddd../.dllldd.../"
+_GOBLIN = "n.nnn.n/nnnnnnn/.nknkn./..nnn../.WWWWW./nWWDWWn/"
+_RAT = "......gg../s..GGGGGk./s.GGGGGGGs/.sGGGGGG../"
 _PICTURES = {
     "person": _BODY + _STAND,
     "person_step": _BODY + _STRIDE,
@@ -30,14 +33,29 @@ _PICTURES = {
     "crew_step": _HELMET + _STRIDE,
     "deer": _DEER + ".W....W.../.W....W...",
     "deer_step": _DEER + "W......W../W.......W.",
+    "goblin": _GOBLIN + "..n.n../..k.k..",
+    "goblin_step": _GOBLIN + ".n...n./.k...k.",
+    "rat": _RAT + "...s..s...",
+    "rat_step": _RAT + "..s....s..",
+    "bat": "v...v.v...v/vv..vvv..vv/vvvvrvrvvvv/.vVvvvvvVv./..V..v..V../.........../.........../...........",
+    "bat_step": ".........../....v.v..../..vvvvvvv../.vvvrvrvvv./vVV.vvv.VVv/V....v....V/.........../...........",
     "lying": "hh.ccccc.../hsscccCCppk/hsscccCCppk",
     "deer_lying": "......l.l./.ddddddd../tddddddddk",
     "bones": ".ttt...../tktkt..../ttttt.t.t/.t.t.ttt./.....t.t.",
     "crate": "llllllll/lwwwwwwW/WWWWWWWW/WlwwwwlW/WwlwwlwW/WwwllwwW/WwlwwlwW/WWWWWWWW",
-    "keg": "..llll../.lWWWWl./.GGGGGG./wwwrrwwW/wwrttrwW/wwwrrwwW/.GGGGGG./..WWWW..",
+    "keg": "..WWWW../.WllllW./.wWWWWW./GGGGGGGG/wlrrrrwW/wlrttrwW/wlrrrrwW/GGGGGGGG/.wwwwWW.",
+    "cask": "..WWWW../.WllllW./.wWWWWW./GGGGGGGG/wlwWwwWW/wlwWwwWW/wlwWwwWW/GGGGGGGG/.wwwwWW.",
+    "table": "llllllll/lmmlllrl/llllllll/wwwwwwww/WW....WW/WW....WW",
+    "bed": "W......./Wttcccc./Wttccccw/WwwCCCCw/W......W",
+    "bookcase": "WWWWWWWW/WrbDeyrW/WrbDeyrW/WwwwwwwW/WeDrrbtW/WeDrrbtW/WwwwwwwW/WbyeDrbW/WWWWWWWW",
+    "brazier": "GgggggG/.GoyoG./..GGG../...G.../..GgG../.G...G.",
+    "vent": ".gggggg./gkGkGkGg/gkGkGkGg/.GGGGGG.",
     "staves": "W.....w.../.W..w.W..W/.kWkkWkGG./kGGkWkkkWk",
-    "door": "WWWWWWWW/WwlwwlwW/WwlwwlwW/WGGGGGGW/WwlwwlwW/WwlwwyyW/WwlwwlwW/WGGGGGGW/WwlwwlwW",
-    "door_open": "WW/Wl/Wl/WG/Wl/Wl/Wl/WG/Wl",
+    "door": "g.gggg.g/gggDDggg/ggDddDgg/gDdWddDg/gDdWddDg/gDdWdyDg/gDdWddDg/gDdWddDg/gDdWddDg",
+    "door_open": "g.gggg.g/gggggggg/gg....gg/gd.....g/gdD....g/gdD....g/gdy....g/gdD....g/gd.....g",
+    "side_door": "gggg/GGGG/.dD./.dD./.dD./ydDy/.dD./.dD./.dD./gggg",
+    "side_door_open": "gggg....../GGddddddyd/..DDDDDDDD/" + "........../" * 6 + "gggg......",
+    "iron door": "g.gggg.g/gggkkggg/ggkGGkgg/gkGmGGkg/gkGGGGkg/gkGGGykg/gkGmGGkg/gkGGGGkg/gkGGGGkg",
     "hearth": "..g.gG.g../.gW.kk.Wg./G.kWwWWk.G/g.WwkkwW.g/.GgG.gGgG.",
     "cinders": "..k.G.../.kGkkk.k/kkkkGkkk",
     "metal": "...mm.../..mggm../.mgGgmg./mgGgGGgG",
@@ -53,6 +71,17 @@ _PICTURES = {
     "bolt": "...ytt./..yty../.yty.../yttttty/...yty./..yty../..ty.../.ty..../.y.....",
     "hand": "...t.t../.t.t.t.t/.t.t.t.t/.ttttttt/tttttttt/tttttttm/.tttttm./..tttm..",
     "cross": "rr...rr/rrr.rrr/.rrrrr./..rrr../.rrrrr./rrr.rrr/rr...rr",
+    "wand": ".....y.y./......t../....yttty/......t../....Wy.y./...W...../..W....../.W......./W........",
+    "cloud": "...uuu.../..uttuu../.uutuuuu./uuuuuuuuu/uuuuuuuvu/.vvuuvvv.",
+    "brush": "......tt/.....ttt/....ttt./...ttt../..ott.../.ooo..../oooo..../ooo.....",
+    "rectangle": "tttttttt/tttttttt/tttttttt/tttttttt/tttttttt/tttttttt",
+    "outline": "tttttttt/t......t/t......t/t......t/t......t/tttttttt",
+    "fill": "...t..../..ttt.../.ttttt../tbbbbbtb/.tbbbt.b/..tbt..b/...t....",
+    "undo": "..t...../.tt...../tttttt../.tt...t./..t....t/.......t/......t./...ttt..",
+    "redo": ".....t../.....tt./..tttttt/.t...tt./t....t../t......./.t....../..ttt...",
+    "mark_death": ".ttt./ttttt/tktkt/ttttt/.t.t.",
+    "mark_blast": "o.o.o/.oyo./oytyo/.oyo./o.o.o",
+    "mark_bolt": "..ii/.ii./iiii/.ii./ii..",
     "alarm": "yy/yy/yy/yy/../yy",
     "sleep": "tttt/..t./.t../tttt",
     "play": "t..../tt.../ttt../tttt./ttt../tt.../t....",
@@ -60,7 +89,18 @@ _PICTURES = {
     "step": "t....t/tt...t/ttt..t/tttt.t/ttt..t/tt...t/t....t",
     "rewind": "t....t/t...tt/t..ttt/t.tttt/t..ttt/t...tt/t....t",
 }
-_OUTLINE, _NIGHT = 0x15121A, (24, 30, 62)
+_PICTURES |= {"villager": _PICTURES["person"], "daydreamer": _PICTURES["person"]}
+_OUTLINE = 0x15121A
+_NIGHT = (24, 30, 62)
+
+
+def has_figure(name: str) -> bool:
+    return name in _PICTURES
+
+
+def icon(name: str, side: int) -> pygame.Surface:
+    """A figure as large as fits a square, give or take its outline."""
+    return figure(name, min(max((side + 4) // max(figure(name, 1).get_size()), 1), 3 if side > 30 else 2))
 
 
 @functools.lru_cache(maxsize=2048)

@@ -31,11 +31,13 @@ def flame(size: int, hue: str, frame: int, lean: int, zoom: int) -> pygame.Surfa
     """`lean` is from -2 to 2, with the wind."""
     width, height = flame_size(size, zoom)
     rows, columns = np.mgrid[:height, :width]
-    tall, phase = HEIGHTS[size], 2 * np.pi * frame / FRAMES
+    tall = HEIGHTS[size]
+    phase = 2 * np.pi * frame / FRAMES
     girth = 0.26 + 0.15 * tall
     eddies = noise(width, FRAMES * 4, max(zoom / 4, 1.5), 6, size)
     licks = eddies[(rows * 20 // height + 4 * frame) % (FRAMES * 4), columns] - 0.5
-    lift, heat = 1 - (rows + 0.5) / height, np.zeros(rows.shape)
+    lift = 1 - (rows + 0.5) / height
+    heat = np.zeros(rows.shape)
     for aside, share, lag in _TONGUES:
         rise = lift / (share * (0.88 + 0.12 * np.sin(phase + lag)))
         sway = np.sin(rise * 5.5 - phase + lag) * 0.36 * girth * rise + lean * 0.15 * tall * lift**1.6

@@ -1,5 +1,6 @@
 """Noise, colour ramps, and surfaces from arrays. Arrays here are indexed [y, x]."""
 
+import io
 from collections.abc import Sequence
 from typing import Any
 
@@ -50,7 +51,7 @@ def clouds(width: int, height: int, size: float, seed: int) -> Array:
 def scatter(xs: Array, ys: Array) -> Array:
     """A byte for each cell that looks random and never changes."""
     mixed = (xs.astype(np.uint32) * np.uint32(374761393)) ^ (ys.astype(np.uint32) * np.uint32(668265263))
-    return np.asarray((mixed ^ mixed >> 13) * np.uint32(1274126177) >> 24, np.uint8)
+    return np.asarray(((mixed ^ (mixed >> 13)) * np.uint32(1274126177)) >> 24, np.uint8)
 
 
 def tiled(tile: Array, left: int, top: int, width: int, height: int) -> Array:
@@ -79,6 +80,12 @@ def to_sprite(rows: Array) -> pygame.Surface:
     sprite = to_surface(rows)
     sprite.set_colorkey((255, 0, 255), pygame.RLEACCEL)
     return sprite
+
+
+def png(surface: pygame.Surface) -> bytes:
+    file = io.BytesIO()
+    pygame.image.save(surface, file, "picture.png")
+    return file.getvalue()
 
 
 def shaded(levels: Array, colours: Array, inside: Array | None = None) -> Array:

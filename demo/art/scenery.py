@@ -7,7 +7,7 @@ import pygame
 
 from .paint import CLEAR, Array, noise, ramp, shaded, to_sprite
 
-KINDS = ("pine", "oak", "bush", "tuft", "wall", "wall_face", "logs")
+KINDS = ("pine", "oak", "bush", "tuft", "wall", "wall_face", "wood_wall", "wood_wall_face", "logs")
 STATES = ("green", "alight", "burnt", "snowy")
 VARIANTS = 4
 
@@ -21,6 +21,7 @@ _LEAVES = {
 _SCORCHED = "#170d0c #2e1410 #571d10 #8f3010 #d0601a"
 _CHARRED = "#0f0e0f #171516 #211e1e #2d2928 #47413e"
 _STONE = "#33343d #4b4c57 #686a75 #8b8d96 #a9abb1"
+_TIMBER = "#2f1e12 #573a1f #7a5430 #9c7040 #b88c57"
 
 
 def _crown(kind: str, xs: Array, ys: Array, rough: Array, variant: int) -> tuple[Array, Array]:
@@ -37,7 +38,8 @@ def _crown(kind: str, xs: Array, ys: Array, rough: Array, variant: int) -> tuple
     if kind == "logs":
         return (abs(xs) <= 0.52) & (ys > -0.3) & (ys < 0.95), (ys + 0.3) * 2.4 % 1 * 0.8 + 0.1 + rough * 0.25
     radius, middle = (0.82, 1.25) if kind == "oak" else (0.52 + 0.04 * variant, 0.42)
-    across, up = xs / radius, (ys - middle) / (radius * 0.88)
+    across = xs / radius
+    up = (ys - middle) / (radius * 0.88)
     distance = np.hypot(across, up) + rough * 0.4
     return distance < 1, 0.58 - across * 0.2 + up * 0.33 + rough * 0.7 - 0.25 * (distance > 0.85)
 
@@ -52,16 +54,32 @@ def _wall(xs: Array, ys: Array, rough: Array, zoom: int, face: bool) -> Array:
     return shaded(np.where(ys < 0.3, front, cap) if face else cap, ramp(_STONE), inside)
 
 
+def _wood_wall(xs: Array, ys: Array, rough: Array, zoom: int, face: bool, state: str) -> Array:
+    """Upright logs: their sides, below their sawn ends."""
+    top = {"alight": 0.95, "burnt": 0.4}.get(state, 1.15)
+    inside = (abs(xs) <= 0.5) & (ys < top + 0.3 * rough * (top < 1)) & (ys > (-0.3 if face else 0.1))
+    girth = 3 if zoom >= 8 else 2
+    across = (xs + 0.5) * girth % 1
+    side = 0.55 - 0.5 * across + rough * 0.25
+    ends = 0.95 - 1.1 * np.hypot(across - 0.5, ys * girth % 1 - 0.5) ** 1.5 + rough * 0.2
+    colours = {"alight": _SCORCHED, "burnt": _CHARRED}.get(state, _TIMBER)
+    return shaded(np.where(ys < 0.4, side, ends) if face else ends, ramp(colours), inside)
+
+
 @functools.lru_cache(maxsize=1024)
 def scenery(kind: str, state: str, variant: int, zoom: int) -> pygame.Surface:
     rows, columns = np.mgrid[: 3 * zoom, : 2 * zoom]
-    xs, ys = (columns + 0.5 - zoom // 2 - (zoom + 1) // 2 + zoom % 2 / 2) / zoom, 2.7 - (rows + 0.5) / zoom
+    xs = (columns + 0.5 - zoom // 2 - (zoom + 1) // 2 + zoom % 2 / 2) / zoom
+    ys = 2.7 - (rows + 0.5) / zoom
     lump = max(zoom / 6, 1.2)
     rough = noise(2 * zoom, 3 * zoom, lump, lump, variant + 7 * KINDS.index(kind)) - 0.5
     if kind.startswith("wall"):
         return to_sprite(_wall(xs, ys, rough, zoom, kind == "wall_face"))
+    if kind.startswith("wood_wall"):
+        return to_sprite(_wood_wall(xs, ys, rough, zoom, kind == "wood_wall_face", state))
     picture = np.full(xs.shape, CLEAR, np.uint32)
-    tree, stem = kind in ("pine", "oak"), max(0.1, 0.6 / zoom)
+    tree = kind in ("pine", "oak")
+    stem = max(0.1, 0.6 / zoom)
     if state == "burnt":
         height = (0.8 + 0.3 * variant) if tree else 0.3
         boughs = (abs((ys - abs(xs) * 0.9 + 0.2 * (xs > 0)) % 0.55 - 0.1) < stem * 0.8) & (abs(xs) < 0.38) & (ys > 0.35)

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import emberfield as ef
 
+from ..art.lettering import INK
 from ..art.paint import Colour
+from ..journal import called
 from ..playthrough import Playthrough
 from ..view.overlays import FORECAST_TICKS
-from .widgets import EMBER, FAINT, INK
+from .widgets import ALARM, EMBER, FAINT
 
 MOST_ENTITIES = 3
 _STATES: dict[type[ef.Component], str] = {
-    ef.Dead: "dead",
     ef.Unconscious: "unconscious",
     ef.Panic: "panicking",
     ef.Cornered: "cornered",
@@ -25,14 +26,43 @@ _STATES: dict[type[ef.Component], str] = {
 }
 
 
-def _entity(playthrough: Playthrough, entity: int) -> Iterator[tuple[str, Colour]]:
+_DEATHS = {
+    "contact": "by the flames",
+    "engulfed": "by the flames",
+    "gear": "by burning gear",
+    "panic": "by burning gear",
+    "blast": "by a blast",
+    "heat": "by the heat",
+    "cold": "by the cold",
+}
+
+
+def _death(playthrough: Playthrough, entity: int) -> str:
     sim = playthrough.sim
-    name, health = sim.find(entity, ef.Name), sim.find(entity, ef.Health)
+    life = playthrough.journal.life(entity, sim.tick)
+    if not (death := next((event for event in reversed(life) if isinstance(event, ef.Died)), None)):
+        return f"Dead since tick {sim.get(entity, ef.Dead).since:,}"
+    culprit = sim.find(death.by, ef.Name) if death.by and sim.has(death.by) else None
+    blame = f"; {called(sim, death.by) or culprit.text} is to blame" if death.by and culprit else ""
+    return f"Killed {_DEATHS.get(death.kind, 'by ' + death.kind.replace('_', ' '))} at tick {death.tick:,}{blame}"
+
+
+def describe(playthrough: Playthrough, entity: int) -> Iterator[tuple[str, Colour]]:
+    """Its name, and then how it is."""
+    sim = playthrough.sim
+    name = sim.find(entity, ef.Name)
+    health = sim.find(entity, ef.Health)
     kinds = (ef.Campfire, ef.Crew, ef.Explosive, ef.Door)
     kind = next((kind.__name__ for kind in kinds if sim.has(entity, kind)), "Creature" if health else "Thing")
     title = name.text[:1].upper() + name.text[1:] if name else kind
+    if sim.has(entity, ef.Dead):
+        yield title, EMBER
+        yield _death(playthrough, entity), ALARM
+        return
     yield title + (f"   {health.hp}/{health.max_hp} health" if health else ""), EMBER
     states = [text for kind, text in _STATES.items() if sim.has(entity, kind)]
+    if door := sim.find(entity, ef.Door):
+        states.append("open" if door.open else "shut")
     if fire := sim.find(entity, ef.Campfire):
         states += [fire.size, fire.state]
     elif sim.has(entity, ef.Fire):
@@ -41,19 +71,18 @@ def _entity(playthrough: Playthrough, entity: int) -> Iterator[tuple[str, Colour
         states.append(f"{crew.people} with {crew.tool}")
     if explosive := sim.find(entity, ef.Explosive):
         states.append(f"charge {explosive.charge}")
-    if (activity := sim.find(entity, ef.Activity)) and activity.level == "asleep":
+    if (activity := sim.find(entity, ef.Activity)) and activity.level == "asleep" and "unconscious" not in states:
         states.append("asleep")
     if states:
         yield ", ".join(states).capitalize(), INK
     if health and (gear := sim.find(entity, ef.Gear)) and gear.items:
         alight = sim.burning_items(entity)
         yield "Has: " + ", ".join(item.name + " (alight)" * (item.name in alight) for item in gear.items), INK
-    for tick, roll in playthrough.rolls.get(entity, ()):
-        yield f"Tick {tick}, {roll}", FAINT
 
 
 def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator[tuple[str, Colour]]:
-    cell, window = sim.cell(x, y), (x, y, 1, 1)
+    cell = sim.cell(x, y)
+    window = (x, y, 1, 1)
     ground = f"{'burnt ' * cell.burnt}{cell.fuel}" if not cell.liquid else f"{cell.liquid} on {cell.fuel}"
     yield f"{ground.replace('_', ' ').capitalize()}{', under a roof' * cell.roofed}   ({x}, {y})", EMBER
     if cell.burning:
@@ -78,9 +107,10 @@ def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator
         yield f"Exposure to lightning: {standing:g} standing, {lying:g} lying", INK
 
 
-def explain(playthrough: Playthrough, cell: tuple[int, int], overlay: str | None) -> list[tuple[str, Colour]]:
+def explain(
+    playthrough: Playthrough, cell: tuple[int, int], overlay: str | None, click: str = "Click"
+) -> list[tuple[str, Colour]]:
     entities = playthrough.sim.entities_at(*cell)[-MOST_ENTITIES:]
-    return [
-        *(line for entity in entities for line in _entity(playthrough, entity)),
-        *_ground(playthrough.sim, *cell, overlay),
-    ]
+    lines = [line for entity in entities for line in describe(playthrough, entity)]
+    lines += _ground(playthrough.sim, *cell, overlay)
+    return lines + [(f"{click} for the whole story", FAINT)] * bool(entities)

@@ -6,52 +6,15 @@ from typing import NamedTuple
 
 import pygame
 
-from ..art.figures import figure
+from ..art.figures import icon
+from ..art.lettering import INK, lettering, wrapped
 from ..art.paint import Colour, blank
 
 PANEL, RAISED, HOVERED, EDGE = (24, 25, 33), (40, 42, 54), (58, 61, 77), (66, 68, 84)
-INK, FAINT, EMBER, ALARM = (236, 232, 224), (152, 153, 168), (255, 150, 50), (255, 120, 105)
-LONGEST_TEXT = 400
+FAINT, DIM, EMBER, ALARM = (160, 161, 176), (104, 105, 120), (255, 150, 50), (255, 130, 112)
+CHOSEN = (92, 54, 28)
 
 Point = tuple[int, int]
-
-
-@functools.cache
-def _font(size: int) -> pygame.font.Font:
-    pygame.font.init()
-    return pygame.font.Font(None, round(size * 1.45))
-
-
-def _legible(text: str) -> str:
-    return "".join(each if each.isprintable() and each <= "\uffff" else "?" for each in text[:LONGEST_TEXT])
-
-
-@functools.lru_cache(maxsize=1024)
-def lettering(text: str, size: int = 13, colour: Colour = INK, outlined: bool = False) -> pygame.Surface:
-    letters = _font(size).render(f"{_legible(text)} " if not text.isascii() else _legible(text), True, colour)
-    if not outlined:
-        return letters
-    surface, shadow = (
-        blank((letters.get_width() + 2, letters.get_height() + 2), True),
-        lettering(text, size, (20, 14, 18)),
-    )
-    surface.blits([(shadow, (x, y)) for x in range(3) for y in range(3)] + [(letters, (1, 1))])
-    return surface
-
-
-@functools.lru_cache(maxsize=512)
-def wrapped(text: str, size: int, width: int, most: int = 99) -> list[str]:
-    """Lines that fit a width. What does not fit in `most` of them ends in dots."""
-    font, lines, rest = _font(size), list[str](), _legible(text)
-    while rest and len(lines) < most:
-        end = next((end - 1 for end in range(2, len(rest) + 1) if font.size(rest[:end])[0] > width), len(rest))
-        if end < len(rest) and len(lines) == most - 1:
-            return [*lines, f"{rest[: max(end - 3, 1)]}..."]
-        if end < len(rest) and " " in rest[1 : end + 1]:
-            end = rest.rindex(" ", 1, end + 1)
-        lines.append(rest[:end])
-        rest = rest[end:].lstrip()
-    return lines
 
 
 @functools.lru_cache(maxsize=256)
@@ -66,8 +29,8 @@ def _plate(size: Point, fill: Colour, edge: Colour | None, opacity: int = 255) -
 class Control(NamedTuple):
     area: pygame.Rect
     act: Callable[[Point], object]
-    tip: str
-    drags: bool
+    tip: str = ""
+    drags: bool = False
 
 
 class Ui:
@@ -78,6 +41,11 @@ class Ui:
 
     def control_at(self, pixel: Point) -> Control | None:
         return next((each for each in reversed(self.controls.values()) if each.area.collidepoint(pixel)), None)
+
+    def link(self, name: str, area: pygame.Rect, act: Callable[[], object], tip: str = "") -> bool:
+        """Let an area be clicked. Returns whether the mouse is over it."""
+        self.controls[name] = Control(area, lambda pixel: act(), tip)
+        return area.collidepoint(self.mouse)
 
     def text(self, text: str, size: int = 13, colour: Colour = INK, **anchor: Point) -> pygame.Rect:
         letters = lettering(text, size, colour)
@@ -97,16 +65,26 @@ class Ui:
 
     def button(
         self, name: str, area: pygame.Rect, act: Callable[[], object], label: str = "", tip: str = "",
-        chosen: bool = False, icon: str = "",
+        chosen: bool = False, picture: str | pygame.Surface | None = None,
     ) -> None:  # fmt: skip
-        self.controls[name] = Control(area, lambda pixel: act(), tip, False)
-        fill = (92, 54, 28) if chosen else HOVERED if area.collidepoint(self.mouse) else RAISED
-        self.plate(area, fill, EMBER if chosen else None, 255)
-        if icon:
-            picture = figure(icon, 3 if area.height >= 39 else 2)
-            self.screen.blit(picture, picture.get_rect(center=area.center))
-        elif label:
-            self.text(label, 12, center=(area.centerx, area.centery + 1))
+        """`picture` may be a figure's name. With a label too, it goes on the left."""
+        hovered = self.link(name, area, act, tip)
+        self.plate(area, CHOSEN if chosen else HOVERED if hovered else RAISED, EMBER if chosen else None, 255)
+        rest = area.copy()
+        if picture:
+            shown = icon(picture, area.height - 4) if isinstance(picture, str) else picture
+            middle = area.x + area.height // 2 + 1 if label else area.centerx
+            self.screen.blit(shown, shown.get_rect(center=(middle, area.centery)))
+            rest = pygame.Rect(area.x + area.height - 4, area.y, area.width - area.height + 4, area.height)
+        if label:
+            self.text(label, 12, center=(rest.centerx, rest.centery + 1))
+
+    def scroll_bar(self, area: pygame.Rect, start: float, share: float) -> None:
+        """Down the right of an area, to show that there is more."""
+        if share < 1:
+            height = max(area.height * share, 16)
+            top = area.y + (area.height - height) * min(start / (1 - share), 1)
+            pygame.draw.rect(self.screen, DIM, (area.right - 4, top, 4, height), border_radius=2)
 
     def card(self, lines: list[tuple[str, Colour]], near: Point, width: int = 290) -> None:
         """Lines of text in a box beside a pixel, kept on the screen."""

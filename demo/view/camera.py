@@ -9,7 +9,7 @@ import pygame
 import emberfield as ef
 
 DOT = 2
-ZOOMS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20, 24)
+ZOOMS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 18, 20, 24)
 """Dots to a cell."""
 DETAILED = 4
 """The least zoom at which trees and flames stand up."""
@@ -19,7 +19,8 @@ Point = tuple[int, int]
 
 class Camera:
     def __init__(self, sim: ef.Simulation, area: pygame.Rect) -> None:
-        self.columns, self.rows, self.hex = sim.width, sim.height, sim.grid == "hex"
+        self.columns, self.rows = sim.width, sim.height
+        self.hex = sim.grid == "hex"
         self.area = area
         self.zoom: float = 1
         self.left = self.top = 0.0
@@ -97,6 +98,21 @@ class Camera:
     def holds(self, cell: Point) -> bool:
         return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
 
+    def nearest(self, cell: Point) -> Point:
+        """That is on the map."""
+        return min(max(cell[0], 0), self.columns - 1), min(max(cell[1], 0), self.rows - 1)
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        """What `centre_on` would take to leave it where it is."""
+        return (self.left + self.size[0] / 2) / self.zoom, (self.top + self.size[1] / 2) / self.pitch
+
+    @property
+    def sheet(self) -> pygame.Rect:
+        """The dots of the area that show the map."""
+        whole = pygame.Rect(self.dot(0, 0), ((self.columns + self.hex / 2) * self.zoom, self.rows * self.pitch))
+        return whole.clip((0, 0), self.size)
+
     def place(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The middle of a cell, or of arrays of them, in cells from the map's corner."""
         return x + 0.5 + (y & 1) * (self.hex / 2), y + 0.5
@@ -120,7 +136,9 @@ class Camera:
 
     def window(self) -> ef.Window:
         """The cells in view, and those near enough to lean into it."""
-        (width, height), (left, top), stride = self.size, self.corner, self.stride
+        width, height = self.size
+        left, top = self.corner
+        stride = self.stride
         x = min(max(int(left / self.zoom) - 2, 0), self.columns - 1) // stride * stride
         y = min(max(int(top / self.pitch) - 2, 0), self.rows - 1) // stride * stride
         right = min(int((left + width) / self.zoom) + 3, self.columns)

@@ -1,7 +1,9 @@
 """Creatures and things on the map, gliding from cell to cell."""
 
+import functools
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 import pygame
 
@@ -9,12 +11,13 @@ import emberfield as ef
 
 from ..art.figures import figure
 from ..art.flames import FRAMES, flame
-from ..art.paint import mix
-from ..ui.widgets import lettering
+from ..art.lettering import lettering
+from ..art.paint import blank, mix
 from .air import Air
 from .camera import DETAILED, DOT, Camera
 from .fire import FRAMES_A_SECOND
 from .lens import Lens, Survey
+from .roofs import Roofs
 
 _THINGS: dict[type[ef.Component], str] = {
     ef.Campfire: "hearth",
@@ -30,7 +33,16 @@ _TELLING: tuple[type[ef.Component], ...] = (
     ef.Panic, ef.Cornered, ef.Name,
 )  # fmt: skip
 """The components that change how an entity looks."""
-_WALKERS = ("person", "panic", "knight", "deer", "crew")
+_WALKERS = ("person", "panic", "knight", "deer", "crew", "goblin", "rat", "bat")
+_BY_NAME = {
+    **{name: name for name in ("table", "bed", "bookcase", "cask", "brazier", "vent", "goblin", "rat", "bat")},
+    "barrel": "cask",
+    "orc": "goblin",
+    "kobold": "goblin",
+    "keg": "staves",
+    "kegs": "staves",
+}
+"""For a word in the name of what would otherwise be a crate or a person. A keg that has gone off is only staves."""
 _HURT_SECONDS = 1.1
 
 
@@ -48,18 +60,40 @@ class Actor:
     darkness: float = 0
     people: int = 1
     wading: bool = False
+    note: str = ""
+    area: pygame.Rect = field(default_factory=lambda: pygame.Rect(0, 0, 0, 0))
+    """Where it was last drawn."""
 
 
-def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component]) -> None:
-    """Choose how an entity looks from its components."""
-    health, flight, armour = has.get(ef.Health), has.get(ef.Flight), has.get(ef.Armour)
+@functools.lru_cache(maxsize=1024)
+def _named(name: str) -> str | None:
+    return next((_BY_NAME[word] for word in re.findall(r"\w+", name.lower()) if word in _BY_NAME), None)
+
+
+@functools.cache
+def _shadow(scale: int) -> pygame.Surface:
+    shadow = blank((12 * scale, 5 * scale), alpha=True)
+    pygame.draw.ellipse(shadow, (8, 6, 10, 120), shadow.get_rect())
+    return shadow
+
+
+def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component], side_on: bool) -> None:
+    """Choose how an entity looks from its components. A door is `side_on` in a wall that runs up the screen."""
+    health = has.get(ef.Health)
+    flight = has.get(ef.Flight)
+    armour = has.get(ef.Armour)
+    named = _named(getattr(has.get(ef.Name), "text", ""))
     actor.picture = next((name for kind, name in _THINGS.items() if kind in has), "cinders")
     actor.flame = 2 if ef.Fire in has or ef.Primed in has else 0 if ef.TinyFlame in has else None
-    actor.badge, actor.health = None, 1
-    if actor.picture == "crate" and "keg" in getattr(has.get(ef.Name), "text", ""):
-        actor.picture = "staves"  # it has gone off, and only its wood is left
-    if isinstance(door := has.get(ef.Door), ef.Door) and door.open:
-        actor.picture = "door_open"
+    actor.badge = None
+    actor.health = 1
+    if actor.picture == "crate" and named and named not in _WALKERS:
+        actor.picture = named
+    if isinstance(door := has.get(ef.Door), ef.Door):
+        actor.picture = "side_" * side_on + "door" + "_open" * door.open
+        if actor.picture == "door" and ef.Flammable not in has and "iron" in getattr(has.get(ef.Name), "text", ""):
+            actor.picture = "iron door"
+        actor.flipped = False
     if isinstance(crew := has.get(ef.Crew), ef.Crew):
         actor.people = crew.people
     if isinstance(fire := has.get(ef.Campfire), ef.Campfire) and actor.flame is not None:
@@ -76,14 +110,25 @@ def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component]) -> None:
     else:
         in_metal = isinstance(armour, ef.Armour) and armour.metal
         actor.picture = "deer" if animal else "panic" if ef.Panic in has else "knight" if in_metal else "person"
+    if named and named in _WALKERS:
+        actor.picture = named
     actor.badge = "alarm" if ef.Panic in has or ef.Cornered in has else "sleep" if asleep else None
+    if ef.Unconscious in has:
+        actor.badge = None
     actor.health = health.hp / health.max_hp
+
+
+def _is_side_on(survey: Survey, row: int, column: int) -> bool:
+    across = survey.solid[row, max(column - 1, 0) : column + 2]
+    return bool(survey.solid[max(row - 1, 0) : row + 2, column].sum() > across.sum())
 
 
 class Cast:
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
         self.actors: dict[int, Actor] = {}
+        self.followed: int | None = None
+        """Whose story is being told."""
         self._places: list[tuple[int, ef.Position]] = []
         self._has: dict[int, dict[type[ef.Component], ef.Component]] = {}
         self._hurts: dict[int, tuple[float, int]] = {}
@@ -99,22 +144,35 @@ class Cast:
                     self._has[entity][kind] = component
         self._places = sorted(places.items(), key=lambda each: (each[1].y, ef.Health in self._has[each[0]]))
 
-    def gather(self, lens: Lens, survey: Survey, air: Air, glide_seconds: float) -> None:
+    def gather(self, lens: Lens, survey: Survey, air: Air, roofs: Roofs, glide_seconds: float) -> None:
         """Choose those in view, back to front."""
         left, top, width, height = lens.window
-        before, self.actors = self.actors, {}
+        before = self.actors
+        self.actors = {}
         for entity, at in self._places:
-            if not (0 <= at.x - left < width and 0 <= at.y - top < height):
+            if not (0 <= at.x - left < width and 0 <= at.y - top < height) or roofs.hides(at.x, at.y):
                 continue
             goal = self._camera.place(at.x, at.y)
             actor = self.actors[entity] = before.get(entity) or Actor(*goal, flipped=entity % 2 == 0)
             if goal != actor.goal:
                 actor.flipped = goal[0] < actor.x if goal[0] != actor.x else actor.flipped
-                actor.goal, actor.speed = goal, math.dist(goal, (actor.x, actor.y)) / glide_seconds
+                actor.goal = goal
+                actor.speed = math.dist(goal, (actor.x, actor.y)) / glide_seconds
             cell = (at.y - top) // lens.stride, (at.x - left) // lens.stride
             actor.darkness = round(air.darkness * (1 - air.firelight.item(cell) / 255) * 4) / 5
             actor.wading = survey.water.item(cell)
-            _dress(actor, self._has[entity])
+            has = self._has[entity]
+            _dress(actor, has, ef.Door in has and _is_side_on(survey, *cell))
+
+    def creatures(self) -> list[ef.Position]:
+        return [at for entity, at in self._places if ef.Health in self._has[entity]]
+
+    def at(self, pixel: tuple[int, int]) -> int | None:
+        """The creature that is drawn in front there."""
+        under = (entity for entity, actor in reversed(self.actors.items()) if actor.area.collidepoint(pixel))
+        return next(
+            (entity for entity in under if ef.Health in self._has[entity] or ef.Crew in self._has[entity]), None
+        )
 
     def notice(self, events: list[ef.Event]) -> None:
         for event in events:
@@ -128,37 +186,49 @@ class Cast:
             if actor.speed:
                 share = actor.speed * seconds / max(math.dist(actor.goal, (actor.x, actor.y)), 1e-9)
                 if share >= 1:
-                    (actor.x, actor.y), actor.speed = actor.goal, 0
+                    actor.x, actor.y = actor.goal
+                    actor.speed = 0
                 else:
                     actor.x += (actor.goal[0] - actor.x) * share
                     actor.y += (actor.goal[1] - actor.y) * share
 
-    def draw(self, screen: pygame.Surface, seconds: float, lean: int) -> None:
-        camera, frame = self._camera, int(seconds * FRAMES_A_SECOND)
-        scale, foot = max(round(camera.zoom / 4), 1), int(camera.pitch * DOT * 0.4)
+    def draw(self, screen: pygame.Surface, seconds: float, lean: int, unexploded: set[int | None]) -> None:
+        """The `unexploded` have gone off, but their turn to be seen to has not come."""
+        camera = self._camera
+        frame = int(seconds * FRAMES_A_SECOND)
+        scale = max(round(camera.zoom / 4 - 0.1), 1)
+        foot = int(camera.pitch * DOT * 0.4)
         for entity, actor in self.actors.items():
             x, y = camera.pixel(actor.x, actor.y)
             if camera.zoom < DETAILED - 1:
-                screen.blit(figure("marker", 1, 1 if actor.flame is not None else 4), (x - 2, y - 2))
+                actor.area = screen.blit(figure("marker", 1, 1 if actor.flame is not None else 4), (x - 2, y - 2))
                 continue
-            y += foot
-            striding = actor.speed and actor.picture in _WALKERS and (frame // 2 + entity) % 2
-            sprite = figure(
-                actor.picture + "_step" * bool(striding), scale, entity * 7 // 2 % 6, actor.flipped, actor.darkness
-            )
+            y += foot + scale * ("door" in actor.picture) * 2
+            picture = "keg" if entity in unexploded else actor.picture
+            walks = picture in _WALKERS
+            if walks and (actor.speed or picture == "bat") and (frame // 2 + entity) % 2:
+                picture += "_step"
+            sprite = figure(picture, scale, entity * 7 // 2 % 6, actor.flipped, actor.darkness)
             width, height = sprite.get_size()
-            if actor.wading and not actor.speed and actor.picture in _WALKERS:
+            if entity == self.followed:
+                ring = pygame.Rect(x, y - scale, 0, 0).inflate(16 * scale, 8 * scale)
+                pygame.draw.ellipse(screen, (255, 255, 255), ring, 2)
+            if actor.wading and not actor.speed and walks:
                 height -= 4 * scale
                 ripple = pygame.Rect(x, y, 0, 0).inflate(width + scale * (1 + frame // 5 % 2 * 2), 4 * scale)
                 pygame.draw.ellipse(screen, mix((190, 225, 240), (40, 50, 90), actor.darkness), ripple, scale)
+            elif walks:
+                screen.blit(_shadow(scale), (x - 6 * scale, y - 3 * scale))
             for aside in (-5, 5)[: actor.people - 1]:
                 screen.blit(sprite, (x - width // 2 + aside * scale, y - height - 2 * scale))
-            if actor.flame is not None and actor.picture in _WALKERS:
-                self._flame(screen, (x, y - 3 * scale), 3, frame + entity, lean, scale)
-            screen.blit(sprite, (x - width // 2, y - height), (0, 0, width, height))
-            if actor.flame is not None:
-                size = 0 if actor.picture in _WALKERS else actor.flame
-                self._flame(screen, (x, y - 2 * scale), size, frame + entity, lean, scale)
+            behind = actor.flame is not None and ef.Health in self._has[entity]  # so that one sees who is burning
+            if behind:
+                self._flame(screen, (x, y - height // 3), 3 if walks else 2, frame + entity, lean, scale)
+            left = x - (3 * scale if picture == "side_door_open" else width // 2)
+            actor.area = screen.blit(sprite, (left, y - height), (0, 0, width, height))
+            if actor.flame is not None and not behind:
+                rise = (6 if picture == "brazier" else 2) * scale
+                self._flame(screen, (x, y - rise), actor.flame, frame + entity, lean, scale)
             self._label(screen, entity, actor, (x, y - height), scale)
 
     @staticmethod
@@ -180,6 +250,9 @@ class Cast:
         elif actor.people > 1:
             count = lettering(str(actor.people), 12, (255, 255, 255), outlined=True)
             screen.blit(count, count.get_rect(midbottom=(x, y - scale)))
+        if actor.note:
+            note = lettering(actor.note, 12, (255, 240, 130), outlined=True)
+            screen.blit(note, note.get_rect(midtop=(x, actor.area.bottom)))
         if entity in self._hurts:
             age, amount = self._hurts[entity]
             number = lettering(f"-{amount}", 14, (255, 225, 215), outlined=True)

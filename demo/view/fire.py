@@ -15,21 +15,23 @@ from .lens import Lens, Survey, blurred
 
 FRAMES_A_SECOND = 12
 COOLING_TICKS = 24
-_PHASES, _HOTTEST, _GLINT = 16, 14, 15
+_PHASES = 16
+_HOTTEST = 14
+_GLINT = 15
 """A dot of the bed is a heat and a phase. Turning the palette makes all of it shimmer at no cost."""
 
 
 @functools.cache
-def _speckle(seed: int) -> Array:
-    return np.asarray(noise(128, 128, 1.6, 1.3, seed).clip(0, 0.999) * _PHASES, np.uint8)
+def _speckle(grain: float, seed: int) -> Array:
+    return np.asarray(noise(128, 128, grain, grain * 0.8, seed).clip(0, 0.999) * _PHASES, np.uint8)
 
 
 @functools.cache
 def _palette(turn: int) -> list[Colour]:
     heats, phases = np.divmod(np.arange(256), _PHASES)
-    wave = np.sin(2 * np.pi * (phases / _PHASES * 2 + turn / 24))
-    warmth = heats / _HOTTEST * (0.84 + 0.16 * wave)
-    stops = ((0, 70, 165, 225, 235), (0, 6, 32, 110, 205), (0, 0, 0, 0, 70))
+    wave = np.sin(2 * np.pi * (phases / _PHASES + turn / 24))
+    warmth = heats / _HOTTEST * (0.92 + 0.08 * wave)
+    stops = ((0, 34, 110, 205, 235), (0, 4, 22, 90, 190), (0, 0, 0, 0, 60))
     colours = np.stack([np.interp(warmth, (0, 0.22, 0.5, 0.78, 1), channel) for channel in stops], 1)
     colours[heats == _GLINT] = np.maximum(wave[heats == _GLINT], 0)[:, None] ** 3 * (46, 52, 56)
     return [(red, green, blue) for red, green, blue in colours.astype(int).tolist()]
@@ -37,9 +39,10 @@ def _palette(turn: int) -> list[Colour]:
 
 @functools.cache
 def _coals() -> Array:
-    """How much cooler than its cell each dot is."""
-    chill = 1.3 * noise(128, 128, 1.7, 1.3, 9) + 0.6 * noise(128, 128, 9, 7, 8) - 0.25
-    return np.asarray(chill.clip(0, 1) * 10, np.int8)
+    """How hot each dot is, in 16ths of its cell's heat: an even glow, with a few bright coals in it."""
+    coals = noise(128, 128, 2.2, 1.7, 9) * 0.8 + noise(128, 128, 12, 9, 8) * 0.3
+    bed = 5 + 4 * noise(128, 128, 10, 7, 7)
+    return np.asarray(np.maximum(bed, (coals - 0.8) * 130 + 6).clip(0, 16), np.uint8)
 
 
 def lean(wind: ef.Wind) -> int:
@@ -49,30 +52,30 @@ def lean(wind: ef.Wind) -> int:
 class Fire:
     def __init__(self, sim: ef.Simulation, lens: Lens, survey: Survey, cooling: Array, exposed: Array) -> None:
         """`cooling` is the ticks for which each cell will still glow, and `exposed` the dots that can."""
-        heat = np.where(survey.alight, _HOTTEST - survey.age // 36, survey.burnt * cooling * 7 // COOLING_TICKS)
-        heat = np.where(survey.flame == 1, _HOTTEST * (not lens.detailed), heat).astype(np.int8)
+        heat = np.where(survey.alight, _HOTTEST - survey.age // 40, survey.burnt * cooling * 8 // COOLING_TICKS)
+        heat = np.where(survey.flame == 1, _HOTTEST * (not lens.detailed), heat).astype(np.uint8)
+        dots = lens.spread_raggedly(heat)
+        dots = (dots * (lens.tile(_coals()) if lens.detailed else (lens.tile(_coals()) >> 2) + np.uint8(12))) >> 4
         if lens.detailed:
-            heat -= survey.alight * np.int8(3)
-        dots = (lens.spread_raggedly(heat) - (lens.tile(_coals()) >> (not lens.detailed))).clip(0).astype(np.uint8)
-        if lens.detailed:
-            glints = lens.spread(survey.water) & (lens.tile(_speckle(5)) > 13)
+            glints = lens.spread(survey.water) & (lens.tile(_speckle(1.6, 5)) > 13)
             dots[glints & (dots == 0)] = _GLINT
         self._bed = pygame.Surface(lens.size, 0, 8)
-        pixels(self._bed)[:] = dots * exposed * _PHASES + lens.tile(_speckle(4))
-        self._zoom, self._lean = int(lens.zoom), lean(survey.weather.wind)
+        pixels(self._bed)[:] = dots * exposed * _PHASES + lens.tile(_speckle(6, 4))
+        self._zoom = int(lens.zoom)
+        self._lean = lean(survey.weather.wind)
         self._codes: list[int] = []
         self._corners: list[tuple[int, int]] = []
         if lens.detailed:
             self._raise_flames(sim, lens, survey)
         self.sources = np.stack(lens.places(survey.alight & (survey.age < 170)), 1)
-        """The places that give off sparks and puffs."""
+        """The places that give off sparks."""
 
     def _raise_flames(self, sim: ef.Simulation, lens: Lens, survey: Survey) -> None:
         """Flames are thickest, tallest and yellowest along the front. Behind it they thin out as their cells age."""
         fresh = survey.having("burns").take(survey.surface) & ~survey.burnt & ~survey.alight
-        front = (blurred(fresh * np.uint8(255), 2) > 12) & (survey.age < 110) | (survey.flame == 1) | survey.liquid
+        front = ((blurred(fresh * np.uint8(255), 2) > 12) & (survey.age < 110)) | (survey.flame == 1) | survey.liquid
         lonely = blurred(survey.alight * np.uint8(255)) < 150
-        chosen = (survey.flame > 0) & (front | lonely | (lens.luck < 105 - survey.age // 3))
+        chosen = (survey.flame > 0) & (front | lonely | (lens.luck < 90 - survey.age // 3))
         age, luck, height = (each[chosen].astype(np.int32) for each in (survey.age, lens.luck, survey.flame))
         sizes = np.where(height == 3, 4 - luck % 3, 2 - luck % 2) + front[chosen] - age // 90
         sizes = sizes.clip(0)
@@ -93,7 +96,8 @@ class Fire:
         canvas.blit(scratch, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
 
     def draw_flames(self, canvas: pygame.Surface, seconds: float) -> None:
-        frame, sprites = int(seconds * FRAMES_A_SECOND), {}
+        frame = int(seconds * FRAMES_A_SECOND)
+        sprites = {}
         for code in set(self._codes):
             size, hue = divmod(code // FRAMES, len(HUES))
             sprites[code] = flame(size, HUES[hue], (code + frame) % FRAMES, self._lean, self._zoom)

@@ -7,9 +7,10 @@ import pygame
 
 import emberfield as ef
 
-from ..art.paint import Array, pixels, to_surface
+from ..art.paint import Array, noise, pixels, to_surface
 from ..art.scenery import KINDS, STATES, VARIANTS, scenery
 from ..art.textures import EXTRAS, SIDE, textures
+from .effects import blast_cells
 from .lens import Lens, Survey
 
 _STANDING = {
@@ -20,11 +21,16 @@ _STANDING = {
     "lumber": ("logs", 256),
 }
 """What stands on a fuel, and on how many cells in 256."""
-_FOAM, _BANK = 0xA9D8E6, 0x6B5A3A
+_FOAM = 0xA9D8E6
+_BANK = 0x6B5A3A
+_CLIFF = (0x4B4640, 0x3A3632, 0x2A2726, 0x1B191B, 0x100F13)
+_BUILT = ("lumber", "wood", "bridge", "web", "floor", "void")
+"""Grounds whose edges are straight, as those of walls are."""
+MOST_SCARS = 150
 
 
 def _darkened(dots: Array) -> Array:
-    darker: Array = dots - (dots >> 3 & 0x1F1F1F)
+    darker: Array = dots - ((dots >> 3) & 0x1F1F1F)
     return darker
 
 
@@ -34,20 +40,35 @@ def _sprite(code: int, zoom: int) -> pygame.Surface:
     return scenery(KINDS[look // len(STATES)], STATES[look % len(STATES)], variant, zoom)
 
 
+@functools.lru_cache(maxsize=64)
+def _scar(radius: int, variant: int) -> Array:
+    """How much of its brightness each dot keeps, in 256ths: a pit, with soot thrown out in rays."""
+    ys, xs = np.mgrid[-radius:radius, -radius:radius] / radius
+    rays = noise(64, 1, 1.5, 1, variant)[0].take(((np.arctan2(ys, xs) / np.pi + 1) * 31.9).astype(int))
+    distance = np.hypot(xs, ys * 1.15)
+    soot = 1.25 - distance / (0.45 + 0.4 * rays) + 0.3 * noise(2 * radius, 2 * radius, 1.5, 1.5, variant) - 0.15
+    kept = 256 - (soot.clip(0, 1) * 4).round() * 50
+    return np.asarray(np.where((abs(distance - 0.27) < 0.04) & (ys > 0), 170, kept), np.uint32)
+
+
 class Land:
     def __init__(self, sim: ef.Simulation) -> None:
-        names, fuels = sim.fuel_names, sim.rules.fuels
-        self._textures, self._bare, self._grass = textures(sim), names.index("bare"), names.index("grass")
+        names = sim.fuel_names
+        fuels = sim.rules.fuels
+        self._textures = textures(sim)
+        self._bare = names.index("bare")
+        self._grass = names.index("grass")
         self._ash, self._floor, self._hay, self._snow, self._void = range(len(names), len(names) + len(EXTRAS))
-        built = [fuels[name].solid or name == "lumber" for name in names]
-        self._built = np.array(built + [name in ("floor", "void") for name in EXTRAS])
+        self._built = np.array([name in _BUILT or (name in fuels and fuels[name].solid) for name in (*names, *EXTRAS)])
         self._water = np.array([fuels[name].water for name in names] + [False] * len(EXTRAS))
-        tall = {name: ("bush", 215) for name in names if fuels[name].flames == "tall"}
-        standing = tall | _STANDING | {name: ("wall", 256) for name in names if fuels[name].solid}
+        self._chasm = names.index("chasm") if "chasm" in names else None
+        tall = {name: ("bush", 215) for name in names if fuels[name].flames == "tall" and name not in _BUILT}
+        walls = {name: ("wood_wall" if fuel.burns else "wall", 256) for name, fuel in fuels.items() if fuel.solid}
+        standing = tall | _STANDING | walls
         self._kinds = np.array([KINDS.index(standing.get(name, ("pine", 0))[0]) for name in names])
         self._crowding = np.array([standing.get(name, ("", 0))[1] for name in names])
 
-    def paint(self, lens: Lens, survey: Survey) -> tuple[pygame.Surface, Array]:
+    def paint(self, lens: Lens, survey: Survey, blasts: list[ef.Exploded]) -> tuple[pygame.Surface, Array]:
         """The picture, and which of its dots show the ground and not something that stands on it."""
         ground = np.where(survey.liquid, survey.surface, survey.ground)
         bare = ground == self._bare
@@ -63,10 +84,34 @@ class Land:
         dots = self._textures.take(shown.astype(np.int32) * (SIDE * SIDE) + lens.texels)
         if lens.detailed:
             self._outline(lens, dots, self._water.take(shown))
+            self._cliffs(lens, dots, shown)
+        for blast in blasts[-MOST_SCARS:]:
+            self._scorch(lens, dots, shown, blast)
         picture = to_surface(dots)
         if lens.detailed:
             self._plant(picture, lens, survey)
         return picture, (pixels(picture) == dots) & lens.on_map
+
+    def _scorch(self, lens: Lens, dots: Array, shown: Array, blast: ef.Exploded) -> None:
+        radius = int(min(blast_cells(blast) * 0.6 * lens.zoom, 80))
+        x, y = map(int, lens.camera.dot(*lens.camera.place(blast.x, blast.y)))
+        whole = pygame.Rect(x - radius, y - radius, 2 * radius, 2 * radius)
+        if radius < 2 or not (part := whole.clip(lens.camera.sheet)):
+            return
+        area = np.s_[part.top : part.bottom, part.left : part.right]
+        kept = _scar(radius, (blast.x + 3 * blast.y) % 4)[part.y - whole.y :, part.x - whole.x :][: part.h, : part.w]
+        kept = np.where(self._water.take(shown[area]), np.uint32(256), kept)
+        red_and_blue = (((dots[area] & 0xFF00FF) * kept) >> 8) & 0xFF00FF
+        dots[area] = red_and_blue | ((((dots[area] & 0xFF00) * kept) >> 8) & 0xFF00)
+
+    def _cliffs(self, lens: Lens, dots: Array, shown: Array) -> None:
+        """The far side of a chasm fades down into the dark."""
+        if self._chasm is None or not (chasm := shown == self._chasm).any():
+            return
+        step = max(round(lens.zoom / 6), 1)
+        for depth, colour in reversed(list(enumerate(_CLIFF, 1))):
+            drop = depth * step
+            dots[drop:][chasm[drop:] & ~chasm[:-drop] & lens.on_map[:-drop]] = colour
 
     @staticmethod
     def _outline(lens: Lens, dots: Array, water: Array) -> None:
@@ -76,20 +121,23 @@ class Land:
         dots[:-1][water[:-1] & land[1:]] = dots[2:][water[2:] & land[:-2]] = _FOAM
         dots[1:][water[1:] & land[:-1]] = _BANK
         if lens.camera.hex:
-            cells, inner = lens.exact, dots[1:, 1:]
+            cells = lens.exact
+            inner = dots[1:, 1:]
             border = (cells[1:, 1:] != cells[:-1, 1:]) | (cells[1:, 1:] != cells[1:, :-1])
             inner[border] = _darkened(inner[border])
 
     def _plant(self, picture: pygame.Surface, lens: Lens, survey: Survey) -> None:
-        kinds, zoom = self._kinds.take(survey.ground), int(lens.zoom)
+        kinds = self._kinds.take(survey.ground)
+        zoom = int(lens.zoom)
         kinds[survey.lone_trees] = KINDS.index("oak")
-        walls = kinds == KINDS.index("wall")
+        stone = kinds == KINDS.index("wall")
+        walls = stone | (kinds == KINDS.index("wood_wall"))
         kinds[:-1] += walls[:-1] & ~walls[1:]
         alight = survey.alight & ~survey.liquid
-        burnt = survey.burnt | alight & (survey.age > 150)
-        states = np.where(burnt, 2, np.where(alight, 1, 3 * survey.freezing)) * ~walls
+        burnt = survey.burnt | (alight & (survey.age > np.where(walls, 220, 150)))
+        states = np.where(burnt, 2, np.where(alight, 1, 3 * survey.freezing)) * ~stone
         chosen = lens.luck < self._crowding.take(survey.ground)
-        chosen &= ~(burnt & ~walls & ((kinds == KINDS.index("tuft")) | (lens.luck & 16 > 0)))
+        chosen &= ~(burnt & ~walls & ((kinds == KINDS.index("tuft")) | ((lens.luck & 16) > 0)))
         chosen |= survey.lone_trees
         luck = lens.luck[chosen].astype(np.int32)
         codes = ((kinds * len(STATES) + states)[chosen] * VARIANTS + luck % VARIANTS).tolist()

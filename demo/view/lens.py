@@ -28,11 +28,16 @@ def _texels() -> Array:
 
 class Lens:
     def __init__(self, camera: Camera, order: str) -> None:
-        self.camera, self._order = camera, order
-        self.window, self.stride, self.size, self.zoom = camera.window(), camera.stride, camera.size, camera.zoom
+        self.camera = camera
+        self._order = order
+        self.window = camera.window()
+        self.stride = camera.stride
+        self.size = camera.size
+        self.zoom = camera.zoom
         self.detailed = camera.zoom >= DETAILED
         x, y, width, height = self.window
-        self.ys, self.xs = np.arange(y, y + height, self.stride)[:, None], np.arange(x, x + width, self.stride)[None]
+        self.ys = np.arange(y, y + height, self.stride)[:, None]
+        self.xs = np.arange(x, x + width, self.stride)[None]
         self.luck = scatter(self.xs, self.ys)
         left, top = camera.corner
         across = np.arange(left, left + self.size[0], dtype=np.float32)[None] + 0.5
@@ -70,10 +75,11 @@ class Lens:
 
     def blend(self, red: Array, green: Array, blue: Array) -> pygame.Surface:
         """Three arrays of bytes as the channels of a picture of the area, shading smoothly from cell to cell."""
-        packed = red.astype(np.uint32) << 16 | green.astype(np.uint32) << 8 | blue.astype(np.uint32)
+        packed = (red.astype(np.uint32) << 16) | (green.astype(np.uint32) << 8) | blue.astype(np.uint32)
         if self.zoom <= 1:
             return to_surface(self.spread(packed))
-        camera, (height, width) = self.camera, packed.shape
+        camera = self.camera
+        height, width = packed.shape
         size = round((width + 1) * self.zoom), round((height + 1) * camera.pitch)
         smooth = pygame.transform.smoothscale(to_surface(np.pad(packed, 1, mode="edge")), size)
         picture = blank(self.size)
@@ -93,9 +99,13 @@ class Survey:
         self.layers = layers = sim.layers(lens.window)
         self.fuels = [sim.rules.fuels[name] for name in sim.fuel_names]
         self.weather = sim.weather
-        self.ground, self.surface = lens.cells(layers.fuel), lens.cells(layers.surface)
-        self.burnt, self.roofed = lens.cells(layers.burnt), lens.cells(layers.roofed)
-        self.flame, self.moisture = lens.cells(layers.flame), lens.cells(layers.moisture)
+        self.ground = lens.cells(layers.fuel)
+        self.surface = lens.cells(layers.surface)
+        self.burnt = lens.cells(layers.burnt)
+        self.roofed = lens.cells(layers.roofed)
+        self.solid = lens.cells(layers.solid)
+        self.flame = lens.cells(layers.flame)
+        self.moisture = lens.cells(layers.moisture)
         self.alight = self.flame > 1
         self.age = lens.cells(layers.burnt_share) if sim.cells_alight else np.zeros_like(self.flame)
         self.liquid = self.having("liquid").take(self.surface)
@@ -116,6 +126,17 @@ class Survey:
     def having(self, quality: str) -> Array:
         """For each fuel, whether its row in the rules says so."""
         return np.array([getattr(fuel, quality) for fuel in self.fuels])
+
+
+def grown(cells: Array, reach: int = 1) -> Array:
+    """Each takes the greatest value within a reach of it."""
+    for _ in range(2):
+        wider = cells.copy()
+        for step in range(1, reach + 1):
+            np.maximum(wider[step:], cells[:-step], out=wider[step:])
+            np.maximum(wider[:-step], cells[step:], out=wider[:-step])
+        cells = wider.T
+    return cells
 
 
 def blurred(cells: Array, times: int = 1) -> Array:

@@ -28,6 +28,19 @@ def _forecast(sim: ef.Simulation, window: ef.Window) -> Array:
     return np.asarray(np.digitize(sim.forecast(FORECAST_TICKS, window), (1, 4, 11, 21, 41)))
 
 
+def _shelter(sim: ef.Simulation, window: ef.Window) -> Array:
+    """Open ground is most of any map, and is left as it is."""
+    figures = sim.rules.lightning.exposure
+    steps = sorted((figures.shelter, figures.leaning, figures.lone_tree, figures.open))
+    return np.asarray((np.digitize(sim.exposure_map(window), steps) + 1) % 5)
+
+
+def lightning_odds(sim: ef.Simulation, entity: int) -> str:
+    """Of being struck in a turn of an ordinary storm."""
+    exposure = sim.exposure(entity)
+    return f"1 in {sim.rules.lightning.exposure.out_of / exposure:,.0f}" if exposure else "safe"
+
+
 OVERLAYS = {
     "forecast": Overlay(
         "Forecast",
@@ -49,9 +62,9 @@ OVERLAYS = {
     ),
     "exposure": Overlay(
         "Lightning",
-        "Exposure to lightning, lying down",
-        {"under 5": "#2fbf71", "5+": "#7fd6c2", "15+": "#ffe14d", "30+": "#ff9500", "50+": "#b3261e"},
-        lambda sim, window: np.digitize(sim.exposure_map(window, prone=True), (5, 15, 30, 50)) + 1,
+        "Shelter from lightning, and each one's odds of a strike in a turn",
+        {"safest": "#2fe07a", "good": "#38c8e8", "fair": "#8f8cff", "poor": "#ff9500"},
+        _shelter,
     ),
     "escape": Overlay(
         "Escape",
@@ -76,8 +89,11 @@ def tint(overlay: Overlay, sim: ef.Simulation, lens: Lens) -> pygame.Surface:
 
 def routes(sim: ef.Simulation, lens: Lens, pointer: tuple[int, int] | None) -> list[tuple[list[tuple[int, int]], bool]]:
     """The path and whether it is a trap: from the pointer, and from those in view whom the fire will reach first."""
-    soon, (left, top, width, height) = lens.cells(sim.forecast(30, lens.window)), lens.window
-    places, dead, threatened = sim.each(ef.Position), sim.each(ef.Dead), []
+    soon = lens.cells(sim.forecast(30, lens.window))
+    left, top, width, height = lens.window
+    places = sim.each(ef.Position)
+    dead = sim.each(ef.Dead)
+    threatened = []
     for entity in sim.entities(ef.Health, ef.Position):
         x, y = places[entity].x, places[entity].y
         if entity not in dead and 0 <= x - left < width and 0 <= y - top < height:

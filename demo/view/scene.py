@@ -7,35 +7,79 @@ import emberfield as ef
 
 from ..art.paint import blank
 from ..art.textures import BACKDROP
+from ..playthrough import Playthrough
 from .air import Air, heading
-from .camera import DOT, Camera, Point
+from .camera import DOT, ZOOMS, Camera, Point
 from .cast import Cast
 from .effects import Effects
 from .fire import COOLING_TICKS, FRAMES_A_SECOND, Fire, lean
 from .land import Land
 from .lens import Lens, Survey
-from .overlays import OVERLAYS, routes, tint
+from .overlays import OVERLAYS, lightning_odds, routes, tint
+from .roofs import Roofs
 
 CELLS_A_SECOND = 5_000_000
 """However fast the ticks come, a view of very many cells is read again no oftener than this allows."""
+THUMBNAIL = (300, 120)
+POINTING_SECONDS = 2.0
 
 
 class View:
     def __init__(self, sim: ef.Simulation, area: pygame.Rect) -> None:
         self.camera = Camera(sim, area)
-        self.effects, self.cast = Effects(self.camera), Cast(self.camera)
+        self.effects = Effects(self.camera)
+        self.cast = Cast(self.camera)
+        self.roofs_on = True
         self.overlay: str | None = None
         self.pointer: Point | None = None
         self._land = Land(sim)
         self._cold_at = np.zeros((sim.height, sim.width), np.uint32)
         """The tick by which each burnt cell will have stopped glowing."""
-        self._seconds, self._drift = 0.0, (0.0, 0.0)
+        self._roofs = Roofs()
+        self._canvas = blank(self.camera.size)
+        self._pointed_out: tuple[float, Point] = (-POINTING_SECONDS, (0, 0))
+        self._seconds = 0.0
+        self._drift = (0.0, 0.0)
         self._surveyed_at = 0.0
         self._seen: dict[str, object] = {}
 
     def _changed(self, what: str, *state: object) -> bool:
-        before, self._seen[what] = self._seen.get(what), state
+        before = self._seen.get(what)
+        self._seen[what] = state
         return before != state
+
+    def twin(self, sim: ef.Simulation, size: Point) -> "View":
+        """A view of another size, which shows about as much of the same place."""
+        twin = View(sim, pygame.Rect((0, 0), size))
+        twin.overlay = self.overlay
+        twin.roofs_on = self.roofs_on
+        camera = self.camera
+        if camera.sheet.size == camera.size:  # it is zoomed in
+            zoom = camera.zoom * size[0] / camera.area.width
+            twin.camera.zoom = min(ZOOMS, key=lambda each: abs(each - zoom))
+            twin.camera.centre_on(*camera.middle)
+        return twin
+
+    def thumbnail(self) -> pygame.Surface:
+        part = pygame.Rect((0, 0), THUMBNAIL).fit(self.camera.sheet.clip(self._canvas.get_rect()))
+        return pygame.transform.smoothscale(self._canvas.subsurface(part), THUMBNAIL) if part else blank(THUMBNAIL)
+
+    def aimed_at(self, pixel: Point) -> Point:
+        """The cell of the creature that is drawn at a pixel, or else the cell under it."""
+        if entity := self.cast.at(pixel):
+            return self.camera.cell_at(self.camera.pixel(*self.cast.actors[entity].goal))
+        return self.camera.cell_at(pixel)
+
+    def entity_at(self, sim: ef.Simulation, pixel: Point) -> int | None:
+        cell = self.camera.cell_at(pixel)
+        return self.cast.at(pixel) or next(reversed(sim.entities_at(*cell) if self.camera.holds(cell) else []), None)
+
+    def point_out(self, cell: Point) -> None:
+        """Bring a cell into view, and ring it for a moment."""
+        camera = self.camera
+        if camera.sheet.size == camera.size or not camera.area.collidepoint(camera.pixel_of(cell)):
+            camera.centre_on(*camera.place(*cell))
+        self._pointed_out = self._seconds, cell
 
     def notice(self, events: list[ef.Event]) -> None:
         for event in events:
@@ -45,25 +89,33 @@ class View:
         self.effects.notice(events)
         self.cast.notice(events)
 
-    def update(self, sim: ef.Simulation, version: int, seconds: float, tick_seconds: float = 0.25) -> None:
+    def update(self, playthrough: Playthrough, version: int, seconds: float, tick_seconds: float = 0.25) -> None:
         """Let some time pass. `version` changes whenever the simulation does."""
+        sim = playthrough.sim
         camera = self.camera
         self._seconds += seconds
         moved = self._changed("camera", camera.corner, camera.zoom, camera.size)
         if moved:
             self._lens = Lens(camera, sim.order)
         if self._changed("size", camera.size):
-            self._still, self._canvas, self._scratch = blank(camera.size), blank(camera.size), blank(camera.size)
+            self._still, self._canvas, self._scratch = (blank(camera.size) for _ in range(3))
             self._enlarged = blank((camera.size[0] * DOT, camera.size[1] * DOT))
         rest = round(self._lens.window.width * self._lens.window.height / CELLS_A_SECOND, 2)
         rested = self._seconds - self._surveyed_at >= rest
         played = (moved or rested) and self._changed("world", version)
         if played:
             self.cast.count(sim)
-        if played or moved:
-            self._survey(sim, min(max(tick_seconds, 0.05), 0.5))
+        waiting = self.effects.waiting
+        redrawn = self._changed("extras", self.roofs_on, self._roofs.building_at(self.pointer), bool(waiting))
+        if played or moved or redrawn:
+            marks = playthrough.journal.landmarks_by(sim.tick)
+            blasts = [each for each in marks if isinstance(each, ef.Exploded) and each not in waiting]
+            self._survey(sim, blasts, min(max(tick_seconds, 0.05), 0.5))
         if self._changed("overlay", self.overlay, self._air):
             self._tint = tint(OVERLAYS[self.overlay], sim, self._lens) if self.overlay else None
+            exposed = set(sim.entities(ef.Health)) - set(sim.entities(ef.Dead)) if self.overlay == "exposure" else ()
+            for entity, actor in self.cast.actors.items():
+                actor.note = lightning_odds(sim, entity) if entity in exposed else ""
         if self._changed("routes", self.overlay, self._air, self.pointer):
             self._routes = routes(sim, self._lens, self.pointer) if self.overlay == "escape" else []
         across, down = heading(self._weather.wind)
@@ -72,28 +124,38 @@ class View:
         self.effects.update(seconds, self._fire.sources, self._weather.wind)
         self.cast.update(seconds)
 
-    def _survey(self, sim: ef.Simulation, glide_seconds: float) -> None:
-        lens, (x, y, width, height) = self._lens, self._lens.window
+    def _survey(self, sim: ef.Simulation, blasts: list[ef.Exploded], glide_seconds: float) -> None:
+        lens = self._lens
+        x, y, width, height = lens.window
         survey = Survey(sim, lens)
         cold_at = self._cold_at[y : y + height : lens.stride, x : x + width : lens.stride].astype(np.int32)
         cooling = (cold_at - sim.tick).clip(0, COOLING_TICKS).astype(np.uint8)
-        self._ground, exposed = self._land.paint(lens, survey)
+        self._air = Air(sim, lens, survey)
+        self._weather = survey.weather
+        self._surveyed_at = self._seconds
+        busy = (survey.flame > 0) | survey.liquid | (not self.roofs_on)
+        for cells in self._air.gases.values():
+            busy |= (cells > 0) & survey.roofed
+        for at in self.cast.creatures() if lens.detailed else ():
+            if 0 <= at.x - x < width and 0 <= at.y - y < height:
+                busy[at.y - y, at.x - x] = True
+        self._roofs.survey(sim, lens, survey, busy, self.pointer)
+        self._ground, exposed = self._land.paint(lens, survey, blasts)
+        if self.roofs_on:
+            self._roofs.paint(lens, self._ground)
         self._fire = Fire(sim, lens, survey, cooling, exposed)
-        self._air, self._weather, self._surveyed_at = Air(sim, lens, survey), survey.weather, self._seconds
         self._air.light(self._ground)
-        self.cast.gather(lens, survey, self._air, glide_seconds)
+        self.cast.gather(lens, survey, self._air, self._roofs, glide_seconds)
 
     def _animate(self) -> None:
-        """The ground, smoke and flames move at the pace of the flames' frames."""
-        still, camera = self._still, self.camera
+        """The ground, gases and flames move at the pace of the flames' frames."""
+        still = self._still
+        sheet = self.camera.sheet
         still.fill(BACKDROP)
-        sheet = pygame.Rect(
-            camera.dot(0, 0), ((camera.columns + camera.hex / 2) * camera.zoom, camera.rows * camera.pitch)
-        )
-        sheet = sheet.clip(still.get_rect())
         still.blit(self._ground, sheet, sheet)
         self._fire.draw_embers(still, self._scratch, self._seconds)
-        self._air.draw_smoke(still, self._drift)
+        if self._air.veil:
+            self._air.veil.draw(still, self._drift)
         self._air.draw_glow(still, self._scratch, self._seconds)
         if self._tint:
             still.blit(self._tint, (0, 0))
@@ -114,6 +176,11 @@ class View:
             for colour, width in (((20, 16, 22), 5), ((255, 90, 80) if trapped else (170, 255, 190), 3)):
                 pygame.draw.lines(screen, colour, False, points, width)
                 pygame.draw.circle(screen, colour, points[-1], width + 2)
-        self.cast.draw(screen, self._seconds, lean(self._weather.wind))
+        self.cast.draw(screen, self._seconds, lean(self._weather.wind), {each.entity for each in self.effects.waiting})
         self.effects.draw_blasts(screen)
+        began, cell = self._pointed_out
+        if (age := self._seconds - began) < POINTING_SECONDS:
+            radius = max(camera.zoom * DOT, 12) * (1 + 3 * max(1 - 3 * age, 0))
+            pygame.draw.circle(screen, (20, 16, 22), camera.pixel_of(cell), radius + 2, 6)
+            pygame.draw.circle(screen, (255, 255, 255), camera.pixel_of(cell), radius, 2)
         screen.set_clip(None)

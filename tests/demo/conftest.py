@@ -11,7 +11,7 @@ from emberfield.demo.window import open_window, pump
 
 class Hands:
     def __init__(self, playthrough, folder):
-        self.app = App(open_window((960, 600)), playthrough, folder)
+        self.app = App(open_window((1000, 700)), playthrough, folder, folder.with_name(folder.name + "-kept"))
         self.game = self.app.game
         playthrough.paused = True
         pygame.event.clear()
@@ -52,12 +52,23 @@ class Hands:
     def click(self, *cells):
         self.drag(*map(self.camera.pixel_of, cells))
 
+    def type(self, text):
+        self.post(pygame.TEXTINPUT, text=text)
+
+    def control(self, key):
+        self.key(key, pygame.KMOD_CTRL)
+
     def play(self, ticks):
         self.game.view.notice(self.game.playthrough.advance(ticks))
         self.wait(0.1)
 
     def picture(self):
         return pygame.surfarray.array3d(pygame.display.get_surface()).astype(int)
+
+
+@pytest.fixture(autouse=True)
+def no_kept_work_of_the_users(tmp_path, monkeypatch):
+    monkeypatch.setattr("emberfield.demo.archive.kept_folder", lambda: tmp_path / "state")
 
 
 @pytest.fixture

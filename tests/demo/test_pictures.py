@@ -1,7 +1,6 @@
 """What is drawn, the scene picker, and the command."""
 
 import importlib.util
-import threading
 
 import pygame
 import pytest
@@ -9,7 +8,6 @@ from PIL import Image
 
 import emberfield as ef
 from emberfield.cli import main
-from emberfield.demo import window
 from emberfield.demo.files import open_playthrough
 from emberfield.demo.playthrough import Playthrough
 from emberfield.demo.view.overlays import OVERLAYS
@@ -40,6 +38,7 @@ def test_at_night_a_campfire_lights_its_own_side_of_a_wall(hands):
 
 @pytest.mark.parametrize("name", OVERLAYS)
 def test_an_overlay_colours_the_map_until_it_is_turned_off(hands, name):
+    hands.game.command(lambda sim: sim.set_cover("grove", ef.Window(22, 2, 6, 6)))
     hands.press("creature")
     hands.click((20, 10))
     hands.press("torch")
@@ -48,7 +47,7 @@ def test_an_overlay_colours_the_map_until_it_is_turned_off(hands, name):
 
     def the_map():
         hands.post(pygame.WINDOWLEAVE)
-        return hands.picture()[100:700, 100:500]
+        return hands.picture()[100:700, 100:600]
 
     plain = the_map()
     hands.press(name)
@@ -86,9 +85,9 @@ def test_names_with_control_characters_are_drawn_as_text(open_demo):
     sim.spawn(ef.Position(4, 4), ef.Name("\0\n🔥\u200b"), ef.Health(1, 1))
     hands = open_demo(Playthrough(sim, "../\0" + "é" * 5000, "\u200b"))
     hands.post(pygame.MOUSEMOTION, pos=hands.camera.pixel_of((4, 4)))
-    hands.press("save")
+    hands.press("save", "confirm")
     assert colour_at(hands, (1, 1)).argmax() == 2
-    assert [path.name for path in hands.game.folder.iterdir()] == ["é" * 39 + "-tick0.snapshot"]
+    assert [path.name for path in hands.game.folder.iterdir()] == ["é" * 39 + ".playthrough"]
 
 
 def test_pictures_are_written_with_no_display_and_replace_nothing(tmp_path, monkeypatch, capsys):
@@ -113,20 +112,3 @@ def test_with_no_display_or_no_pygame_it_says_what_to_do_in_a_line(monkeypatch, 
     no_display, no_pygame = capsys.readouterr().err.splitlines()
     assert "--png" in no_display
     assert "pip install" in no_pygame
-
-
-def test_the_window_plays_while_the_kernels_compile(monkeypatch):
-    compiled, seen, pump = threading.Event(), [], window.pump
-
-    def frame(app, seconds):
-        if len(seen) == 3:
-            pygame.event.post(pygame.event.Event(pygame.QUIT))
-        pump(app, 0.25)
-        seen.append((app.game.sim.tick, ef.numba_enabled()))
-
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(ef, "warm_up", lambda: compiled.wait(30))
-    monkeypatch.setattr(window, "pump", frame)
-    window.play(lambda: open_playthrough("island"), (640, 480))
-    compiled.set()
-    assert seen == [(1, False), (2, False), (3, False), (4, False)]

@@ -76,7 +76,7 @@ def test_a_play_through_with_every_tool_replays_to_the_same_digest(open_demo, tm
         if name == "creature":
             hands.key(",")
     hands.press("rain light", "storm", "dusk")
-    hands.key("e", pygame.KMOD_CTRL)
+    hands.press("save", "save .recording", "confirm")
     (path,) = tmp_path.glob("*.recording")
     given = {name for _, name, _ in ef.Recording.load(path).commands()}
     assert {"ignite", "set_fuel", "douse", "spill", "firebreak", "crew", "explode", "strike", "set_rain"} <= given
@@ -97,22 +97,11 @@ def test_a_recording_opens_at_its_start_pauses_at_its_end_and_can_go_on(open_dem
     assert hands.sim.digest() == sim.digest()
 
 
-def test_saving_twice_makes_two_files_and_either_can_be_loaded(hands, tmp_path):
-    hands.press("save")
-    first = hands.sim.digest()
-    hands.click((3, 3))
-    hands.key("s", pygame.KMOD_CTRL)
-    hands.key(pygame.K_F12)
-    names = ["meadow-tick0-2.snapshot", "meadow-tick0.png", "meadow-tick0.snapshot"]
-    assert sorted(path.name for path in tmp_path.iterdir()) == names
-    hands.press("load", f"open {tmp_path / 'meadow-tick0.snapshot'}")
-    assert hands.sim.digest() == first
-
-
-@pytest.mark.parametrize("name", ["cut.snapshot", "junk.toml", "missing.recording"])
+@pytest.mark.parametrize("name", ["cut.snapshot", "junk.toml", "missing.recording", "bad.playthrough", "bad.tmx"])
 def test_a_damaged_file_shows_a_message_and_loses_nothing(hands, tmp_path, name):
     (tmp_path / "cut.snapshot").write_bytes(hands.sim.to_bytes()[:-9])
-    (tmp_path / "junk.toml").write_text("map = ")
+    for junk in ("junk.toml", "bad.playthrough", "bad.tmx"):
+        (tmp_path / junk).write_text("map = ")
     playthrough = hands.game.playthrough
     hands.post(pygame.DROPFILE, file=str(tmp_path / name))
     assert name in hands.game.message
@@ -139,7 +128,7 @@ def test_a_misspelt_sandbox_is_recognised():
 
 def test_a_folder_that_cannot_be_written_shows_a_message(hands, tmp_path):
     hands.game.folder = tmp_path / "gone"
-    hands.press("save")
+    hands.press("save", "confirm")
     assert "cannot write" in hands.game.message
 
 

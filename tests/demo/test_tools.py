@@ -4,7 +4,8 @@ import pygame
 import pytest
 
 import emberfield as ef
-from emberfield.demo.tools import TOOLS, stroke
+from emberfield.demo.shapes import stroke
+from emberfield.demo.tools import TOOLS
 from emberfield.demo.ui.explain import explain
 
 HERE = (10, 8)
@@ -33,8 +34,8 @@ EFFECTS = [
     ("creature", None, holds(ef.Gear)),
     ("creature", "knight", holds(ef.Armour)),
     ("crew", "20 buckets", lambda sim: [crew.tool for crew in sim.each(ef.Crew).values()] == ["buckets"]),
-    ("keg", None, holds(ef.Explosive)),
-    ("keg", "door", holds(ef.Door)),
+    ("thing", None, holds(ef.Explosive)),
+    ("door", None, holds(ef.Door)),
     ("blast", None, causes(ef.Exploded)),
     ("lightning", None, causes(ef.LightningStruck)),
 ]
@@ -54,11 +55,11 @@ def test_each_tool_has_a_key_and_the_key_again_takes_its_next_choice(hands):
         assert hands.game.tool_name == name
     hands.key("2")
     hands.key("2")
-    assert hands.game.choice == "light_brush"
+    assert hands.game.choice == hands.game.tool.choices(hands.sim)[1]
 
 
 def test_the_remover_takes_away_what_was_placed(hands):
-    hands.press("keg")
+    hands.press("thing")
     hands.click(HERE)
     hands.press("remove")
     hands.click(HERE)
@@ -124,7 +125,7 @@ def test_the_wheel_zooms_about_the_pointer_and_the_map_can_be_dragged(hands):
     elsewhere = (pixel[0] + 90, pixel[1] - 60)
     hands.drag(pixel, elsewhere, button=3)
     assert hands.camera.cell_at(elsewhere) == HERE
-    hands.press("hand")
+    hands.press("look")
     hands.drag(elsewhere, pixel)
     assert hands.camera.cell_at(pixel) == HERE
     assert hands.sim.idle
@@ -148,7 +149,7 @@ def test_the_whole_map_stays_in_view_when_the_window_is_resized(hands, size):
     assert all(hands.camera.area.collidepoint(hands.camera.pixel_of(corner)) for corner in ((0, 0), (29, 19)))
     for key in (pygame.K_F1, pygame.K_F1, pygame.K_ESCAPE):
         hands.key(key)
-    assert hands.app.page == "scenes"
+    assert "open sandbox" in hands.app.ui.controls
 
 
 def test_pointing_at_a_burnt_creature_gives_its_health_and_rolls_and_the_log_tells_of_it(hands):
@@ -162,6 +163,6 @@ def test_pointing_at_a_burnt_creature_gives_its_health_and_rolls_and_the_log_tel
     lines = [text for text, _ in explain(hands.game.playthrough, hands.app.pointer, None)]
     assert health.hp < 45
     assert lines[0] == f"Knight   {health.hp}/45 health"
-    assert any("1d8" in line or "1d20" in line for line in lines)
+    assert any("1d8" in entry.text for entry in hands.game.playthrough.journal.story(hands.sim, 3))
     assert any("low flames" in line for line in lines)
-    assert any(line.text.startswith("The knight") for _, line in hands.game.playthrough.log)
+    assert any(line.text.startswith("The knight") for line in hands.game.playthrough.journal.log)

@@ -9,7 +9,7 @@ from typing import Any
 
 import emberfield as ef
 
-from .kinds import SAVED, kind_of_file
+from .compiler_notice import compiler_notice
 from .run import check_outputs, check_ticks
 from .text import plain
 
@@ -26,7 +26,9 @@ def _size(text: str) -> tuple[int, int]:
 def add_commands(subparsers: Any) -> None:
     parser = subparsers.add_parser("demo", help="play with fire in a window, or draw it to a PNG or a GIF")
     parser.add_argument(
-        "scene", nargs="?", help="sandbox, sandbox_hex, a built-in scenario, or a scenario, snapshot or recording file"
+        "scene",
+        nargs="?",
+        help="sandbox, empty, either with _hex, a built-in scenario, or a scenario, save or level file",
     )
     parser.add_argument("--ticks", type=int, metavar="N", help="play this many ticks first, or in the picture")
     parser.add_argument("--seed", type=int, metavar="N", help="for the dice, and the sandbox's land")
@@ -34,7 +36,8 @@ def add_commands(subparsers: Any) -> None:
     parser.add_argument("--gif", metavar="FILE", help="write an animation of the map, with no display")
     parser.add_argument("--force", action="store_true", help="let --png and --gif replace a file")
     parser.add_argument("--size", type=_size, metavar="WxH", help="of the window or the picture, in pixels")
-    parser.add_argument("--land", type=_size, metavar="WxH", help="of the sandbox, in cells")
+    parser.add_argument("--land", type=_size, metavar="WxH", help="of a sandbox or an empty map, in cells")
+    parser.add_argument("--rules", help="a preset or a rules file, for a sandbox, an empty map or a level")
     parser.add_argument("--overlay", choices=("forecast", "heat", "moisture", "exposure", "escape"))
     parser.set_defaults(run=demo)
 
@@ -47,30 +50,33 @@ def demo(args: argparse.Namespace) -> int:
     if args.size and not all(side in SIDES for side in args.size):
         raise ef.EmberfieldError(f"--size: each side must be from {SIDES[0]} to {SIDES[-1]} pixels")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    from ..demo import export, files, sandbox, window
-    from ..demo.playthrough import Playthrough
+    from ..demo import export, files, window
+    from ..demo.levels import Legend
 
     exports = [(args.png, export.still, WINDOW), (args.gif, export.animation, GIF)]
     exports = [each for each in exports if each[0] is not None]
-
     scene = args.scene or ("grassfire" if exports else "sandbox")
-    if args.land and scene not in files.SANDBOXES:
-        raise ef.EmberfieldError(f"--land is for {' and '.join(files.SANDBOXES)}; {scene} has a size of its own")
-    if args.seed is not None and scene not in (*files.SANDBOXES, *ef.scenarios()) and kind_of_file(scene) in SAVED:
+    kind = files.kind_of(scene)
+    if args.land and kind != "sandbox":
+        raise ef.EmberfieldError(f"--land is for a sandbox or an empty map; {scene} has a size of its own")
+    if args.rules and kind not in ("sandbox", "level"):
+        raise ef.EmberfieldError(f"--rules is for a sandbox, an empty map or a level; {scene} has rules of its own")
+    if args.seed is not None and kind in ("snapshot", "recording", "playthrough"):
         raise ef.EmberfieldError(f"--seed is for a scenario or a sandbox; {scene} goes on with its own dice")
 
-    def begin(ticks: int | None = None) -> Playthrough:
-        playthrough = files.open_playthrough(scene, args.seed, args.land or sandbox.SIZE)
-        if ticks:
-            playthrough.advance(ticks)
-        return playthrough
-
     for path, make, size in exports:
-        playthrough = begin()
-        ticks = playthrough.planned_ticks - playthrough.first_tick if args.ticks is None else args.ticks
-        if not files.write(Path(path), make(playthrough, ticks, args.size or size, args.overlay), args.force):
-            raise ef.EmberfieldError(f"{path} exists; choose another name, or add --force to replace it")
+        with compiler_notice():
+            playthrough = files.open_playthrough(scene, args.seed, args.land, args.rules)
+            if args.ticks is None:
+                playthrough.seek(playthrough.first_tick)
+            planned = max(playthrough.planned_ticks, playthrough.last_tick) - playthrough.first_tick
+            made = make(playthrough, planned if args.ticks is None else args.ticks, args.size or size, args.overlay)
+        files.write(Path(path), made)
         print(f"Wrote {plain(path)}")
     if not exports:
-        window.play(lambda: begin(args.ticks), args.size or WINDOW, "" if args.scene else "scenes", args.overlay)
+        legend = Legend(Path(scene), args.rules, args.seed or 0) if kind == "level" else None
+        playthrough = files.open_playthrough("empty" if legend else scene, args.seed, args.land, args.rules)
+        if args.ticks:
+            playthrough.advance(args.ticks)
+        window.play(playthrough, args.size or WINDOW, args.overlay, legend, choosing=not args.scene)
     return 0
