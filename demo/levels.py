@@ -108,7 +108,7 @@ class Legend:
     def _guess(self, kind: Kind) -> None:
         fuels = self.rules.fuels
         tile = kind.tiles[0]
-        red, green, blue = colorsys.hsv_to_rgb(zlib.crc32(kind.key.encode()) % 97 / 97, 0.25, 0.4)
+        red, green, blue = colorsys.hsv_to_rgb(zlib.crc32(kind.key.encode()) % 97 / 97, 0.3, 0.55)
         kind.colour = int(red * 255), int(green * 255), int(blue * 255)
         kind.picture = _picture(tile)
         if self.level.named_by == "glyph":

@@ -144,7 +144,8 @@ class LegendPage(Page):
         listing.right = width - 8
         area = pygame.Rect(0, 0, level.width, level.height).fit(16, top, listing.x - 24, listing.height)
         places = self.grid(ui, len(self.legend.kinds), ROW, listing)
-        rows = [(row, kind) for row, kind in zip(places, self.legend.kinds, strict=True) if row.colliderect(listing)]
+        commonest = sorted(self.legend.kinds, key=lambda kind: -kind.cells)
+        rows = [(row, kind) for row, kind in zip(places, commonest, strict=True) if row.colliderect(listing)]
         self._rows = [(row.clip(listing), kind) for row, kind in rows]
         pointed = self._kind_at(area, ui.mouse)
         self._draw_preview(ui, area, pointed)

@@ -59,6 +59,7 @@ class Actor:
     health: float = 1
     darkness: float = 0
     people: int = 1
+    carries_water: bool = False
     wading: bool = False
     note: str = ""
     area: pygame.Rect = field(default_factory=lambda: pygame.Rect(0, 0, 0, 0))
@@ -96,6 +97,7 @@ def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component], side_on: b
         actor.flipped = False
     if isinstance(crew := has.get(ef.Crew), ef.Crew):
         actor.people = crew.people
+        actor.carries_water = crew.tool == "buckets"
     if isinstance(fire := has.get(ef.Campfire), ef.Campfire) and actor.flame is not None:
         actor.flame = {"small": 1, "large": 3}.get(fire.size, 2) if fire.state == "burning" else 0
     if not isinstance(health, ef.Health):
@@ -104,6 +106,7 @@ def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component], side_on: b
     asleep = getattr(has.get(ef.Activity), "level", "") == "asleep"
     if ef.Dead in has:
         actor.picture = "bones"
+        actor.darkness = min(actor.darkness, 0.2)
         return
     if asleep or ef.Unconscious in has or getattr(has.get(ef.Posture), "stance", "") == "prone":
         actor.picture = "deer_lying" if animal else "lying"
@@ -230,6 +233,16 @@ class Cast:
                 rise = (6 if picture == "brazier" else 2) * scale
                 self._flame(screen, (x, y - rise), actor.flame, frame + entity, lean, scale)
             self._label(screen, entity, actor, (x, y - height), scale)
+        self._draw_notes(screen)
+
+    def _draw_notes(self, screen: pygame.Surface) -> None:
+        """One that would cover another is left out."""
+        taken: list[pygame.Rect] = []
+        for actor in self.actors.values():
+            if actor.note:
+                note = lettering(actor.note, 12, (255, 240, 130), outlined=True)
+                if (area := note.get_rect(midtop=actor.area.midbottom)).collidelist(taken) < 0:
+                    taken.append(screen.blit(note, area))
 
     @staticmethod
     def _flame(screen: pygame.Surface, foot: tuple[int, int], size: int, frame: int, lean: int, scale: int) -> None:
@@ -250,9 +263,6 @@ class Cast:
         elif actor.people > 1:
             count = lettering(str(actor.people), 12, (255, 255, 255), outlined=True)
             screen.blit(count, count.get_rect(midbottom=(x, y - scale)))
-        if actor.note:
-            note = lettering(actor.note, 12, (255, 240, 130), outlined=True)
-            screen.blit(note, note.get_rect(midtop=(x, actor.area.bottom)))
         if entity in self._hurts:
             age, amount = self._hurts[entity]
             number = lettering(f"-{amount}", 14, (255, 225, 215), outlined=True)

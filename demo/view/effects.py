@@ -30,9 +30,13 @@ CHAIN_SECONDS = 1.3
 _FIREBALL = "#2b2425 #4a3530 #a82c12 #f5741c #ffc23d #fff3b0 #ffffff"
 _ACID = "#1d3318 #2f5a1c #4f8f1f #86c92b #c3f04f #efffb8 #ffffff"
 
+Burst = ef.Exploded | ef.LightningStruck
 
-def blast_cells(blast: ef.Exploded) -> float:
-    """How far its fireball reaches."""
+
+def reach_cells(blast: Burst) -> float:
+    """How far its fireball or its flash reaches."""
+    if isinstance(blast, ef.LightningStruck):
+        return 1.8
     metres = float(re.findall(r"[0-9]*\.?[0-9]+", blast.charge.rpartition("/")[2])[0])
     return (metres * 0.55 + 1.3) * math.pow(min(blast.charges, 30), 0.2)
 
@@ -63,7 +67,7 @@ class Effects:
         self._dice = np.random.default_rng(0)
         self._motes = np.zeros((0, 7))
         """Rows of x, y, their speeds, age, life and kind. Places are in cells and times in seconds."""
-        self._bursts: list[tuple[float, ef.Exploded | ef.LightningStruck]] = []
+        self._bursts: list[tuple[float, Burst]] = []
         """Each with the time at which it begins, which may be yet to come."""
         self._rain = self._dice.random((max(_DROPS.values()), 3))
         self._seconds = 0.0
@@ -79,6 +83,13 @@ class Effects:
     def spray(self, cells: Iterable[tuple[int, int]], kind: int, each: int = 4, speed: float = 2) -> None:
         places = np.array([self._camera.place(*cell) for cell in cells]).reshape(-1, 2)[:MOST_MOTES].repeat(each, 0)
         self._motes = np.vstack([self._motes, self._born(places, speed, 0.55, kind)])[-MOST_MOTES:]
+
+    def throw(self, start: tuple[float, float], cells: Iterable[tuple[int, int]], kind: int) -> None:
+        """Earth or water, flying from a place to some cells."""
+        targets = np.array([self._camera.place(*cell) for cell in cells]).reshape(-1, 2)[:20].repeat(14, 0)
+        motes = self._born(np.tile(start, (len(targets), 1)), 0.3, 0.45, kind)
+        motes[:, 2:4] += (targets - start) / motes[:, 5:6]
+        self._motes = np.vstack([self._motes, motes])[-MOST_MOTES:]
 
     def notice(self, events: list[ef.Event]) -> None:
         recent = events[-2000:]
@@ -141,7 +152,7 @@ class Effects:
                 age = (self._seconds - began) / _BLAST_SECONDS
                 x, y = camera.pixel_of((blast.x, blast.y))
                 variant = (blast.x + 3 * blast.y) % 4
-                radius = int(min(max(blast_cells(blast) * camera.zoom * (0.8 + 0.08 * variant), 8), 110))
+                radius = int(min(max(reach_cells(blast) * camera.zoom * (0.8 + 0.08 * variant), 8), 110))
                 if age < 0.2:
                     pygame.draw.circle(screen, (255, 240, 210), (x, y), radius * DOT * (0.5 + age * 6), DOT)
                 ball = _fireball(radius, int(age * 12), _ACID if blast.kind == "acid" else _FIREBALL, variant)

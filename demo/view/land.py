@@ -10,7 +10,7 @@ import emberfield as ef
 from ..art.paint import Array, noise, pixels, to_surface
 from ..art.scenery import KINDS, STATES, VARIANTS, scenery
 from ..art.textures import EXTRAS, SIDE, textures
-from .effects import blast_cells
+from .effects import Burst, reach_cells
 from .lens import Lens, Survey
 
 _STANDING = {
@@ -24,7 +24,7 @@ _STANDING = {
 _FOAM = 0xA9D8E6
 _BANK = 0x6B5A3A
 _CLIFF = (0x4B4640, 0x3A3632, 0x2A2726, 0x1B191B, 0x100F13)
-_BUILT = ("lumber", "wood", "bridge", "web", "floor", "void")
+_BUILT = ("lumber", "wood", "bridge", "web", "floor", "hay", "void")
 """Grounds whose edges are straight, as those of walls are."""
 MOST_SCARS = 150
 
@@ -68,7 +68,7 @@ class Land:
         self._kinds = np.array([KINDS.index(standing.get(name, ("pine", 0))[0]) for name in names])
         self._crowding = np.array([standing.get(name, ("", 0))[1] for name in names])
 
-    def paint(self, lens: Lens, survey: Survey, blasts: list[ef.Exploded]) -> tuple[pygame.Surface, Array]:
+    def paint(self, lens: Lens, survey: Survey, blasts: list[Burst]) -> tuple[pygame.Surface, Array]:
         """The picture, and which of its dots show the ground and not something that stands on it."""
         ground = np.where(survey.liquid, survey.surface, survey.ground)
         bare = ground == self._bare
@@ -92,8 +92,8 @@ class Land:
             self._plant(picture, lens, survey)
         return picture, (pixels(picture) == dots) & lens.on_map
 
-    def _scorch(self, lens: Lens, dots: Array, shown: Array, blast: ef.Exploded) -> None:
-        radius = int(min(blast_cells(blast) * 0.6 * lens.zoom, 80))
+    def _scorch(self, lens: Lens, dots: Array, shown: Array, blast: Burst) -> None:
+        radius = int(min(reach_cells(blast) * 0.6 * lens.zoom, 80))
         x, y = map(int, lens.camera.dot(*lens.camera.place(blast.x, blast.y)))
         whole = pygame.Rect(x - radius, y - radius, 2 * radius, 2 * radius)
         if radius < 2 or not (part := whole.clip(lens.camera.sheet)):

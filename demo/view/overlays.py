@@ -32,7 +32,7 @@ def _shelter(sim: ef.Simulation, window: ef.Window) -> Array:
     """Open ground is most of any map, and is left as it is."""
     figures = sim.rules.lightning.exposure
     steps = sorted((figures.shelter, figures.leaning, figures.lone_tree, figures.open))
-    return np.asarray((np.digitize(sim.exposure_map(window), steps) + 1) % 5)
+    return np.asarray((np.digitize(sim.exposure_map(window, prone=True), steps) + 1) % 5)
 
 
 def lightning_odds(sim: ef.Simulation, entity: int) -> str:
@@ -62,7 +62,7 @@ OVERLAYS = {
     ),
     "exposure": Overlay(
         "Lightning",
-        "Shelter from lightning, and each one's odds of a strike in a turn",
+        "Shelter from lightning if one lies down, and each one's odds of a strike in a turn",
         {"safest": "#2fe07a", "good": "#38c8e8", "fair": "#8f8cff", "poor": "#ff9500"},
         _shelter,
     ),

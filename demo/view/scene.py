@@ -11,7 +11,7 @@ from ..playthrough import Playthrough
 from .air import Air, heading
 from .camera import DOT, ZOOMS, Camera, Point
 from .cast import Cast
-from .effects import Effects
+from .effects import DIRT, SPLASH, Burst, Effects
 from .fire import COOLING_TICKS, FRAMES_A_SECOND, Fire, lean
 from .land import Land
 from .lens import Lens, Survey
@@ -86,6 +86,8 @@ class View:
             if isinstance(event, ef.GroundChanged) and event.tick > events[-1].tick - COOLING_TICKS:
                 xs, ys = event.went_out.T
                 self._cold_at[ys, xs] = event.tick + COOLING_TICKS
+            elif isinstance(event, ef.CellsPutOut) and (crew := self.cast.actors.get(event.entity)):
+                self.effects.throw(crew.goal, event.cells, SPLASH if crew.carries_water else DIRT)
         self.effects.notice(events)
         self.cast.notice(events)
 
@@ -109,7 +111,7 @@ class View:
         redrawn = self._changed("extras", self.roofs_on, self._roofs.building_at(self.pointer), bool(waiting))
         if played or moved or redrawn:
             marks = playthrough.journal.landmarks_by(sim.tick)
-            blasts = [each for each in marks if isinstance(each, ef.Exploded) and each not in waiting]
+            blasts = [each for each in marks if not isinstance(each, ef.Died) and each not in waiting]
             self._survey(sim, blasts, min(max(tick_seconds, 0.05), 0.5))
         if self._changed("overlay", self.overlay, self._air):
             self._tint = tint(OVERLAYS[self.overlay], sim, self._lens) if self.overlay else None
@@ -124,7 +126,7 @@ class View:
         self.effects.update(seconds, self._fire.sources, self._weather.wind)
         self.cast.update(seconds)
 
-    def _survey(self, sim: ef.Simulation, blasts: list[ef.Exploded], glide_seconds: float) -> None:
+    def _survey(self, sim: ef.Simulation, blasts: list[Burst], glide_seconds: float) -> None:
         lens = self._lens
         x, y, width, height = lens.window
         survey = Survey(sim, lens)
