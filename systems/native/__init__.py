@@ -2,7 +2,7 @@
 
 from .kernels import kernel
 from .memory import Memory, column, compiled, layout, prefetch, reserve, scalar
-from .supply import CompilerWarning
+from .supply import CompilerWarning, ship
 from .switching import compiling, entry, numba_enabled, runs_compiled, use_numba, warm_up
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "reserve",
     "runs_compiled",
     "scalar",
+    "ship",
     "use_numba",
     "warm_up",
 ]

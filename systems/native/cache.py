@@ -71,8 +71,13 @@ def read(path: Path) -> bytes | None:
 def write(path: Path, object_file: bytes) -> None:
     """A reader that comes too early sees a bad checksum, so the file needs no temporary name."""
     path.write_bytes(hashlib.sha256(object_file).digest() + object_file)
+
+
+def keep(path: Path, object_file: bytes) -> None:
+    """Write one version of an entry, whose stamp is its suffix, and drop the oldest."""
+    write(path, object_file)
     with contextlib.suppress(OSError):
-        versions = sorted(path.parent.glob(f"{path.stem}.{'?' * len(path.suffix[1:])}"), key=os.path.getmtime)
+        versions = sorted(path.parent.glob(f"{path.stem}.*"), key=os.path.getmtime)
         for old in versions[:-KEPT_VERSIONS]:
             if old != path:
                 old.unlink()

@@ -18,6 +18,7 @@ from .kernels import ENTRIES, Entry
 from .stamp import stamp
 
 if TYPE_CHECKING:
+    from .machine_code import Target
     from .worker import Worker
 
 MOST_WORKERS = 5
@@ -30,8 +31,21 @@ class CompilerWarning(RuntimeWarning):
     """Kernels could not be compiled, or their machine code could not be saved. Results are the same."""
 
 
+def ship(folder: Path) -> bool:
+    """Fill a folder with the machine code of every entry, for a frozen game to have as `cache.SHIPPED`."""
+    supply = Supply(for_any_processor=True)
+    supply.wait_for([Entry(each.function) for each in ENTRIES])
+    if not supply.broken:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, object_file in supply.object_files.items():
+            cache.write(folder / name, object_file)
+    return not supply.broken
+
+
 class Supply:
-    def __init__(self) -> None:
+    def __init__(self, *, for_any_processor: bool = False) -> None:
+        self.object_files: dict[str, bytes] = {}
+        self._for_any_processor = for_any_processor
         self.broken = False
         """Nothing more will be loaded or compiled."""
         self.shipped = cache.SHIPPED.is_dir()
@@ -71,20 +85,28 @@ class Supply:
     def _folders(self) -> list[Path]:
         return cache.folders()
 
-    def _file_name(self, entry: Entry) -> str:
-        from .machine_code import this_processor
+    @functools.cached_property
+    def _target(self) -> "Target":
+        from .machine_code import any_processor, this_processor
 
+        return any_processor() if self._for_any_processor else this_processor()
+
+    def _file_name(self, entry: Entry) -> str:
         if entry not in self._file_names:
-            self._file_names[entry] = f"{entry.name}.{stamp(entry, this_processor())}"
+            self._file_names[entry] = f"{entry.name}.{stamp(entry, self._target)}"
         return self._file_names[entry]
 
-    def _load(self, entry: Entry) -> bool:
+    def _link(self, entry: Entry, object_file: bytes) -> None:
         from .machine_code import link
 
+        entry.machine_code = link(entry.name, object_file)
+        self.object_files[entry.name] = object_file
+
+    def _load(self, entry: Entry) -> bool:
         if entry.machine_code is None:
             paths = [cache.SHIPPED / entry.name] if self.shipped else self._paths(entry)
             if object_file := next(filter(None, map(cache.read, paths)), None):
-                entry.machine_code = link(entry.name, object_file)
+                self._link(entry, object_file)
             elif self.shipped:
                 raise OSError(f"{paths[0]} is missing or damaged")
         return entry.machine_code is not None
@@ -139,15 +161,14 @@ class Supply:
 
     def _compile_here(self, entries: list[Entry], folder: Path | None) -> None:
         from .building import build
-        from .machine_code import link, this_processor
 
         for entry in entries:
             if not self._load(entry):
-                object_file = build(entry, this_processor())
-                entry.machine_code = link(entry.name, object_file)
+                object_file = build(entry, self._target)
+                self._link(entry, object_file)
                 try:
                     if folder is not None:
-                        cache.write(folder / self._file_name(entry), object_file)
+                        cache.keep(folder / self._file_name(entry), object_file)
                 except OSError as error:
                     self._warn("save its compiled kernels", error)
 

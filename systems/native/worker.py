@@ -78,7 +78,7 @@ def _compile(folder: Path, file_names: tuple[str, ...]) -> None:
             entry = next(each for each in ENTRIES if each.name == name)
             if stamp(entry, this_processor()) != wanted:
                 raise RuntimeError(f"{name} has changed since the game imported it")
-            cache.write(folder / file_name, build(entry, this_processor()))
+            cache.keep(folder / file_name, build(entry, this_processor()))
 
 
 def main(folder: str, *file_names: str) -> None:

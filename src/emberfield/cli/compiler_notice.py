@@ -14,6 +14,9 @@ NOTICE = "Waiting for the compiler. This run is slow until it has finished, and 
 @contextmanager
 def compiler_notice() -> Iterator[None]:
     """One line on standard error, if the block is still going while kernels are being compiled."""
+    if not ef.numba_enabled():  # as in a browser, which has no threads either
+        yield
+        return
     done = threading.Event()
 
     def watch() -> None:
