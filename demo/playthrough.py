@@ -192,11 +192,17 @@ class Playthrough:
         """Spend some time on the journal of a future from a file, so that its log and its landmarks fill in."""
         future = self.future
         deadline = time.perf_counter() + seconds
+        stretch = READING_TICKS
         while future.journal.tick < future.last_tick and time.perf_counter() < deadline:
-            if not future.reader or future.reader.tick != future.journal.tick:
-                future.reader = future.recording.play(future.journal.tick)
-            events = future.reader.advance(READING_TICKS)
+            try:
+                if not future.reader or future.reader.tick != future.journal.tick:
+                    future.reader = future.recording.play(future.journal.tick)
+                events = future.reader.advance(stretch)
+            except ef.EmberfieldError:
+                future.journal.tick = future.last_tick  # or it would be tried again in every frame
+                raise
             future.journal.add(future.reader.sim, events)
+            stretch = READING_TICKS if events else 2 * stretch
         if future.journal.tick == future.last_tick:
             future.reader = None
 

@@ -10,7 +10,7 @@ import emberfield as ef
 from .paint import Array, clouds, mix, noise, ramp, rgb, shaded, to_surface
 
 SIDE = 128
-EXTRAS = ("ash", "floor", "hay", "snow", "void")
+EXTRAS = ("ash", "floor", "hay", "snow", "ditch", "void")
 """Grounds that are not fuels. They are numbered after the fuels."""
 BACKDROP = (14, 15, 20)
 
@@ -36,6 +36,7 @@ _LOOKS = {
     "floor": ("flags", "#48433f #655e57 #6e675f #777067 #817a70"),
     "hay": ("blades", "#a8832f #c29c3c #d4b04a #e2c25e #f2dc8a"),
     "snow": ("grit", "#b7c6dc #cfdbea #dbe5f0 #e6edf5 #ffffff"),
+    "ditch": ("grit", "#3d3020 #4d3d28 #58462e #625034 #74603f"),
     "void": ("grit", "#0e0f14"),
 }
 

@@ -58,7 +58,7 @@ class Land:
         self._textures = textures(sim)
         self._bare = names.index("bare")
         self._grass = names.index("grass")
-        self._ash, self._floor, self._hay, self._snow, self._void = range(len(names), len(names) + len(EXTRAS))
+        self._ash, self._floor, self._hay, self._snow, self._ditch, self._void = range(len(names), len(self._textures))
         self._built = np.array([name in _BUILT or (name in fuels and fuels[name].solid) for name in (*names, *EXTRAS)])
         self._water = np.array([fuels[name].water for name in names] + [False] * len(EXTRAS))
         self._chasm = names.index("chasm") if "chasm" in names else None
@@ -74,6 +74,7 @@ class Land:
         bare = ground == self._bare
         ground[bare & survey.roofed] = self._floor
         ground[(ground == self._grass) & survey.roofed] = self._hay
+        ground[bare & survey.ditches] = self._ditch
         if survey.freezing:
             ground[(bare | survey.having("burns").take(survey.ground)) & ~survey.roofed & ~survey.liquid] = self._snow
         ground[(survey.burnt | survey.alight) & ~survey.liquid & ~survey.water] = self._ash

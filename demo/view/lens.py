@@ -113,14 +113,13 @@ class Survey:
         self.freezing = self.weather.fahrenheit <= 25
         self.relief = np.full(self.ground.shape, 256, np.uint16)
         """How much of the light each cell gets, in 256ths: less on slopes that face away from it, and in ditches."""
-        self.lone_trees = np.zeros_like(self.burnt)
+        self.lone_trees = self.ditches = np.zeros_like(self.burnt)
         if lens.detailed:
             cover = lens.cells(sim.cover_map(lens.window))
             heights = np.pad(blurred(lens.cells(sim.height_map(lens.window)).clip(0, 31) * 8), 1, "edge").astype(int)
             slope = (heights[2:, 2:] - heights[:-2, :-2]) * ~self.water
-            self.relief = ((244 + slope * 0.7).clip(195, 256) - 60 * (cover == sim.cover_names.index("ditch"))).astype(
-                np.uint16
-            )
+            self.ditches = cover == sim.cover_names.index("ditch")
+            self.relief = ((244 + slope * 0.7).clip(195, 256) - 30 * self.ditches).astype(np.uint16)
             self.lone_trees = cover == sim.cover_names.index("lone_tree")
 
     def having(self, quality: str) -> Array:
