@@ -12,7 +12,8 @@ from emberfield.demo.app import App
 from emberfield.demo.art.paint import blank
 from emberfield.demo.playthrough import Playthrough
 
-SCREEN, FRAMES = (1280, 720), 120
+SCREEN = (1280, 720)
+FRAMES = 120
 
 
 def burning(side: int, hexes: bool = False) -> ef.Simulation:
@@ -32,10 +33,13 @@ def frames(
     """CPU seconds for each frame of two seconds of play, after one to draw the sprites."""
     screen = blank(SCREEN)
     app = App(screen, Playthrough(sim, "Benchmark"))
-    camera, app.game.playthrough.speed, app.game.view.overlay = app.game.view.camera, speed, overlay
+    camera = app.game.view.camera
+    app.game.playthrough.speed = speed
+    app.game.view.overlay = overlay
     camera.zoom = zoom or camera.zoom
     camera.centre_on(sim.width / 2, sim.height / 2)
-    app.ui.mouse, times = camera.area.center, []
+    app.ui.mouse = camera.area.center
+    times = []
     for _ in range(60 + FRAMES):
         start = time.process_time()
         camera.pan(pan, 0)
@@ -45,7 +49,8 @@ def frames(
 
 
 def result(name: str, times: list[float], target: float | None = None) -> Result:
-    mean, baseline = float(np.mean(times)), solve(256, 256)
+    mean = float(np.mean(times))
+    baseline = solve(256, 256)
     return Result(
         f"demo frame, {name}", mean / baseline, target, f"{show(mean)} / {show(baseline)}, worst {show(max(times))}"
     )

@@ -265,7 +265,8 @@ class App:
 
     def frame(self, window: pygame.Surface, seconds: float) -> None:
         """Let some time pass, and draw."""
-        ui, game = self.ui, self.game
+        ui = self.ui
+        game = self.game
         camera = game.view.camera
         size = _layout_size(window.get_size())
         ui.screen = window if size == window.get_size() else blank(size)
@@ -293,7 +294,8 @@ class App:
             window.blit(pygame.transform.smoothscale(ui.screen, window.get_size()), (0, 0))
 
     def _draw_hover(self) -> None:
-        ui, game = self.ui, self.game
+        ui = self.ui
+        game = self.game
         if game.view.pointer:
             cell = game.view.aimed_at(ui.mouse)
             about = (cell, game.playthrough, game.playthrough.version, game.view.overlay, game.tool_name)

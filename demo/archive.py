@@ -17,7 +17,9 @@ from .playthrough import Future, Gesture, Playthrough
 
 SUFFIX = ".playthrough"
 FORMAT = 1
-_CONTENTS, _PICTURE, _OPENING = "contents.json", "picture.png", "opening.recording"
+_CONTENTS = "contents.json"
+_PICTURE = "picture.png"
+_OPENING = "opening.recording"
 
 
 class StoredFuture(msgspec.Struct):

@@ -13,7 +13,8 @@ from . import archive, sandbox
 from .levels import Legend
 from .playthrough import Playthrough
 
-SNAPSHOT, RECORDING = ".snapshot", ".recording"
+SNAPSHOT = ".snapshot"
+RECORDING = ".recording"
 LISTED = (archive.SUFFIX, SNAPSHOT, RECORDING, ".efs", ".efr", ".toml", ".tmx", ".xp")
 SANDBOXES = {
     "sandbox": ("Sandbox", "Fresh land, and nothing alight yet. Take the torch to it, or any other tool."),

@@ -24,7 +24,8 @@ from ..tools import TOOLS
 from ..view.scene import THUMBNAIL, View
 from .widgets import ALARM, EDGE, EMBER, FAINT, HOVERED, PANEL, Ui
 
-HEADING, GAP = 76, 14
+HEADING = 76
+GAP = 14
 CARD_HEIGHT = 196
 PREVIEW_TICKS = {"forest": 62, "powder_store": 20, "crews": 22, "firebreak": 34, "grassfire": 20}
 _FIRST_SCENES = ("night_raid", "dungeon", "village", "grassfire")

@@ -15,7 +15,10 @@ from .side import SidePanel
 from .timeline import draw_timeline
 from .widgets import DIM, EDGE, EMBER, FAINT, PANEL, Point, Ui
 
-TITLE, TOP, RIGHT, BOTTOM = 46, 78, 224, 54
+TITLE = 46
+TOP = 78
+RIGHT = 224
+BOTTOM = 54
 SMALLEST = (720, 480)
 LEAST_SLOT = 32
 CHIP = 26

@@ -10,8 +10,14 @@ from ..art.figures import icon
 from ..art.lettering import INK, lettering, wrapped
 from ..art.paint import Colour, blank
 
-PANEL, RAISED, HOVERED, EDGE = (24, 25, 33), (40, 42, 54), (58, 61, 77), (66, 68, 84)
-FAINT, DIM, EMBER, ALARM = (160, 161, 176), (104, 105, 120), (255, 150, 50), (255, 130, 112)
+PANEL = (24, 25, 33)
+RAISED = (40, 42, 54)
+HOVERED = (58, 61, 77)
+EDGE = (66, 68, 84)
+FAINT = (160, 161, 176)
+DIM = (104, 105, 120)
+EMBER = (255, 150, 50)
+ALARM = (255, 130, 112)
 CHOSEN = (92, 54, 28)
 
 Point = tuple[int, int]

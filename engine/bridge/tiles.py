@@ -96,7 +96,8 @@ def _distinct(tiles: Any, order: Order, indented: bool) -> tuple[list[Any], NDAr
         places = np.repeat(places, np.diff(runs, append=flat.size))
         return kinds, places.reshape(tiles.shape[::-1] if order == "xy" else tiles.shape)
     lines, in_rows = _lines(tiles, order, indented)
-    kinds, known = [], dict[Any, int]()
+    kinds = []
+    known = dict[Any, int]()
     places = np.empty((len(lines), len(lines[0]) if lines else 0), np.int32)
     for number, line in enumerate(lines):
         keys = [tile if isinstance(tile, str | int) else (id(tile),) for tile in line]

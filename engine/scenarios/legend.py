@@ -127,7 +127,8 @@ def _unnamed(tiles: list[Tile], named_by: str, legend: dict[str, Meaning]) -> Em
 
 def name_tiles(level: LevelFile, legend: dict[str, Meaning], own: set[str]) -> list[tuple[str, Tile]]:
     """Each tile that stands for something, with its key. A layer's name never outweighs a tile's class."""
-    named, strays = [], []
+    named = []
+    strays = []
     for tile in level.tiles:
         keys = [spelling(name, level.named_by) for name in tile.names]
         keys = [key for key in keys if key in own] if tile.unnamed == "absent" else [*keys, OTHERS]

@@ -13,7 +13,8 @@ from .compiler_notice import compiler_notice
 from .run import check_outputs, check_ticks
 from .text import plain
 
-WINDOW, GIF = (1280, 720), (768, 432)
+WINDOW = (1280, 720)
+GIF = (768, 432)
 SIDES = range(200, 4097)
 
 

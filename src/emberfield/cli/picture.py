@@ -43,7 +43,8 @@ def _one_column(glyph: str) -> str:
 
 def picture(sim: ef.Simulation, columns: int, coloured: bool) -> Text:
     """The map and its key. One too big for the terminal is shrunk, keeping every flame in view."""
-    layers, fuels = sim.layers(), sim.rules.fuels
+    layers = sim.layers()
+    fuels = sim.rules.fuels
     staggered = sim.grid == "hex" and 2 * sim.width < columns and sim.height <= MAX_ROWS
     across = down = max(-(-sim.width // columns), 1)
     if across > 1 or sim.height > MAX_ROWS:  # a character is twice as tall as it is wide
