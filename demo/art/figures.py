@@ -22,7 +22,7 @@ _STAND = "..p.p../..p.p../..k.k.."
 _STRIDE = "..ppp../.p...p./.k...k."
 _DEER = "......l.l./.......l../.......ddk/t......dd./ddddddddd./.ddddddd../.dllldd.../"
 _GOBLIN = "n.nnn.n/nnnnnnn/.nknkn./..nnn../.WWWWW./nWWDWWn/"
-_RAT = "......gg../s..GGGGGk./s.GGGGGGGs/.sGGGGGG../"
+_RAT = "s......ws../s...www.w../.s.wwwwwkw./..wwwwwwwws/"
 _PICTURES = {
     "person": _BODY + _STAND,
     "person_step": _BODY + _STRIDE,
@@ -36,8 +36,8 @@ _PICTURES = {
     "deer_step": _DEER + "W......W../W.......W.",
     "goblin": _GOBLIN + "..n.n../..k.k..",
     "goblin_step": _GOBLIN + ".n...n./.k...k.",
-    "rat": _RAT + "...s..s...",
-    "rat_step": _RAT + "..s....s..",
+    "rat": _RAT + "...W...W...",
+    "rat_step": _RAT + "..W.....W..",
     "bat": "v...v.v...v/vv..vvv..vv/vvvvrvrvvvv/.vVvvvvvVv./..V..v..V../.........../.........../...........",
     "bat_step": ".........../....v.v..../..vvvvvvv../.vvvrvrvvv./vVV.vvv.VVv/V....v....V/.........../...........",
     "lying": "hh.ccccc.../hsscccCCppk/hsscccCCppk",

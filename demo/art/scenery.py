@@ -50,7 +50,7 @@ def _wall(xs: Array, ys: Array, rough: Array, zoom: int, face: bool) -> Array:
     course = np.floor(ys * zoom / max(zoom // 4, 2))
     joints = ((course != np.roll(course, 1, 0)) & (zoom >= 8)) | (np.floor((xs + course / 2) % 1 * zoom) == 0)
     front = np.where(joints, 0.1, 0.35 + rough * 0.4)
-    cap = 0.72 + rough * 0.45 - 0.22 * (ys > top - 1 / zoom) - 0.15 * (xs < 1 / zoom - 0.5)
+    cap = 0.68 + rough * 0.25 - 0.22 * (ys > top - 1 / zoom) - 0.15 * (xs < 1 / zoom - 0.5)
     return shaded(np.where(ys < 0.3, front, cap) if face else cap, ramp(_STONE), inside)
 
 

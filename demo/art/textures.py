@@ -10,7 +10,7 @@ import emberfield as ef
 from .paint import Array, clouds, mix, noise, ramp, rgb, shaded, to_surface
 
 SIDE = 128
-EXTRAS = ("ash", "floor", "hay", "snow", "ditch", "void")
+EXTRAS = ("ash", "floor", "hay", "snow", "ditch", "bridge_north", "void")
 """Grounds that are not fuels. They are numbered after the fuels."""
 BACKDROP = (14, 15, 20)
 
@@ -27,10 +27,11 @@ _LOOKS = {
     "wood": ("planks", "#3d2a1a #74522f #815c36 #8d673d #9a7345"),
     "wood_wall": ("planks", "#2f2014 #5c3f24 #68482a #745231 #815c38"),
     "bridge": ("slats", "#120e10 #8a6238 #9a7042 #a87d4b #b88c57"),
+    "bridge_north": ("rungs", "#120e10 #8a6238 #9a7042 #a87d4b #b88c57"),
     "chasm": ("grit", "#030307 #050509 #07070d #090911 #11111c"),
     "web": ("threads", "#45434a #4d4b52 #55535a #a9adb8 #e8ecf4"),
     "ice": ("ripples", "#8fc0dc #a3cfe6 #b2daee #c4e5f4 #f2fbff"),
-    "lava": ("ripples", "#5a1408 #8a200a #b8340c #dc5410 #ffa030"),
+    "lava": ("crust", "#4a1208 #7a1c0a #b0300c #e05a10 #ffa030"),
     "oil": ("ripples", "#17131f #231b33 #302545 #4c3a6c #5f8f96"),
     "ash": ("grit", "#1c1a1b #282526 #312d2d #3c3736 #5c5652"),
     "floor": ("flags", "#48433f #655e57 #6e675f #777067 #817a70"),
@@ -54,6 +55,10 @@ def _pattern(name: str) -> Array:
     elif name == "planks":
         seams = (ys % 4 == 0) | ((xs + ys // 4 * 7) % 16 == 0)
         levels = np.where(seams, 0.1, 0.25 + 0.7 * noise(SIDE, SIDE, 12, 2, 5))
+    elif name == "rungs":
+        levels = _pattern("slats").T
+    elif name == "crust":
+        levels = 1 - 3.2 * abs(noise(SIDE, SIDE, 7, 5, 8) - 0.5) + 0.1 * grain
     elif name == "slats":
         levels = np.where(xs % 4 == 0, 0.1, 0.25 + 0.7 * noise(SIDE, SIDE, 2, 12, 5))
     elif name == "flags":

@@ -11,7 +11,7 @@ from ..art.paint import Array, noise, pixels, to_surface
 from ..art.scenery import KINDS, STATES, VARIANTS, scenery
 from ..art.textures import EXTRAS, SIDE, textures
 from .effects import Burst, reach_cells
-from .lens import Lens, Survey
+from .lens import Lens, Survey, grown
 
 _STANDING = {
     "forest": ("pine", 200),
@@ -24,7 +24,7 @@ _STANDING = {
 _FOAM = 0xA9D8E6
 _BANK = 0x6B5A3A
 _CLIFF = (0x4B4640, 0x3A3632, 0x2A2726, 0x1B191B, 0x100F13)
-_BUILT = ("lumber", "wood", "bridge", "web", "floor", "hay", "void")
+_BUILT = ("lumber", "wood", "bridge", "bridge_north", "web", "floor", "hay", "void")
 """Grounds whose edges are straight, as those of walls are."""
 MOST_SCARS = 150
 
@@ -56,29 +56,38 @@ class Land:
         names = sim.fuel_names
         fuels = sim.rules.fuels
         self._textures = textures(sim)
-        self._bare = names.index("bare")
-        self._grass = names.index("grass")
-        self._ash, self._floor, self._hay, self._snow, self._ditch, self._void = range(len(names), len(self._textures))
+        self._numbers = {name: number for number, name in enumerate((*names, *EXTRAS))}
+        """Of each texture."""
         self._built = np.array([name in _BUILT or (name in fuels and fuels[name].solid) for name in (*names, *EXTRAS)])
         self._water = np.array([fuels[name].water for name in names] + [False] * len(EXTRAS))
-        self._chasm = names.index("chasm") if "chasm" in names else None
         tall = {name: ("bush", 215) for name in names if fuels[name].flames == "tall" and name not in _BUILT}
         walls = {name: ("wood_wall" if fuel.burns else "wall", 256) for name, fuel in fuels.items() if fuel.solid}
         standing = tall | _STANDING | walls
         self._kinds = np.array([KINDS.index(standing.get(name, ("pine", 0))[0]) for name in names])
         self._crowding = np.array([standing.get(name, ("", 0))[1] for name in names])
 
+    def _grounds(self, survey: Survey) -> Array:
+        """Each cell's texture."""
+        numbers = self._numbers
+        ground = np.where(survey.liquid, survey.surface, survey.ground)
+        bare = ground == numbers["bare"]
+        ground[bare & survey.roofed] = numbers["floor"]
+        ground[(ground == numbers["grass"]) & survey.roofed] = numbers["hay"]
+        ground[bare & survey.ditches] = numbers["ditch"]
+        if (bridges := ground == numbers.get("bridge", -1)).any():  # its planks lie across the way over it
+            gaps = survey.water | (ground == numbers.get("chasm", -1))
+            beside = grown(gaps, 2, axes=(1,)) & ~grown(gaps, 1, axes=(0,))
+            ground[bridges & beside] = numbers["bridge_north"]
+        if survey.freezing:
+            land = bare | survey.having("burns").take(survey.ground)
+            ground[land & ~survey.roofed & ~survey.liquid] = numbers["snow"]
+        ground[(survey.burnt | survey.alight) & ~survey.liquid & ~survey.water] = numbers["ash"]
+        return ground
+
     def paint(self, lens: Lens, survey: Survey, blasts: list[Burst]) -> tuple[pygame.Surface, Array]:
         """The picture, and which of its dots show the ground and not something that stands on it."""
-        ground = np.where(survey.liquid, survey.surface, survey.ground)
-        bare = ground == self._bare
-        ground[bare & survey.roofed] = self._floor
-        ground[(ground == self._grass) & survey.roofed] = self._hay
-        ground[bare & survey.ditches] = self._ditch
-        if survey.freezing:
-            ground[(bare | survey.having("burns").take(survey.ground)) & ~survey.roofed & ~survey.liquid] = self._snow
-        ground[(survey.burnt | survey.alight) & ~survey.liquid & ~survey.water] = self._ash
-        shown = lens.spread(ground, self._void)
+        ground = self._grounds(survey)
+        shown = lens.spread(ground, self._numbers["void"])
         if lens.ragged is not lens.exact:
             ragged = lens.spread_raggedly(ground)
             shown = np.where(self._built.take(shown) | self._built.take(ragged), shown, ragged)
@@ -107,7 +116,7 @@ class Land:
 
     def _cliffs(self, lens: Lens, dots: Array, shown: Array) -> None:
         """The far side of a chasm fades down into the dark."""
-        if self._chasm is None or not (chasm := shown == self._chasm).any():
+        if not (chasm := shown == self._numbers.get("chasm", -1)).any():
             return
         step = max(round(lens.zoom / 6), 1)
         for depth, colour in reversed(list(enumerate(_CLIFF, 1))):

@@ -12,6 +12,9 @@ from ..art.paint import Array, blank, noise, scatter, tiled, to_surface
 from ..art.textures import SIDE
 from .camera import DETAILED, Camera
 
+BEDROCK = 90
+"""How much light a wall gets that is deep among others, in 256ths."""
+
 
 @functools.lru_cache(maxsize=8)
 def _wobble(zoom: float, seed: int) -> Array:
@@ -120,6 +123,7 @@ class Survey:
             slope = (heights[2:, 2:] - heights[:-2, :-2]) * ~self.water
             self.ditches = cover == sim.cover_names.index("ditch")
             self.relief = ((244 + slope * 0.7).clip(195, 256) - 30 * self.ditches).astype(np.uint16)
+            self.relief[~grown(~self.solid)] = BEDROCK
             self.lone_trees = cover == sim.cover_names.index("lone_tree")
 
     def having(self, quality: str) -> Array:
@@ -127,14 +131,15 @@ class Survey:
         return np.array([getattr(fuel, quality) for fuel in self.fuels])
 
 
-def grown(cells: Array, reach: int = 1) -> Array:
+def grown(cells: Array, reach: int = 1, axes: tuple[int, ...] = (0, 1)) -> Array:
     """Each takes the greatest value within a reach of it."""
-    for _ in range(2):
-        wider = cells.copy()
+    for axis in axes:
+        lines = cells.swapaxes(0, axis)
+        wider = lines.copy("K")
         for step in range(1, reach + 1):
-            np.maximum(wider[step:], cells[:-step], out=wider[step:])
-            np.maximum(wider[:-step], cells[step:], out=wider[:-step])
-        cells = wider.T
+            np.maximum(wider[step:], lines[:-step], out=wider[step:])
+            np.maximum(wider[:-step], lines[step:], out=wider[:-step])
+        cells = wider.swapaxes(0, axis)
     return cells
 
 
