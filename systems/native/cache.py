@@ -58,6 +58,12 @@ def turn_to_compile(folder: Path) -> Iterator[bool]:
         yield ours
 
 
+def holds(candidates: list[Path], stamp: str) -> bool:
+    """Whether an entry has been compiled, for whatever processor."""
+    listings = (os.listdir(folder) for folder in candidates if os.access(folder, os.R_OK))
+    return any(name.startswith(stamp) for listing in listings for name in listing)
+
+
 def read(path: Path) -> bytes | None:
     """A file that is cut or damaged counts as missing, and so is compiled again."""
     try:
@@ -74,7 +80,7 @@ def write(path: Path, object_file: bytes) -> None:
 
 
 def keep(path: Path, object_file: bytes) -> None:
-    """Write one version of an entry, whose stamp is its suffix, and drop the oldest."""
+    """Write one version of an entry, whose hashes are its suffix, and drop the oldest."""
     write(path, object_file)
     with contextlib.suppress(OSError):
         versions = sorted(path.parent.glob(f"{path.stem}.*"), key=os.path.getmtime)

@@ -6,6 +6,7 @@ This takes llvmlite, which loads in a fiftieth of a second, and not numba, which
 import contextlib
 import ctypes
 import functools
+import hashlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -28,6 +29,9 @@ class Target(NamedTuple):
     cpu: str = "generic"
     features: str = ""
     release: str = llvmlite.__version__
+
+    def file_name(self, stamp: str) -> str:
+        return f"{stamp}-{hashlib.sha256(repr(self).encode()).hexdigest()[:12]}"
 
     def machine(self) -> Any:
         target = llvm.Target.from_triple(self.triple)

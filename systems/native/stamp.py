@@ -88,7 +88,8 @@ def _compiler() -> str:
     return hashlib.sha256(repr(spelt).encode()).hexdigest()
 
 
-def stamp(entry: Entry, target: object) -> str:
+def stamp(entry: Entry) -> str:
+    """The name of the entry, and the hash."""
     walk = _Walk()
-    spelt = [*walk.function(entry.function), *walk.value(tuple(entry.parameters.values()), []), _compiler(), target]
-    return hashlib.sha256(repr(spelt).encode()).hexdigest()[:24]
+    spelt = [*walk.function(entry.function), *walk.value(tuple(entry.parameters.values()), []), _compiler()]
+    return f"{entry.name}.{hashlib.sha256(repr(spelt).encode()).hexdigest()[:20]}"

@@ -50,7 +50,7 @@ class Supply:
         """Nothing more will be loaded or compiled."""
         self.shipped = cache.SHIPPED.is_dir()
         self._lock = threading.Lock()
-        self._file_names: dict[Entry, str] = {}
+        self._stamp = functools.cache(stamp)
         self._worker: Worker | None = None
         self._workers_left = MOST_WORKERS
         self._waiting = False
@@ -92,9 +92,7 @@ class Supply:
         return any_processor() if self._for_any_processor else this_processor()
 
     def _file_name(self, entry: Entry) -> str:
-        if entry not in self._file_names:
-            self._file_names[entry] = f"{entry.name}.{stamp(entry, self._target)}"
-        return self._file_names[entry]
+        return self._target.file_name(self._stamp(entry))
 
     def _link(self, entry: Entry, object_file: bytes) -> None:
         from .machine_code import link
@@ -112,6 +110,9 @@ class Supply:
         return entry.machine_code is not None
 
     def _paths(self, entry: Entry) -> list[Path]:
+        """Until there is something to load, llvmlite is not even asked what processor this is."""
+        if not (self.object_files or cache.holds(self._folders, self._stamp(entry))):
+            return []
         return [folder / self._file_name(entry) for folder in self._folders]
 
     def _compile_behind(self) -> None:
@@ -125,7 +126,7 @@ class Supply:
                 folder = cache.writable(self._folders)
                 with cache.turn_to_compile(folder) as ours:
                     busiest_first = sorted(ENTRIES, key=lambda each: -each.interpreted_seconds) if ours else []
-                if wanted := [self._file_name(each) for each in busiest_first if each.machine_code is None]:
+                if wanted := [self._stamp(each) for each in busiest_first if each.machine_code is None]:
                     self._workers_left -= 1
                     self._worker = worker.Worker(folder, wanted)
             except OSError as error:

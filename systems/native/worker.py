@@ -27,12 +27,12 @@ def possible() -> bool:
 
 
 class Worker:
-    def __init__(self, folder: Path, file_names: list[str]) -> None:
-        """Compile entries into these files, in this order."""
+    def __init__(self, folder: Path, stamps: list[str]) -> None:
+        """Compile the entries with these stamps, in this order."""
         search_path = os.pathsep.join(map(os.path.abspath, sys.path))
         options = ["-P", *["-O"] * sys.flags.optimize]
         self._process = subprocess.Popen(
-            [sys.executable, *options, "-c", _START, search_path, str(folder), *file_names],
+            [sys.executable, *options, "-c", _START, search_path, str(folder), *stamps],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -67,21 +67,22 @@ def _exit_with_game(lifeline: int) -> None:
     os._exit(0)
 
 
-def _compile(folder: Path, file_names: tuple[str, ...]) -> None:
+def _compile(folder: Path, stamps: tuple[str, ...]) -> None:
     from .building import build
     from .machine_code import this_processor
 
-    for file_name in file_names:
-        if cache.read(folder / file_name) is None:
-            name, _, wanted = file_name.rpartition(".")
-            importlib.import_module(name.rpartition(".")[0])
-            entry = next(each for each in ENTRIES if each.name == name)
-            if stamp(entry, this_processor()) != wanted:
-                raise RuntimeError(f"{name} has changed since the game imported it")
-            cache.keep(folder / file_name, build(entry, this_processor()))
+    for wanted in stamps:
+        path = folder / this_processor().file_name(wanted)
+        if cache.read(path) is None:
+            module, function, _ = wanted.rsplit(".", 2)
+            importlib.import_module(module)
+            entry = next((each for each in ENTRIES if each.name == f"{module}.{function}"), None)
+            if entry is None or stamp(entry) != wanted:
+                raise RuntimeError(f"{module}.{function} has changed since the game imported it")
+            cache.keep(path, build(entry, this_processor()))
 
 
-def main(folder: str, *file_names: str) -> None:
+def main(folder: str, *stamps: str) -> None:
     # Both pipes are moved aside: Windows cannot load a library while standard input is being read, and numba may print.
     lifeline, complaints = os.dup(0), os.dup(1)
     for standard in (0, 1):
@@ -90,7 +91,7 @@ def main(folder: str, *file_names: str) -> None:
     try:
         with cache.turn_to_compile(Path(folder)) as ours:
             if ours:
-                _compile(Path(folder), file_names)
+                _compile(Path(folder), stamps)
     except Exception as error:
         os.write(complaints, f"{type(error).__name__}: {error}"[:500].encode(errors="replace"))
         os._exit(1)
