@@ -93,10 +93,10 @@ def results() -> Iterator[Result]:
         yield against("emberfield run grassfire, cache empty / without numba", cold, plain, 1.5)
         for name, loop in BURNS.items():
             burn = BURN.format(loop)
-            waiting = seconds(burn, empty(), "wait")
-            yield against(f"1024x1024 by {name}, cache empty / compiling first", seconds(burn, empty()), waiting, 1.5)
-            warm, loading = (min(seconds(burn, full, mode) for _ in range(3)) for mode in ("", "wait"))
-            yield against("  cache full / loading first", warm, loading, 1.5)
+            waiting, cache = seconds(burn, empty(), "wait"), empty()
+            yield against(f"1024x1024 by {name}, cache empty / compiling first", seconds(burn, cache), waiting, 1.5)
+            again, loading = (min(seconds(burn, *each) for _ in range(3)) for each in ((cache, ""), (full, "wait")))
+            yield against("  again, with what that left in the cache / loading first", again, loading, 1.5)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,9 @@ class Entry:
         self.count_at = [*self.parameters].index("count") if "count" in self.parameters else None
         self.machine_code: Callable[..., int] | None = None
         self.interpreted_seconds = 0.0
-        self.last_call_seconds = 0.0
+        self.flat_out_seconds = 0.0
+        """Time in interpreted calls, less what the gaps between them have taken off."""
+        self.last_returned = 0.0
         self.next_look = 0.0
         """When it is worth looking in the cache again."""
 

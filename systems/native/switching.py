@@ -28,9 +28,11 @@ LARGE_ROWS = 1 << 15
 """One call on memory with so many rows may cost more than loading, which is therefore not put off."""
 HUGE_COUNT = 500_000
 """A call with such a `count` would take about as long as compiling, so it waits."""
-PAUSE_SECONDS = 0.1
-BIG_WORK_SECONDS = 2.0
-"""An entry whose every call is a pause, and which has had so long in all, waits. The compiler may need the core."""
+BIG_WORK_SECONDS = 1.0
+"""An entry that has run flat out for so long on large memory waits. A job that ended before its worker had would
+otherwise be interpreted on every run."""
+GAP_WEIGHT = 3
+"""Flat out means with gaps of under a third of the calls' length, which no game that draws or waits for a key has."""
 
 OFF, BEHIND, WAIT = range(3)
 
@@ -104,29 +106,32 @@ def _look(code: Entry, at_once: bool) -> None:
         _next_load = now + LOAD_EVERY_SECONDS
 
 
-def _is_big_work(code: Entry, args: tuple[Any, ...]) -> bool:
-    if code.last_call_seconds >= PAUSE_SECONDS and code.interpreted_seconds >= BIG_WORK_SECONDS:
-        return True
-    return code.count_at is not None and args[code.count_at] >= HUGE_COUNT
-
-
 def _interpret(code: Entry, args: tuple[Any, ...]) -> int:
     global _interpreted_seconds
     started = perf_counter()
     result = code.function(*args)
-    code.last_call_seconds = seconds = perf_counter() - started
+    returned = perf_counter()
+    seconds = returned - started
+    code.flat_out_seconds = _flat_out_seconds(code, started) + seconds
+    code.last_returned = returned
     code.interpreted_seconds += seconds
     _interpreted_seconds += seconds
     return result
 
 
+def _flat_out_seconds(code: Entry, now: float) -> float:
+    return max(code.flat_out_seconds - GAP_WEIGHT * (now - code.last_returned), 0)
+
+
 def _run_somehow(code: Entry, args: tuple[Any, ...]) -> int:
     """Call an entry that has no machine code as yet."""
     if not _supply.broken:
-        if _mode == WAIT or _is_big_work(code, args):
+        large = getattr(args[0], "most_rows", 0) >= LARGE_ROWS
+        huge_call = code.count_at is not None and args[code.count_at] >= HUGE_COUNT
+        if _mode == WAIT or huge_call or (large and _flat_out_seconds(code, perf_counter()) >= BIG_WORK_SECONDS):
             _supply.wait_for([code])
         else:
-            _look(code, at_once=getattr(args[0], "most_rows", 0) >= LARGE_ROWS)
+            _look(code, at_once=large)
     return _interpret(code, args) if code.machine_code is None else code.machine_code(*args)
 
 

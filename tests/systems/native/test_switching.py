@@ -3,6 +3,8 @@
 import os
 import random
 import time
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from chaos import Chaos
@@ -11,8 +13,8 @@ from toy_kernels import needs_numba
 import emberfield as ef
 from emberfield.cli import compiler_notice
 from emberfield.systems.cells import board_window
-from emberfield.systems.native import cache
-from emberfield.systems.native.kernels import ENTRIES
+from emberfield.systems.native import Memory, cache, switching
+from emberfield.systems.native.kernels import ENTRIES, Entry
 
 pytestmark = needs_numba
 posix_only = pytest.mark.skipif(os.name != "posix", reason="forks or signals")
@@ -57,18 +59,35 @@ def test_large_memory_runs_compiled_from_the_first_call_if_the_cache_is_full(war
         "ef.warm_up(); scale(tally, 1, 1)",
         "with ef.use_numba(True): scale(tally, 1, 1)",
         "scale(tally, 1, 1_000_000)",
-        "ENTRIES[0].last_call_seconds, ENTRIES[0].interpreted_seconds = 0.3, 2.1; scale(tally, 1, 1)",
     ],
-    ids=["warm_up", "use_numba", "a huge count", "long calls"],
+    ids=["warm_up", "use_numba", "a huge count"],
 )
 def test_asking_and_big_work_wait_for_the_compiler(cold, code):
     assert cold.run(f"{code}\nprint(tally.compiled, caught)") == "1 []"
     assert len(cold.files()) == 1
 
 
-def test_many_short_calls_never_wait(cold):
-    code = "ENTRIES[0].last_call_seconds, ENTRIES[0].interpreted_seconds = 0.02, 60; scale(tally, 1, 1)"
-    assert cold.run(f"{code}; print(tally.compiled)") == "0"
+@pytest.mark.parametrize(
+    ("rows", "gap_seconds", "waits"), [(1 << 20, 0.001, True), (1 << 20, 0.01, False), (4000, 0.001, False)]
+)
+def test_only_work_that_runs_flat_out_on_large_memory_waits(monkeypatch, rows, gap_seconds, waits):
+    """A minute of calls that take 20 ms each, by a clock of the test's own."""
+    clock = SimpleNamespace(now=1000.0)
+
+    def work(memory: Memory) -> int:
+        clock.now += 0.02
+        return 0
+
+    supply, entry = Mock(broken=False), Entry(work)
+    for name, value in {"_supply": supply, "_mode": switching.BEHIND, "perf_counter": lambda: clock.now}.items():
+        monkeypatch.setattr(switching, name, value)
+    for name in ("_interpreted_seconds", "_next_load"):
+        monkeypatch.setattr(switching, name, 0.0)
+    for _ in range(3000):
+        switching._run_somehow(entry, (SimpleNamespace(most_rows=rows),))
+        clock.now += gap_seconds
+    assert supply.look.called
+    assert supply.wait_for.called == waits
 
 
 def test_use_numba_false_interprets_what_has_been_compiled(warm):
