@@ -1,11 +1,13 @@
 """What every component and every event has in common."""
 
-from typing import Any, ClassVar
+import math
+import re
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
 from ..rules import Rules
-from ..rules.errors import EmberfieldError, look_up
+from ..rules.errors import EmberfieldError, look_up, shown
 from ..rules.reading import Table, convert, to_plain
 from ..rules.units import Tick
 
@@ -19,6 +21,8 @@ OWN_PREFIX = "My"
 """An old save's own component gets this before its name, if a built-in one has since taken that."""
 _PACKAGE = f"{__name__.partition('.')[0]}."
 _pack = msgspec.msgpack.Encoder().encode
+_MAYBE_NAN = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
+T = TypeVar("T")
 
 
 class Component(Table, frozen=True, tag=True):
@@ -52,9 +56,27 @@ class Event(Table, frozen=True, tag=True):
 
 def _named(what: str, data: Any, classes: dict[str, Any]) -> Any:
     if not isinstance(data, dict) or "type" not in data:
-        raise EmberfieldError(f"expected {what}, got {data!r:.60}")
+        raise EmberfieldError(f"expected {what}, got {shown(data)}")
     kind = look_up(what.partition(" ")[2], data["type"], classes)
     return convert(data, kind, kind.__name__)
+
+
+def _with_one_nan(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return {key: _with_one_nan(each) for key, each in plain.items()}
+    if isinstance(plain, list | tuple):
+        return tuple(map(_with_one_nan, plain))
+    return math.nan if plain != plain else plain
+
+
+def _savable(value: T) -> T:
+    """Every NaN is made the same one: its sign depends on the processor, and would show in digests."""
+    name = type(value).__name__
+    try:
+        packed = _pack(value)
+    except (OverflowError, UnicodeError) as error:
+        raise EmberfieldError(f"{name} could not be saved: {error}") from None
+    return convert(_with_one_nan(to_plain(value)), type(value), name) if _MAYBE_NAN.search(packed) else value
 
 
 def to_component(data: Any, rules: Rules) -> Component:
@@ -63,10 +85,7 @@ def to_component(data: Any, rules: Rules) -> Component:
     if isinstance(data, Component) and COMPONENTS.get(name) is not type(data):
         raise EmberfieldError(f"{name} is not a registered component: put @emberfield.register above its class")
     component: Component = _named("a component", to_plain(data, name), COMPONENTS)
-    try:
-        _pack(component)
-    except (OverflowError, UnicodeError) as error:
-        raise EmberfieldError(f"{type(component).__name__} could not be saved: {error}") from None
+    component = _savable(component)
     component.check(rules)
     return component
 

@@ -78,7 +78,9 @@ def register(kind: type[C]) -> type[C]:
     """
     if not (isinstance(kind, type) and issubclass(kind, Component)):
         raise EmberfieldError(f"register takes a subclass of emberfield.Component, not {kind!r:.60}")
-    name, config, old = kind.__name__, kind.__struct_config__, COMPONENTS.get(kind.__name__)
+    name = kind.__name__
+    config = kind.__struct_config__
+    old = COMPONENTS.get(name)
     _check_names(name, kind.__struct_encode_fields__)
     if old and (old.__module__, old.__qualname__) != (kind.__module__, kind.__qualname__):
         raise EmberfieldError(f"another component called {name} is registered, from {old.__module__}")
@@ -100,7 +102,7 @@ def register(kind: type[C]) -> type[C]:
 def _adopt(kind: type[Component]) -> None:
     """Put a class in the place of its stand-ins, or of its own earlier definition, in every simulation or in none."""
     swaps = []
-    for world in [world for world in WORLDS if vars(world)]:
+    for world in [world for world in WORLDS if vars(world) and not world.fault]:
         with world:
             for entity in esper.get_entities():
                 for other, component in world.components(entity).items():
@@ -108,13 +110,13 @@ def _adopt(kind: type[Component]) -> None:
                         place = f"{kind.__name__}, as an open simulation holds it"
                         swaps.append((world, entity, other, convert(to_plain(component), kind, place)))
     for world, entity, other, component in swaps:
-        with world:
-            world.take(entity, other)
-            world.put(entity, component)
+        world.run(world.take, entity, other)
+        world.run(world.put, entity, component)
 
 
 def _stand_in(data: dict[str, Any]) -> type[Component]:
-    name, fields = data["type"], tuple(key for key in data if key != "type")
+    name = data["type"]
+    fields = tuple(key for key in data if key != "type")
     _check_names(name, fields)
     if (kind := _stand_ins.get((name, *fields))) is None:
         if len(_stand_ins) >= 10 * MAX_KINDS:
@@ -133,15 +135,15 @@ def saved_component(data: dict[str, Any], rules: Rules, games_own: frozenset[str
 
 
 @contextmanager
-def standing_in(arguments: dict[str, Any]) -> Iterator[None]:
-    """Let one recorded command use components that this program has not registered. Use it inside the world."""
+def standing_in(world: World, arguments: dict[str, Any]) -> Iterator[None]:
+    """Let one recorded command use components that this program has not registered. Hold the lock."""
     lent: dict[str, type[Component]] = {}
     given, names, entity = (arguments.get(key) for key in ("components", "kinds", "entity"))
     for data in given if isinstance(given, list) else ():
         if isinstance(data, dict) and isinstance(data.get("type"), str) and data["type"] not in COMPONENTS:
             lent[data["type"]] = _stand_in(data)
-    if isinstance(names, list) and isinstance(entity, int) and esper.entity_exists(entity):
-        held = {kind.__name__: kind for kind in World.components(entity)}
+    if isinstance(names, list) and isinstance(entity, int) and entity in world.ids:
+        held = {kind.__name__: kind for kind in world.run(world.components, entity)}
         for name in names:
             if isinstance(name, str) and name not in COMPONENTS:
                 lent[name] = held.get(name) or _stand_in({"type": name})

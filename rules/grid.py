@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import EmberfieldError
+from .errors import EmberfieldError, shown
 
 GridName = Literal["square8", "square4", "hex"]
 Order = Literal["xy", "yx"]
@@ -46,7 +46,8 @@ class Grid:
     def __init__(self, name: GridName, width: int, height: int, order: Order) -> None:
         if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE and width * height <= MAX_CELLS):
             raise EmberfieldError(
-                f"a map cannot be {width}x{height}: a side is 1 to {MAX_SIDE:,} cells, and the whole at most 8192x8192"
+                f"a map cannot be {shown(width)}x{shown(height)}: "
+                f"a side is 1 to {MAX_SIDE:,} cells, and the whole at most 8192x8192"
             )
         self.name, self.width, self.height, self.order = name, width, height, order
         self.hex = name == "hex"
@@ -79,7 +80,8 @@ class Grid:
 
     def cell(self, x: int, y: int) -> int:
         if not (0 <= x < self.width and 0 <= y < self.height):
-            raise EmberfieldError(f"({x}, {y}) is off the map: x is 0 to {self.width - 1}, y is 0 to {self.height - 1}")
+            where = f"({shown(int(x))}, {shown(int(y))})"
+            raise EmberfieldError(f"{where} is off the map: x is 0 to {self.width - 1}, y is 0 to {self.height - 1}")
         return ((y + BORDER_ROWS) * self.pitch + 1 >> 1) + x + 1
 
     def point(self, cell: Any) -> tuple[Any, Any]:

@@ -1,20 +1,28 @@
 """From users' files and values to checked data, with errors that name the place."""
 
+import io
+import operator
 import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 from msgspec.structs import astuple, force_setattr
 
-from .errors import EmberfieldError, unknown
+from .errors import EmberfieldError, shown, unknown
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
 
 T = TypeVar("T")
+MAX_TEXT_MIB = 256
+"""The drawing of the largest map fits, in glyphs of three bytes."""
 FilePath = str | os.PathLike[str]
 _TOML_ADVICE = {
     "Cannot declare": "a table has one header, and each table of a list has a header in [[double brackets]]",
@@ -62,9 +70,18 @@ def freeze(table: Table) -> None:
                 force_setattr(owner, name, Rows(value))
 
 
-def read_toml(path: FilePath) -> dict[str, Any]:
+def read_text(path: "FilePath | Traversable") -> str:
+    """A file may be a device that never ends."""
+    with (Path(path) if isinstance(path, str | os.PathLike) else path).open("rb") as file:
+        data = b"".join(islice(iter(lambda: file.read(1 << 20), b""), MAX_TEXT_MIB + 1))
+    if len(data) > MAX_TEXT_MIB << 20:
+        raise EmberfieldError(f"{path}: a text file is at most {MAX_TEXT_MIB} MiB")
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+
+
+def read_toml(path: "FilePath | Traversable") -> dict[str, Any]:
     try:
-        text = Path(path).read_text(encoding="utf-8-sig") + "\n"  # so that an error in the last line has its number
+        text = read_text(path) + "\n"  # so that an error in the last line has its number
         return tomllib.loads(text)
     except OSError as error:
         raise EmberfieldError(f"{path}: cannot read it: {error.strerror}") from None
@@ -114,6 +131,14 @@ def convert(data: Any, kind: type[T], place: str) -> T:
         raise _explain(data, kind, place, "", error) from None
 
 
+def whole_number(value: Any, name: str, least: int, most: int) -> int:
+    """For an argument that no annotation checks."""
+    with suppress(TypeError):
+        if not isinstance(value, bool) and least <= (number := operator.index(value)) <= most:
+            return number
+    raise EmberfieldError(f"{name} must be a whole number from {least:,} to {most:,}, not {shown(value)}")
+
+
 def _bare(kind: Any) -> Any:
     """A type without its constraints, and without None as an alternative."""
     if get_origin(kind) is Annotated:
@@ -134,7 +159,8 @@ def _is_table(kinds: tuple[Any, ...]) -> bool:
 
 
 def _children(data: Any, kind: Any) -> Iterator[tuple[str, Any, Any]]:
-    origin, fields = get_origin(kind), _fields(kind)
+    origin = get_origin(kind)
+    fields = _fields(kind)
     if isinstance(data, dict) and origin is dict:
         yield from ((f".{key}", value, get_args(kind)[1]) for key, value in data.items())
     elif isinstance(data, dict):
@@ -157,8 +183,8 @@ def _explain(data: Any, kind: Any, place: str, path: str, error: Exception) -> E
     elif get_origin(kind) is Literal:
         text = str(unknown("value", data, map(str, get_args(kind))))
     elif text.startswith("Expected") and isinstance(data, int | float | str):
-        text = f"{text.partition(', got')[0].removesuffix(' | null')}, got {data!r:.60}"
-        if re.match("Expected (bool|int|float)", text) and re.fullmatch(r"'(true|false|-?[0-9.]+)'", repr(data)):
+        text = f"{text.partition(', got')[0].removesuffix(' | null')}, got {shown(data)}"
+        if re.match("Expected (bool|int|float)", text) and re.fullmatch(r"'(true|false|-?[0-9.]+)'", shown(data)):
             text += "; leave out the quotes"
     elif text == "Expected array, got object" and _is_table(get_args(kind)[:1]):
         text = "expected a list of tables, got one table; in TOML, write its header in [[double brackets]]"

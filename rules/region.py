@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import EmberfieldError
+from .errors import EmberfieldError, shown
 from .grid import Grid, Window
 
 Cells = NDArray[np.int64]
@@ -94,7 +94,7 @@ def check_window(grid: Grid, window: Iterable[int] | None) -> Window:
     except TypeError:
         raise EmberfieldError(f"a window is four integers (x, y, width, height), not {reprlib.repr(window)}") from None
     if grid.clip(*checked) != checked:
-        raise EmberfieldError(f"{checked} is not inside the {grid.width}x{grid.height} map")
+        raise EmberfieldError(f"{shown(checked)} is not inside the {grid.width}x{grid.height} map")
     return checked
 
 

@@ -3,14 +3,14 @@
 import functools
 import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from importlib import resources
 from typing import Any
 
 from .blasts import BlastRules
 from .campfire import CampfireRules
 from .crews import CrewRules
 from .display import DisplayRules
-from .errors import EmberfieldError, likeliest, unknown
+from .errors import EmberfieldError, likeliest, shown, unknown
 from .harm import HarmRules, Material, MovementRules, SmokeRules
 from .lightning import LightningRules
 from .reading import FilePath, RulesTable, convert, freeze, read_toml, to_plain, top_level
@@ -19,7 +19,7 @@ from .temperature import TemperatureRules
 from .units import Scale
 from .weather import WeatherRules
 
-_PRESETS = Path(__file__).with_name("presets")
+_PRESETS = resources.files(__package__) / "presets"
 _DEFAULT = "tabletop"
 
 
@@ -67,7 +67,8 @@ def _preset(name: str) -> dict[str, Any]:
     """A preset is a folder of files, each with its changes to the default."""
     if name not in presets():
         raise unknown("rules preset", name, presets())
-    tables = [read_toml(path) for path in sorted((_PRESETS / name).glob("*.toml"))]
+    files = sorted((_PRESETS / name).iterdir(), key=lambda file: file.name)
+    tables = [read_toml(file) for file in files if file.name.endswith(".toml")]
     return dict(functools.reduce(_merged, [*tables, {"base": name}], {} if name == _DEFAULT else _preset(_DEFAULT)))
 
 
@@ -107,11 +108,12 @@ def load_rules(source: RulesSource = _DEFAULT, *, place: str = "rules") -> Rules
     if isinstance(source, Mapping):
         changes = to_plain(source, place)
     elif not isinstance(source, str | os.PathLike):
-        raise EmberfieldError(f"{place}: give a preset's name, a TOML file or a dict, not {source!r:.60}")
+        raise EmberfieldError(f"{place}: give a preset's name, a TOML file or a dict, not {shown(source)}")
     elif isinstance(source, str) and source.isidentifier():
         changes = {"base": source}
     else:
-        changes, place = read_toml(source), str(source)
+        changes = read_toml(source)
+        place = str(source)
     try:
         base = _preset(str(changes.get("base", _DEFAULT)))
     except EmberfieldError as error:

@@ -12,30 +12,34 @@ from msgspec.structs import astuple
 from ...components.base import Component, to_component
 from ...components.creature import Gear, Health, Item, Steered
 from ...components.fire import Fire
-from ...components.harm import Damaged, GearDestroyed, GearDropped
+from ...components.harm import Damaged, Died, GearDestroyed, GearDropped
 from ...components.place import Name, Position
-from ...rules.errors import EmberfieldError
+from ...rules.errors import EmberfieldError, shown
 from ...rules.grid import Point
-from ...rules.reading import Table, convert, to_plain
+from ...rules.reading import Table, convert, to_plain, whole_number
+from ...rules.units import LAST_TICK
+from ...systems.core.interrupts import uninterrupted
 from ..commands.actors import MOST_HP, Whereabouts
-from ..commands.decorators import COMMANDS, run_checked
+from ..commands.decorators import COMMANDS, Coordinate, run_checked
 from ..stories.chronicle import Chronicle
 from .as_json import dump_level, load_level
-from .cast import Actor, Cast, Looks, Role, as_worn, identity
+from .cast import STABLE_KINDS, Actor, Cast, Looks, Role, as_worn, identity
 from .level import Level
 from .report import Report
 
 Rekey = Mapping[Any, Any] | Callable[[Any], Any]
 Said = tuple[int, int, int, int]
-LOOKS_KEPT = 256
+Dressed = tuple[int, Role, Looks, tuple[Component, ...]]
+Arrival = tuple[Said, Any, Looks, tuple[Component, ...]]
+MOST_LOOKS = 256
 
 
 class _Said(Table, frozen=True):
-    x: int
-    y: int
+    x: Coordinate
+    y: Coordinate
     hp: Annotated[int, Meta(le=MOST_HP)]
     max_hp: Annotated[int, Meta(ge=1, le=MOST_HP)]
-    path: list[tuple[int, int]] | None
+    path: list[tuple[Coordinate, Coordinate]] | None
 
 
 class Bridge(Level):
@@ -59,7 +63,7 @@ class Bridge(Level):
         """
         if key is None:
             return None
-        role = self._cast.by_key.get(identity(key)) or self._cast.add(key, self.sim.spawn())
+        role = self._role(key) or self._cast.add(key, self.sim.spawn())
         role.culprit = True
         return role.entity
 
@@ -90,7 +94,8 @@ class Bridge(Level):
 
     def _dress(self, looks: Looks) -> tuple[Component, ...]:
         """An actor's components, checked, apart from where it is and its health."""
-        wardrobe, (name, gear, traits) = self._cast.wardrobe, looks
+        wardrobe = self._cast.wardrobe
+        name, gear, traits = looks
         if not all(isinstance(item, Item) for item in gear):
             raise EmberfieldError(f"gear must be Items, such as Item('cloak', 'cloth'), not {gear!r:.60}")
         if not all(isinstance(trait, Component) for trait in traits):
@@ -99,7 +104,7 @@ class Bridge(Level):
             given = (Gear(gear), Steered(), *([] if name is None else [Name(name)]), *traits)
             components = tuple(to_component(each, self.sim.rules) for each in given)
             self._validate((Health(1, 1), *components))
-            if len(wardrobe) >= LOOKS_KEPT:
+            if len(wardrobe) >= MOST_LOOKS:
                 wardrobe.clear()
             wardrobe[looks] = components
         return wardrobe[looks]
@@ -120,134 +125,162 @@ class Bridge(Level):
     def update(self, actors: Iterable[Actor]) -> None:
         """Say where the actors are and how they are, in any order, and play no tick. Those left out have gone."""
         if not isinstance(actors, Iterable):
-            raise EmberfieldError(f"expected a list of Actors, got {actors!r:.60}")
-        by_key, width, height = self._cast.by_key, self.sim.width, self.sim.height
-        seen, stable, moved, dressed, new = set(), None, [], [], []
+            raise EmberfieldError(f"expected a list of Actors, got {shown(actors)}")
+        world = self.sim._world
+        present = self._cast.present
+        width, height = world.grid.width, world.grid.height
+        places, healths = world.holders(Position), world.holders(Health)
+        unreported = self._unreported_damage() if world.events or self.sim._unreported else None
+        seen = set()
+        moved: list[Whereabouts] = []
+        dressed: list[Dressed] = []
+        new: list[Arrival] = []
         for actor in actors:
             if not isinstance(actor, Actor):
-                raise EmberfieldError(f"expected an Actor(key, x, y, hp, max_hp), got {actor!r:.60}")
+                raise EmberfieldError(f"expected an Actor(key, x, y, hp, max_hp), got {shown(actor)}")
             try:
                 key = actor.key
-                if type(key) is not stable:  # most games have one kind of key
+                if type(key) not in STABLE_KINDS:
                     key = identity(key)
-                    stable = type(key) if key is actor.key else None
                 if key in seen or key is None:
                     raise EmberfieldError("None cannot be a key" if key is None else "it is listed twice")
                 seen.add(key)
-                x, y, hp, max_hp = said = actor.x, actor.y, actor.hp, actor.max_hp
+                x, y = actor.x, actor.y
+                hp, max_hp = actor.hp, actor.max_hp
                 if not (whole := type(x) is type(y) is type(hp) is type(max_hp) is int):  # NumPy's, perhaps
-                    x, y, hp, max_hp = said = to_plain(said)
+                    x, y, hp, max_hp = to_plain((x, y, hp, max_hp))
                     whole = type(x) is type(y) is type(hp) is type(max_hp) is int
-                usual, path = whole and 0 <= x < width and 0 <= y < height and 0 <= hp <= max_hp <= MOST_HP, None
+                path = None
+                usual = whole and 0 <= x < width and 0 <= y < height and 0 <= hp <= max_hp <= MOST_HP
                 if not (usual and max_hp and actor.path is None):
-                    said, path = self._check(actor)
-                    x, y, hp, max_hp = said
-                role, looks = by_key.get(key), (actor.name, tuple(actor.gear), tuple(actor.traits))
-                if role is None or not role.present:
-                    new.append((said, actor.key, looks, self._dress(looks)))
+                    (x, y, hp, max_hp), path = self._check(actor)
+                role = present.get(key)
+                looks = actor.name, tuple(actor.gear), tuple(actor.traits)
+                if role is None or (entity := role.entity) not in healths:
+                    new.append(((x, y, hp, max_hp), actor.key, looks, self._dress(looks)))
                     continue
-                if said != role.said or path:
-                    moved.append((role.entity, x, y, hp, max_hp, path))
+                if unreported and entity in unreported:
+                    hp = max(hp - unreported[entity], 0)
+                place = places[entity]
+                if place.x != x or place.y != y or path or (now := healths[entity]).hp != hp or now.max_hp != max_hp:
+                    moved.append((entity, x, y, hp, max_hp, path))
                 if looks != role.looks:
-                    dressed.append((role.entity, role, looks, self._dress(looks)))
+                    dressed.append((entity, role, looks, self._dress(looks)))
             except (EmberfieldError, TypeError) as error:
                 raise EmberfieldError(f"{actor}: {error}") from None
-        if len(seen) - len(new) < len(by_key):
-            for role in sorted(map(by_key.__getitem__, by_key.keys() - seen), key=attrgetter("entity")):
-                if role.present:
-                    self._dismiss(role)
+        if new or dressed or len(seen) < len(present):
+            gone = [present[key] for key in present.keys() - seen]
+            uninterrupted(self._recast, gone, dressed, moved, new)
+        elif moved:
+            run_checked(self.sim, "update_creatures", {"rows": sorted(moved)})
+
+    def _recast(self, gone: list[Role], dressed: list[Dressed], moved: list[Whereabouts], new: list[Arrival]) -> None:
+        for role in sorted(gone, key=attrgetter("entity")):
+            self._dismiss(role)
         for _, role, looks, components in sorted(dressed):
             self._wear(role, looks, components)
         if moved:
-            self._move(sorted(moved))
+            run_checked(self.sim, "update_creatures", {"rows": sorted(moved)})
         if len(new) > 1:
             tied = len({each[0] for each in new}) < len(new)
             new.sort(key=lambda each: (each[0], _label(each[1]), repr(each[3])) if tied else each[0])
         for said, key, looks, components in new:
             self._admit(key, said, looks, components)
 
-    def _move(self, rows: list[Whereabouts]) -> None:
-        roles = self._cast.by_entity
-        for row in rows:
-            roles[row[0]].said = row[1:5]
-        if unreported := self._unreported_damage():
-            rows = [(*row[:3], max(row[3] - unreported.get(row[0], 0), 0), *row[4:]) for row in rows]
-        run_checked(self.sim, "update_creatures", {"rows": rows})
-
     def _unreported_damage(self) -> dict[int, int]:
-        """What commands such as `explode` have done since the last tick, which the game has yet to hear of."""
+        """What commands such as `explode` have done since the last report, which the game has yet to hear of."""
         totals: dict[int, int] = {}
-        for event in self.sim._world.events:
-            if isinstance(event, Damaged):
-                totals[event.entity] = totals.get(event.entity, 0) + event.amount
+        for event in (*self.sim._unreported, *self.sim._world.events):
+            if isinstance(event, Damaged | Died):
+                totals[event.entity] = totals.get(event.entity, 0) + getattr(event, "amount", MOST_HP)
         return totals
+
+    def _role(self, key: Any) -> Role | None:
+        """One whose entity the game has removed from the simulation is forgotten."""
+        role = self._cast.by_key.get(identity(key))
+        if role and role.entity not in self.sim._world.ids:
+            self._dismiss(role)
+            return None
+        return role
 
     def _admit(self, key: Any, said: Said, looks: Looks, components: tuple[Component, ...]) -> Role:
         whole = (Position(*said[:2]), Health(*said[2:]), *components)
-        if role := self._cast.by_key.get(identity(key)):
+        if role := self._role(key):
             self.sim.set(role.entity, *whole)
         else:
             role = self._cast.add(key, run_checked(self.sim, "spawn", {"components": whole}))
-        role.present, role.said, role.looks = True, said, looks
+        self._cast.enter(role)
+        role.looks = looks
         role.kinds = [type(each).__name__ for each in components]
         return role
 
     def _wear(self, role: Role, looks: Looks, components: tuple[Component, ...]) -> None:
         """Pass on only what the game has changed, so that a scorched item stays scorched."""
         _, said, traits = role.looks or (None, (), ())
-        worn, kinds = self.sim.get(role.entity, Gear).items, [type(each).__name__ for each in components]
+        worn = self.sim.get(role.entity, Gear).items
+        kinds = [type(each).__name__ for each in components]
         gear = [] if looks[1] == said else [Gear(as_worn(looks[1], said, worn))]
         self.sim.set(role.entity, *gear, *[each for each in components[1:] if each not in traits])
         if dropped := [kind for kind in role.kinds if kind not in kinds]:
             self.sim.unset_named(role.entity, *dropped)
-        role.looks, role.kinds = looks, kinds
+        role.looks = looks
+        role.kinds = kinds
 
     def _dismiss(self, role: Role) -> None:
         self._chronicle.forget(role.entity)
-        if role.culprit:
+        if role.entity not in self.sim._world.ids:
+            self._cast.forget(role)
+        elif role.culprit:
             self.sim.unset_named(role.entity, "Position", "Health", *[kind for kind in role.kinds if kind != "Name"])
-            role.present, role.said, role.looks, role.kinds = False, None, None, []
+            self._cast.leave(role)
         else:
             run_checked(self.sim, "remove", {"entity": role.entity})
             self._cast.forget(role)
 
     def turn(self, actors: Iterable[Actor], ticks: int = 1) -> Report:
         """`update`, then play the ticks that the turn took."""
-        self.sim._check_ticks(ticks)
+        ticks = self.sim._checked_ticks(ticks)
         self.update(actors)
         return self._play(ticks)
 
     def catch_up(self, tick: int) -> Report:
         """Play on to a tick, exactly as if the level had run all along with its actors standing still."""
-        if hasattr(tick, "__index__") and tick < self.sim.tick:
+        if (tick := whole_number(tick, "tick", 0, LAST_TICK)) < self.sim.tick:
             raise EmberfieldError(f"catch_up: the level is at tick {self.sim.tick}, which is past {tick}")
-        return self._play(tick - self.sim.tick if hasattr(tick, "__index__") else tick)
+        return self._play(tick - self.sim.tick)
 
     def _play(self, ticks: int) -> Report:
-        events, roles = self.sim.advance(ticks), self._cast.by_entity
+        events = self.sim.advance(ticks)
         self._chronicle.add(self.sim, events)
-        for event in events:  # the game has the last word on health and gear
-            if type(event) is Damaged and event.entity in roles:
-                roles[event.entity].said = None
-            elif (type(event) is GearDestroyed or type(event) is GearDropped) and event.entity in roles:
-                roles[event.entity].lose(event.item)
-        return Report(self, events, dict(zip(roles, map(attrgetter("key"), roles.values()), strict=True)))
+        roles = self._cast.by_entity
+        keys = {}
+        for event in events:
+            if role := roles.get(getattr(event, "entity", 0)):
+                keys[role.entity] = role.key
+                if type(event) is GearDestroyed or type(event) is GearDropped:  # the game has the last word on gear
+                    role.lose(event.item)
+            if culprit := roles.get(getattr(event, "by", 0)):
+                keys[culprit.entity] = culprit.key
+        return Report(self, events, keys)
 
     def transfer(self, key: Any, to: "Bridge", x: int, y: int) -> None:
         """Take an actor to another level, still burning if it is. Catch that level up first."""
+        uninterrupted(self._transfer, key, to, x, y)
+
+    def _transfer(self, key: Any, to: "Bridge", x: int, y: int) -> None:
         if not isinstance(to, Bridge):
-            raise EmberfieldError(f"transfer: expected the other level's Bridge, got {to!r:.60}")
-        role, there, sim = self._cast.need(key), to._cast.by_key.get(identity(key)), self.sim
+            raise EmberfieldError(f"transfer: expected the other level's Bridge, got {shown(to)}")
+        sim = self.sim
+        role = self._cast.need(key)
+        there = to._cast.by_key.get(identity(key))
         health, fire = sim.find(role.entity, Health), sim.find(role.entity, Fire)
         hp, max_hp = astuple(health) if health else (1, 1)
         actor = Actor(key, x, y, hp, max_hp, role.looks[0] if role.looks else None)
         try:
             if role.looks is None or (there and there.present):
                 raise EmberfieldError("it must be on this level, and not on the other")
-            said, components = (
-                to._check(actor)[0],
-                to._dress((actor.name, sim.get(role.entity, Gear).items, role.looks[2])),
-            )
+            said = to._check(actor)[0]
+            components = to._dress((actor.name, sim.get(role.entity, Gear).items, role.looks[2]))
         except EmberfieldError as error:
             raise EmberfieldError(f"transfer: {actor}: {error}") from None
 
@@ -276,7 +309,8 @@ class Bridge(Level):
 
         One that maps to None is forgotten. So is one that has gone and was kept only for blame, if it is missing.
         """
-        roles, new = list(self._cast.by_entity.values()), []
+        roles = list(self._cast.by_entity.values())
+        new = []
         for role in roles:
             try:
                 new.append(keys(role.key) if callable(keys) else keys[role.key])

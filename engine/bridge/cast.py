@@ -37,12 +37,12 @@ Looks = tuple[str | None, tuple[Item, ...], tuple[Component, ...]]
 
 
 class Role:
-    """What the game last said of an actor."""
+    """An actor's entity, and how the game last said that it looks."""
 
     def __init__(self, key: Any, entity: int) -> None:
-        self.key, self.entity = key, entity
+        self.key = key
+        self.entity = entity
         self.present = self.culprit = False
-        self.said: tuple[int, int, int, int] | None = None
         self.looks: Looks | None = None
         self.kinds: list[str] = []
         """The names of the components that its looks gave it."""
@@ -57,23 +57,32 @@ class Role:
 
 def as_worn(wanted: Sequence[Item], said: Sequence[Item], worn: Sequence[Item]) -> tuple[Item, ...]:
     """The gear that a game now wants. Items that it also `said` last time keep the damage that they have as `worn`."""
-    left, items = list(worn), []
-    for item in wanted:
-        same = next((each for each in left if item in said and replace(each, quality=item.quality) == item), None)
-        items.append(left.pop(left.index(same)) if same else item)
-    return tuple(items)
+    left: dict[Item, list[Item]] = {}
+    for item in reversed(worn):
+        left.setdefault(replace(item, quality=1), []).append(item)
+    known = set(said)
+    return tuple(
+        alike.pop() if item in known and (alike := left.get(replace(item, quality=1))) else item for item in wanted
+    )
 
 
-@functools.lru_cache(maxsize=256)
-def _is_stable(kind: type) -> bool:
-    dataclass = getattr(kind, "__dataclass_params__", None)
-    return kind.__hash__ is not None and not (dataclass and not dataclass.frozen)
+STABLE_KINDS: set[type] = set()
+"""Classes of key that are known to be their own `identity`."""
 
 
 def identity(key: Any) -> Hashable:
     """Keys are told apart by equality, or by identity if they cannot be hashed or their hash can change."""
     kind: type = type(key)
-    return key if _is_stable(kind) else (identity, id(key))
+    if kind not in STABLE_KINDS:
+        if kind.__hash__ is None or (
+            (dataclass := getattr(kind, "__dataclass_params__", None)) and not dataclass.frozen
+        ):
+            return identity, id(key)
+        if len(STABLE_KINDS) >= 256:  # a game may make classes as it goes
+            STABLE_KINDS.clear()
+        STABLE_KINDS.add(kind)
+    stable: Hashable = key
+    return stable
 
 
 class Cast:
@@ -84,7 +93,7 @@ class Cast:
         """Looks that have been checked lately, as components."""
 
     def __getstate__(self) -> dict[str, Any]:
-        """The index by key is left out: after a load the ids are new, and during one the keys may be half made."""
+        """The indexes by key are left out: after a load the ids are new, and during one the keys may be half made."""
         return {"by_entity": self.by_entity, "_by_key": None, "wardrobe": {}}
 
     @property
@@ -93,11 +102,27 @@ class Cast:
             self._by_key = {identity(role.key): role for role in self.by_entity.values()}
         return self._by_key
 
+    @functools.cached_property
+    def present(self) -> dict[Hashable, Role]:
+        """Those who are on the level. The rest are kept for blame, and must cost a turn nothing."""
+        return {key: role for key, role in self.by_key.items() if role.present}
+
+    def enter(self, role: Role) -> None:
+        role.present = True
+        self.present[identity(role.key)] = role
+
+    def leave(self, role: Role) -> None:
+        self.present.pop(identity(role.key), None)
+        role.present = False
+        role.looks = None
+        role.kinds = []
+
     def add(self, key: Any, entity: int) -> Role:
         role = self.by_key[identity(key)] = self.by_entity[entity] = Role(key, entity)
         return role
 
     def forget(self, role: Role) -> None:
+        self.leave(role)
         del self.by_key[identity(role.key)], self.by_entity[role.entity]
 
     def need(self, key: Any) -> Role:
@@ -116,3 +141,4 @@ class Cast:
         for role, key in zip(self.by_entity.values(), keys, strict=True):
             role.key = key
         self._by_key = None
+        vars(self).pop("present", None)

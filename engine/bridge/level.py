@@ -84,8 +84,8 @@ class Level:
         whole = (Position(0, 0), *components)
         kinds = tuple(map(type, whole))
         check_games_own(None, list(kinds))
-        with self.sim._world as world:
-            validate(world, world.next_entity, dict(zip(kinds, whole, strict=True)), world.validators(kinds))
+        world = self.sim._world
+        world.run(validate, world, world.next_entity, dict(zip(kinds, whole, strict=True)), world.validators(kinds))
 
     def _number(self, ground: Ground) -> int:
         if ground not in self._grounds:

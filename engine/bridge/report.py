@@ -82,7 +82,11 @@ class Report:
         self.damage: list[Hit] = []
         self.gear: list[GearChange] = []
         self.states: list[StateChange] = []
-        self._level, self._sim, self._keys, self._tick = level, level.sim, keys, level.sim.tick
+        self._level = level
+        self._sim = level.sim
+        self._keys = keys
+        """Of the actors that the events name."""
+        self._tick = level.sim.tick
         moves: dict[int, Move] = {}
         for event in events:
             entity = getattr(event, "entity", 0)
@@ -116,7 +120,9 @@ class Report:
         A tile is burnt only when what the table says it is has gone: not when a spill has burnt off the stairs.
         """
         self._check_fresh()
-        level, sim, ground = self._level, self._sim, self._sim._world.ground
+        level = self._level
+        sim = self._sim
+        ground = sim._world.ground
         cells = [each for event in self.events if isinstance(event, GroundChanged) for each in event.cells()]
         gone = [event.entity for event in self.events if isinstance(event, ObjectBurntOut | Exploded) and event.entity]
         places = [(place.x, place.y, each) for each in gone if sim.has(each) and (place := sim.find(each, Position))]
@@ -154,7 +160,8 @@ class Report:
     ) -> list[Line]:
         """Lines for the message log, of what the player can see. `name` overrides the actors' own names."""
         self._check_fresh()
-        keys, wanted = self._keys, identity(player)
+        keys = self._keys
+        wanted = identity(player)
         you = next((entity for entity, key in keys.items() if identity(key) == wanted), None)
         names = (lambda entity: name(keys[entity]) if entity in keys else None) if name else None
         return log_lines(self._sim, self.events, visible=visible, player=you, name=names, limit=limit, window=window)

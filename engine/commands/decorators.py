@@ -1,20 +1,36 @@
-"""The one door in: every change is a command that is checked in full, then applied, then recorded."""
+"""Every change is a command that is checked in full, then applied, then recorded."""
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, ClassVar, Concatenate, ParamSpec, Protocol, TypeVar, cast, get_type_hints
+from types import UnionType
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Concatenate,
+    ParamSpec,
+    Protocol,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import msgspec
 
 from ...components.base import Component, Event, to_component
-from ...rules.errors import EmberfieldError, unknown
+from ...rules.errors import EmberfieldError, look_up
 from ...rules.reading import convert, to_plain
 from ...rules.region import Region, Where, to_region
 from ...systems.core.subject import Subject
 from ...systems.core.world import World
 
 Subjects = tuple[Subject, ...]
+Coordinate = Annotated[int, msgspec.Meta(ge=-(1 << 62), le=1 << 62)]
+"""Any integer that fits a machine word, with room to spare."""
 P = ParamSpec("P")
 R = TypeVar("R")
 S = TypeVar("S", bound="Commands")
@@ -51,6 +67,16 @@ class Commands:
         return to_region(self._world.grid, where)
 
 
+def _bounded(hint: Any) -> Any:
+    """A type whose integers all have bounds."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return Union[tuple(map(_bounded, parts))]  # noqa: UP007
+    if origin in (list, tuple):
+        return origin[tuple(map(_bounded, parts))]
+    return Coordinate if hint is int else hint
+
+
 class Signature:
     """Checks a method's arguments against its annotations."""
 
@@ -66,7 +92,7 @@ class Signature:
         regions = [each.name for each in parameters if hints[each.name] == Where]
         fields: list[Any] = []
         for each in parameters:
-            hint = Any if each.name in regions or hints[each.name] is Component else hints[each.name]
+            hint = Any if each.name in regions or hints[each.name] is Component else _bounded(hints[each.name])
             if each.name == rest:
                 fields.append((rest, tuple[hint, ...], ()))  # type: ignore[valid-type]
             else:
@@ -86,7 +112,10 @@ class Signature:
 
     def check(self, world: World, named: dict[str, Any]) -> dict[str, Any]:
         _, rest, regions, struct = self._shape
-        apart = {name: to_region(world.grid, named[name]) for name in regions if name in named}
+        try:
+            apart = {name: to_region(world.grid, named[name]) for name in regions if name in named}
+        except ValueError:  # from spelling a number of thousands of digits in the refusal
+            raise EmberfieldError(f"{self.name}: a coordinate is far off the map") from None
         if self._takes_components and rest and isinstance(named.get(rest), list | tuple):
             apart[rest] = tuple([to_component(each, world.rules) for each in named[rest]])  # type: ignore[assignment]
         elif self._takes_components and rest in named:
@@ -106,20 +135,27 @@ COMMANDS: dict[str, Signature] = {}
 
 
 def run_command(subject: Commands, name: str, named: dict[str, Any]) -> Any:
-    if name not in COMMANDS:
-        raise unknown("command", name, COMMANDS)
-    return run_checked(subject, name, COMMANDS[name].check(subject._world, named))
+    return run_checked(subject, name, look_up("command", name, COMMANDS).check(subject._world, named))
 
 
 def run_checked(subject: Commands, name: str, checked: dict[str, Any]) -> Any:
     """Give a command all of its arguments, in the form in which its annotations would have let them through."""
-    with subject._world as world:
-        result = COMMANDS[name].call(subject, checked)
-        world.disturbed = True
+    return subject._world.run(_apply, subject, name, checked, alone=True)
+
+
+def _apply(subject: Commands, name: str, checked: dict[str, Any]) -> Any:
+    result = COMMANDS[name].call(subject, checked)
+    subject._world.disturbed = True
     if subject._observers:
-        plain = to_plain({key: each.to_bytes() if isinstance(each, Region) else each for key, each in checked.items()})
-        for observer in subject._observers:
-            observer.commanded(name, plain)
+        try:
+            plain = to_plain(
+                {key: each.to_bytes() if isinstance(each, Region) else each for key, each in checked.items()}
+            )
+            for observer in subject._observers:
+                observer.commanded(name, plain)
+        except BaseException as error:
+            subject._world.fault = type(error)  # it is too late to refuse
+            raise
     return result
 
 
@@ -131,10 +167,10 @@ def command(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P
     signature = COMMANDS[method.__name__] = Signature(method)
 
     @functools.wraps(method)
-    def door(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
+    def checked(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
         return cast(R, run_command(self, signature.name, signature.by_name(args, keywords)))
 
-    return door
+    return checked
 
 
 def query(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:
@@ -142,8 +178,8 @@ def query(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P],
     signature = Signature(method)
 
     @functools.wraps(method)
-    def door(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
-        with self._world as world:
-            return cast(R, signature.call(self, signature.check(world, signature.by_name(args, keywords))))
+    def checked(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
+        world = self._world
+        return cast(R, world.run(signature.call, self, signature.check(world, signature.by_name(args, keywords))))
 
-    return door
+    return checked

@@ -3,16 +3,15 @@
 import functools
 import operator
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-import esper
-
 from ...components.base import COMPONENTS, Component
 from ...components.place import Position
-from ...rules.errors import EmberfieldError, look_up
+from ...rules.errors import EmberfieldError, look_up, shown
 from ...rules.units import EntityId
+from ...systems.core.esper_world import lock
 from ...systems.core.system import System
 from ...systems.core.world import WEATHER, World
 from .decorators import Commands, command, query
@@ -87,20 +86,26 @@ class EntityCommands(Commands):
 
     def get(self, entity: int, kind: type[C]) -> C:
         """A component that an entity has."""
-        with self._world as world:
-            return world.need(_checked(entity, kind), kind)
+        if (component := self.find(entity, kind)) is None:
+            raise EmberfieldError(f"entity {entity} has no {kind.__name__}")
+        return component
 
     def find(self, entity: int, kind: type[C]) -> C | None:
         """A component, or None if the entity lacks it."""
-        with self._world as world:
-            world.check_exists(_checked(entity, kind))
-            return world.get(entity, kind)
+        with lock:
+            if (entity := _checked(entity)) not in self._world.ids:
+                raise EmberfieldError(f"there is no entity {shown(entity)}")
+            return self._holders(kind).get(entity)
 
     def has(self, entity: int, kind: type[Component] | None = None) -> bool:
         """Whether an entity exists and, if a kind is given, has that component."""
-        with self._world as world:
-            _checked(entity, kind or Component)
-            return world.get(entity, kind) is not None if kind else esper.entity_exists(entity)
+        with lock:
+            return _checked(entity) in (self._world.ids if kind is None else self._holders(kind))
+
+    def _holders(self, kind: type[C]) -> Mapping[int, C]:
+        if not (isinstance(kind, type) and issubclass(kind, Component)):
+            raise EmberfieldError(f"expected a component class such as Health, got {shown(kind)}")
+        return self._world.holders(kind)
 
     @query
     def components(self, entity: EntityId) -> list[Component]:
@@ -110,14 +115,15 @@ class EntityCommands(Commands):
 
     def entities(self, *kinds: type[Component]) -> list[int]:
         """The entities that have all of these components, in order, apart from the map and the weather."""
-        with self._world as world:
-            holders: list[Any] = sorted((world.holders(kind).keys() for kind in kinds), key=len)
-            found = sorted(functools.reduce(operator.and_, holders) if kinds else esper.get_entities())
+        with lock:
+            holders: list[Any] = sorted((self._holders(kind).keys() for kind in kinds), key=len)
+            found = sorted(functools.reduce(operator.and_, holders) if kinds else self._world.ids)
             return found[bisect_right(found, WEATHER) :]
 
     def each(self, kind: type[C]) -> dict[int, C]:
         """Every component of one kind, by entity, in order."""
-        return dict(sorted(self._world.holders(kind).items()))
+        with lock:
+            return dict(sorted(self._holders(kind).items()))
 
     @query
     def entities_at(self, x: int, y: int) -> list[int]:
@@ -125,14 +131,13 @@ class EntityCommands(Commands):
 
     @contextmanager
     def world(self) -> Iterator[None]:
-        """Make this esper's current world, to read it with plain esper queries. Change it only by commands."""
-        with self._world:
+        """Make this esper's current world, to read it with plain esper queries. Only commands can change it."""
+        with self._world.viewed():
             yield
 
 
-def _checked(entity: Any, kind: Any) -> int:
-    if not hasattr(entity, "__index__"):
-        raise EmberfieldError(f"an entity is an integer, not {entity!r:.60}")
-    if not (isinstance(kind, type) and issubclass(kind, Component)):
-        raise EmberfieldError(f"expected a component class such as Health, got {kind!r:.60}")
-    return int(entity)
+def _checked(entity: Any) -> int:
+    try:
+        return operator.index(entity)
+    except TypeError:
+        raise EmberfieldError(f"an entity is an integer, not {shown(entity)}") from None

@@ -1,9 +1,11 @@
 """Snapshots, digests, copies and recordings."""
 
 import copy
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from ...rules.reading import FilePath
+from ...systems.core.esper_world import lock
+from ...systems.core.interrupts import uninterrupted
 from ..core import Core
 from ..saves.files import named, read_file, write_file
 from ..saves.packing import as_bytes
@@ -45,12 +47,13 @@ class Saving(Core):
 
         Seeking plays at most `keyframe_ticks`. `trace` is slow, and lets a divergence name the system and the field.
         """
-        return Recording._begin(cast(Any, self), path, keyframe_ticks, trace)
+        with lock:
+            return uninterrupted(Recording._begin, self, path, keyframe_ticks, trace)
 
     def __getstate__(self) -> dict[str, Any]:
         """The game's systems and a subclass's attributes."""
-        kept = {name: value for name, value in vars(self).items() if name not in _REBUILT}
-        return kept | {"_game_systems": list(self._game_systems), "_unreported": list(self._unreported)}
+        state = {name: value for name, value in vars(self).items() if name not in _REBUILT}
+        return state | {"_game_systems": list(self._game_systems), "_unreported": list(self._unreported)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The simulation is whole before the game's objects are made, so those can refer to it and use it."""

@@ -1,5 +1,6 @@
 """Comparing two snapshots or recordings."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import islice, pairwise
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...rules.errors import EmberfieldError
+from ...rules.errors import EmberfieldError, shown
 from ...rules.reading import FilePath, to_plain
 from ..simulation import Simulation
 from .differences import Difference, compare, differences
@@ -152,7 +153,8 @@ def diff(first: Saved, second: Saved, limit: int | None = 1000) -> list[Differen
     difference. A recording and a snapshot are compared at the snapshot's tick.
     """
     if limit is not None and not (isinstance(limit, int) and limit > 0):
-        raise EmberfieldError(f"limit must be None or at least 1, not {limit!r:.60}")
+        raise EmberfieldError(f"limit must be None or at least 1, not {shown(limit)}")
+    limit = limit and min(limit, sys.maxsize)
     ours, theirs = open_saved(first), open_saved(second)
     if isinstance(ours, Recording) and isinstance(theirs, Recording):
         rules, found = divergences(ours, theirs)

@@ -12,7 +12,6 @@ from ...systems.cells.terrain import _decode
 from ...systems.fire.ignition import Flame
 from ...systems.gases.smoke import SAVED_ROW
 from ...systems.ground.comparing import Facts, differing_cells
-from .packing import pack
 from .state import Setup, State
 
 ABSENT = "(absent)"
@@ -45,7 +44,7 @@ def compare(subject: str, first: Any, second: Any, field: str = "") -> Iterator[
         for index in range(max(len(first), len(second))):
             ours, theirs = (side[index] if index < len(side) else ABSENT for side in (first, second))
             yield from compare(subject, ours, theirs, f"{field}[{index}]")
-    elif pack(first) != pack(second):  # a NaN is the same as itself
+    elif first == first or second == second:  # every NaN is the same
         yield Difference(subject, field, first, second)
 
 

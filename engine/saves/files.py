@@ -1,14 +1,20 @@
 """Reading a saved file, and writing one so that no failure can spoil the one before."""
 
+import gc
 import os
 import stat
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 
-from ...rules.errors import EmberfieldError
+from ...rules.errors import EmberfieldError, shown
 from ...rules.reading import FilePath
 from .packing import HEADING_BYTES, MAX_BYTES, kind_of, too_large
+
+_PART_BYTES = 1 << 18
+_appending: "weakref.WeakSet[FileIO]" = weakref.WeakSet()
 
 
 @contextmanager
@@ -24,7 +30,7 @@ def named(place: object) -> Iterator[None]:
 @contextmanager
 def attempt(verb: str, path: FilePath) -> Iterator[None]:
     if not isinstance(path, str | os.PathLike):
-        raise EmberfieldError(f"expected a file's path, got {path!r:.60}")
+        raise EmberfieldError(f"expected a file's path, got {shown(path)}")
     try:
         yield
     except (OSError, ValueError) as error:
@@ -38,11 +44,39 @@ def read_file(path: FilePath) -> bytes:
         kind_of(heading)
         if os.fstat(file.fileno()).st_size > MAX_BYTES:
             raise too_large()
-        return heading + file.read()
+        parts = [heading]
+        size = len(heading)
+        while part := file.read(_PART_BYTES):  # a pipe does not say how long it is, and may never end
+            parts.append(part)
+            if (size := size + len(part)) > MAX_BYTES:
+                raise too_large()
+        return b"".join(parts)
+
+
+def protect(file: FileIO) -> FileIO:
+    """Until it is closed, nothing in this program will replace the file."""
+    _appending.add(file)
+    return file
+
+
+def _is_appended_to(status: os.stat_result) -> bool:
+    return any(not file.closed and os.path.samestat(status, os.fstat(file.fileno())) for file in list(_appending))
+
+
+def check_not_recorded_to(path: FilePath) -> None:
+    """Replacing a file that is being recorded to would lose the rest of that run."""
+    with attempt("write", path), suppress(FileNotFoundError):
+        if _appending and stat.S_ISREG((status := os.stat(path)).st_mode) and _is_appended_to(status):
+            gc.collect()  # a recording that was dropped unclosed is in a cycle with its simulation
+            if _is_appended_to(status):
+                raise EmberfieldError(
+                    f"{path}: it is still being recorded to; close the recording, or choose another file"
+                )
 
 
 def write_file(path: FilePath, data: bytes) -> None:
     """Write beside the file, wait for the disk, then take its place. A link is followed, and permissions are kept."""
+    check_not_recorded_to(path)
     with attempt("write", path):
         mode = None
         with suppress(FileNotFoundError):

@@ -6,13 +6,16 @@ from typing import Any, Literal, TypeVar
 import msgpack
 import msgspec
 
-from ...rules.errors import EmberfieldError
+from ...rules.errors import EmberfieldError, shown
 from ...rules.reading import convert
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+try:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+except ImportError:  # Python 3.14 can be built without it, and can still play
+    zstd = None  # type: ignore[assignment]
 
 T = TypeVar("T")
 Kind = Literal["snapshot", "recording"]
@@ -44,7 +47,7 @@ def too_large() -> EmberfieldError:
 
 def as_bytes(data: Any) -> bytes:
     if not isinstance(data, bytes | bytearray | memoryview):
-        raise EmberfieldError(f"expected bytes, got {data!r:.60}; to open a file, use load(path)")
+        raise EmberfieldError(f"expected bytes, got {shown(data)}; to open a file, use load(path)")
     if len(data) > MAX_BYTES:
         raise too_large()
     return bytes(data)
@@ -86,12 +89,19 @@ def unpack(data: Any, kind: type[T], place: str) -> T:
         raise EmberfieldError(f"{place}: not valid msgpack: {error}") from None
 
 
+def _need_zstd() -> None:
+    if zstd is None:
+        raise EmberfieldError("saves and recordings need compression.zstd, and this Python was built without it")
+
+
 def deflate(data: bytes, level: int = 1) -> bytes:
+    _need_zstd()
     return zstd.compress(data, level)
 
 
 def inflate(data: bytes, most: int, place: str) -> bytes:
     """Undo `deflate`, without ever making more than `most` bytes."""
+    _need_zstd()
     stream = zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: _WINDOW_BITS})
     try:
         whole = stream.decompress(data, most + 1)

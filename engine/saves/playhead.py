@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...components.base import Event
 from ...rules.errors import EmberfieldError
+from ...systems.core.esper_world import lock
 from ...systems.core.timers import NOT_DUE
 from ..core import Core
 from ..game_components import standing_in
@@ -51,9 +52,11 @@ def give_commands(
     """A refusal is raised, or else passed to `refused`."""
     for name, arguments in frames.commands(entry):
         try:
-            with sim._world, standing_in(arguments):
+            with lock, standing_in(sim._world, arguments):
                 sim.run_command(name, arguments)
         except EmberfieldError as error:
+            if sim._world.fault:
+                raise
             refusal = Difference("command", name, "accepted", f"refused: {error}")
             divergence = Divergence(sim.tick + 1, [refusal], BY_COMMANDS)
             if refused is None:

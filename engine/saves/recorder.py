@@ -52,25 +52,29 @@ class Recorder:
         if self.tick >= self._keyframe_due:
             self.write(self.keyframe())
             self._plan_keyframe()
-            with self.world:
-                if self._schedule.idle:  # no more keyframes are needed until a command wakes it
-                    self._keyframe_due = NOT_DUE
+            if self._schedule.idle:  # no more keyframes are needed until a command wakes it
+                self._keyframe_due = NOT_DUE
 
     def flush(self) -> None:
         """Write the commands that have been given since the last tick."""
         if self._commands:
-            self.write(frame(COMMANDS, self.tick, pack(self._commands)))
-            self._commands = []
+            packed = frame(COMMANDS, self.tick, pack(self._commands))
+            try:
+                self._commands = []
+                self.write(packed)
+            except BaseException as error:
+                self.world.fault = type(error)  # the rest of the recording would not replay
+                raise
 
     def keyframe(self) -> bytes:
-        with self.world as world:
-            return frame(KEYFRAME, world.tick, pack_state(capture(world)))
+        return frame(KEYFRAME, self.world.tick, pack_state(capture(self.world)))
 
     def ending(self) -> bytes:
-        """What makes the recording whole as of now. Nothing does, if an exception has left a tick half played."""
+        """What makes the recording whole as of now. Nothing does, if an exception has left the world half changed."""
         self.flush()
-        between_ticks = self.world.tick == self.tick == self.world.now - 1
-        return self.keyframe() + frame(END, self.tick, pack(None)) if between_ticks else b""
+        if self.world.fault:
+            return b""
+        return self.world.run(self.keyframe, alone=True) + frame(END, self.tick, pack(None))
 
     def close(self) -> None:
         self._observers.remove(self)

@@ -10,10 +10,12 @@ from msgspec import Raw
 
 from ...components.base import Event
 from ...rules import Rules
-from ...rules.errors import EmberfieldError
-from ...rules.reading import FilePath, convert, to_plain
+from ...rules.errors import EmberfieldError, shown
+from ...rules.reading import FilePath, convert, to_plain, whole_number
 from ...rules.units import Count
-from .files import attempt, named, read_file, write_file
+from ...systems.core.esper_world import lock
+from ...systems.core.interrupts import uninterrupted
+from .files import attempt, check_not_recorded_to, named, protect, read_file, write_file
 from .frames import COMMANDS, KEYFRAME, STAMPS, START, Frames, KeyframeTicks, Start, frame
 from .origin import RELEASE
 from .packing import MAX_BYTES, RECORDING_HEADING, as_bytes, pack, too_large
@@ -43,6 +45,7 @@ class Recording:
         self._recorder: Recorder | None = None
         self._file: FileIO | None = None
         self._written = len(data)
+        self._process = os.getpid()
         self._failure: EmberfieldError | None = None
 
     @classmethod
@@ -69,7 +72,8 @@ class Recording:
         if path is not None:
             write_file(path, bytes(frames.data))
             with attempt("write", path):
-                self._name, self._file = path, FileIO(path, "a+")
+                self._file = protect(FileIO(path, "a+"))
+            self._name = path
         write = self._append if self._file else frames.data.extend
         self._sim = sim
         self._recorder = Recorder(sim, write, frames)
@@ -81,6 +85,8 @@ class Recording:
             return
         self._written += len(data)
         try:
+            if os.getpid() != self._process:
+                raise EmberfieldError("its file belongs to the process that this one was forked from")
             if self._written > MAX_BYTES:
                 raise too_large()
             while (done := self._file.write(data)) < len(data):
@@ -98,9 +104,14 @@ class Recording:
 
     def close(self) -> None:
         """Stop recording. The simulation can go on, and the recording can still be read."""
-        recorder, self._recorder = self._recorder, None
+        with lock:
+            uninterrupted(self._close)
+
+    def _close(self) -> None:
+        recorder = self._recorder
         if recorder:
             recorder.close()
+            self._recorder = None
             recorder.write(recorder.ending())
             if self._file:
                 with self._file:
@@ -119,28 +130,24 @@ class Recording:
 
     def _read_back(self) -> None:
         data = self._indexed.data
-        if self._file and len(data) < self._written and self._file.seekable():
+        if self._file and os.getpid() == self._process and len(data) < self._written and self._file.seekable():
             with attempt("read", str(self._name)):
                 self._file.seek(len(data))
                 data += self._file.read(self._written - len(data))
 
-    def _check_free(self, path: FilePath) -> None:
-        """Replacing the file that is being appended to would lose the rest of the run."""
-        with attempt("write", path):
-            if self._file and os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(self._file.fileno())):
-                raise EmberfieldError(
-                    f"{path}: it is still being recorded to; close the recording, or choose another file"
-                )
-
     @property
     def _frames(self) -> Frames:
         frames = self._indexed
+        if self._recorder or frames.scanned < len(frames.data):
+            with lock, named(self._name):
+                uninterrupted(self._catch_up)
+        return frames
+
+    def _catch_up(self) -> None:
         if self._recorder:
             self._recorder.flush()
             self._read_back()
-        with named(self._name):
-            frames.scan()
-        return frames
+        self._indexed.scan()
 
     @property
     def rules(self) -> Rules:
@@ -184,28 +191,30 @@ class Recording:
 
     def to_bytes(self) -> bytes:
         """The bytes of a whole recording, even while this one goes on."""
-        ending = self._recorder.ending() if self._recorder else b""
-        return bytes(self._frames.data) + ending
+        with lock:
+            ending = uninterrupted(self._recorder.ending) if self._recorder else b""
+            return bytes(self._frames.data) + ending
 
     def save(self, path: FilePath) -> None:
         """Write a copy. Like a snapshot, it replaces the old file only once it is whole."""
-        self._check_free(path)
         write_file(path, as_bytes(self.to_bytes()))
 
     def _target(self, tick: int | None, commands: bool) -> tuple[int, bool]:
         first, last = self.first_tick, self.last_tick
         if tick is None:
             return last, commands or not self.cut
-        if isinstance(tick, bool) or not hasattr(tick, "__index__") or not first <= tick <= last:
-            raise EmberfieldError(f"{self._name}: it holds ticks {first} to {last}, not {tick!r:.60}")
-        return int(tick), commands
+        try:
+            return whole_number(tick, "tick", first, last), commands
+        except EmberfieldError:
+            raise EmberfieldError(f"{self._name}: it holds ticks {first} to {last}, not {shown(tick)}") from None
 
-    def _playhead(self, tick: int | None, commands: bool) -> Playhead:
+    def _playhead(self, tick: int | None, commands: bool, progress: Callable[[int], object] | None = None) -> Playhead:
         """Played from the keyframe before."""
         tick, commands = self._target(tick, commands)
         frames = self._frames
         with named(self._name):
             playhead = Playhead(frames, keyframe_before(frames, tick))
+            playhead.progress = progress
             playhead.play(tick, commands)
         return playhead
 
@@ -263,7 +272,7 @@ class Recording:
         A copy of another release's recording starts at the keyframe before, if the play has differed by then.
         """
         if path is not None:
-            self._check_free(path)
+            check_not_recorded_to(path)
         tick, commands = self._target(tick, commands)
         frames = self._frames
         if frames.origin.current:

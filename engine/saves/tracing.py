@@ -29,7 +29,7 @@ class Tracer:
         self._wrapped = [(system, system.process, self._traced(system, system.process)) for system in self._systems]
         for system, _, wrapper in self._wrapped:
             vars(system)["process"] = wrapper
-        self.restart()
+        world.run(self._restart)
 
     def close(self) -> None:
         """If another tracer has wrapped the systems since, this one's wrappers stay, and do nothing."""
@@ -38,11 +38,10 @@ class Tracer:
             if system.process is wrapper:
                 vars(system)["process"] = process
 
-    def restart(self) -> None:
+    def _restart(self) -> None:
         """Count changes from now."""
-        with self.world as world:
-            self._state = self._view(capture(world))
-            self._outline = self._outlined()
+        self._state = self._view(capture(self.world))
+        self._outline = self._outlined()
 
     def _traced(self, system: System, process: Callable[[], None]) -> Callable[[], None]:
         def traced() -> None:
@@ -56,7 +55,8 @@ class Tracer:
 
     def _outlined(self) -> object:
         """Quicker to get than the state, and different whenever that is."""
-        world, field = self.world, self.world.ground.field
+        world = self.world
+        field = world.ground.field
         return (
             {entity: esper.components_for_entity(entity) for entity in esper.get_entities()},
             [field.arrays[name].tobytes() for name in ("when", "blame", "state", "ground", "due")],
@@ -68,12 +68,13 @@ class Tracer:
     def _look(self, name: str) -> None:
         if self._outlined() != self._outline:
             before = self._state
-            self.restart()
+            self._restart()
             if rows := [tuple(change) for change in changes(before, self._state)]:
                 self._trace.append((name, rows))  # type: ignore[arg-type]
 
     def take(self) -> Trace:
         """The trace of the tick that has just been played."""
-        trace, self._trace = self._trace, []
-        self.restart()
+        trace = self._trace
+        self._trace = []
+        self.world.run(self._restart)
         return trace

@@ -6,8 +6,8 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,13 @@ import msgspec
 import emberfield as ef
 
 from ..engine.scenarios.scenario import built_in_text
+from ..rules.reading import read_toml
 from ..rules.units import LAST_TICK
 from .compiler_notice import compiler_notice
 from .kinds import check_kind
+from .progress import progress
 from .text import plain
 
-PATIENCE_SECONDS = 0.5
-"""A run that takes longer gets a progress bar."""
 STRETCH_SECONDS = 0.05
 
 
@@ -56,6 +56,14 @@ def check_ticks(ticks: int | None) -> None:
         raise ef.EmberfieldError(f"--ticks must be from 0 to {LAST_TICK:,}, not {ticks}")
 
 
+def _files_named_in(source: str) -> list[Path]:
+    """A scenario's rules and its map."""
+    data = {}
+    with suppress(ef.EmberfieldError):  # left for its reader to explain
+        data = read_toml(source) if os.path.isfile(source) and ef.kind_of_file(source) == "scenario" else {}
+    return [Path(source).parent / name for key in ("rules", "map_file") if isinstance(name := data.get(key), str)]
+
+
 def check_outputs(source: str, outputs: dict[str, str | None], force: bool) -> None:
     """Refuse before the run, not after it."""
     paths = [path for path in outputs.values() if path is not None]
@@ -67,30 +75,10 @@ def check_outputs(source: str, outputs: dict[str, str | None], force: bool) -> N
     files = [*paths, source] if os.path.isfile(source) else paths
     if len(set(map(os.path.realpath, files))) < len(files):
         raise ef.EmberfieldError(f"the input, {' and '.join(outputs)} must be different files")
-
-
-@contextmanager
-def _progress(ticks: int, quiet: bool) -> Iterator[Callable[[int], None]]:
-    """A bar on standard error, which appears only if the run is long and somebody is looking."""
-    if quiet or not sys.stderr.isatty():
-        yield lambda tick: None
-        return
-    from threading import Timer
-
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, timer = bar.add_task("Warming up", total=ticks), Timer(PATIENCE_SECONDS, bar.start)
-    timer.start()
-    try:
-        yield lambda tick: bar.update(task, completed=tick, description="Burning")
-    finally:
-        timer.cancel()
-        timer.join()
-        if bar.live.is_started:
-            bar.stop()
+    if existing := list(filter(os.path.exists, paths)):
+        for read in filter(os.path.exists, _files_named_in(source)):
+            if clash := next((path for path in existing if os.path.samefile(path, read)), None):
+                raise ef.EmberfieldError(f"{clash}: {source} reads this file; choose another name")
 
 
 def _stretches(sim: ef.Simulation, ticks: int) -> Iterator[list[ef.Event]]:
@@ -153,7 +141,7 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         scenario = ef.load_scenario(args.scenario)
         ticks = scenario.ticks if args.ticks is None else args.ticks
-        show_progress = stack.enter_context(_progress(ticks, quiet=args.json and sys.stdout.isatty()))
+        show_progress = stack.enter_context(progress(ticks, quiet=args.json and sys.stdout.isatty()))
         stack.enter_context(compiler_notice())
         sim = scenario.start(args.seed)
         if args.record:

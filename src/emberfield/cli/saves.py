@@ -4,18 +4,24 @@ import argparse
 import json
 import os
 import sys
+import warnings
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 from ..engine.saves.comparing import diff, open_with_origin
 from ..engine.saves.differences import compare
 from ..engine.saves.divergence import Divergence
-from ..engine.saves.recording import Recording
+from ..engine.saves.playhead import Playhead
+from ..engine.saves.recording import Recording, RecordingWarning
 from ..engine.simulation import Simulation
 from ..rules import load_rules, presets
 from ..rules.errors import EmberfieldError
 from ..rules.reading import to_plain
+from .compiler_notice import compiler_notice
 from .kinds import SAVED, check_kind
+from .progress import progress
 from .run import check_outputs
 from .text import plain
 
@@ -23,7 +29,8 @@ from .text import plain
 def add_commands(subparsers: "argparse._SubParsersAction[Any]") -> None:
     replay = subparsers.add_parser("replay", help="play a recording and check every tick")
     replay.add_argument("file", metavar="FILE")
-    replay.add_argument("--tick", type=int, metavar="N", help="go to this tick by the nearest keyframe, and stop")
+    replay.add_argument("--tick", type=int, metavar="N", help="go to the end of this tick, by the nearest keyframe")
+    replay.add_argument("--commands", action="store_true", help="with --tick: also give the commands that follow it")
     replay.add_argument("--save", metavar="FILE", help="write a snapshot of where it stops")
     replay.add_argument("--force", action="store_true", help="let --save replace a file")
     replay.add_argument("--json", action="store_true", help="print the events as JSON lines")
@@ -45,6 +52,40 @@ def _say(*lines: str, file: TextIO | None = None) -> None:
     print(*map(plain, lines), sep="\n", file=file)
 
 
+@contextmanager
+def _warnings_as_lines() -> Iterator[None]:
+    with warnings.catch_warnings(record=True, action="always", category=RecordingWarning) as caught:
+        yield
+    for warning in caught:
+        _say(str(warning.message), file=sys.stderr)
+
+
+def _print_events(recording: Recording, last: int, show_progress: Callable[[int], None]) -> None:
+    with warnings.catch_warnings(action="ignore", category=RecordingWarning):  # the check has found the same
+        player = recording.play()
+        while player.tick < last:
+            for event in player.advance(min(1000, last - player.tick)):
+                print(json.dumps(event.to_dict()))
+            show_progress(player.tick)
+
+
+def _play(recording: Recording, args: argparse.Namespace) -> Playhead:
+    first = recording.first_tick
+    last = recording._target(args.tick, False)[0]
+    with progress(last - first, quiet=args.json and sys.stdout.isatty()) as show, compiler_notice():
+
+        def show_progress(tick: int) -> None:
+            show(tick - first)
+
+        if args.tick is None:
+            playhead = recording._played_whole(show_progress)
+        else:
+            playhead = recording._playhead(last, args.commands, show_progress)
+        if args.json:
+            _print_events(recording, last, show_progress)
+    return playhead
+
+
 def _replay(args: argparse.Namespace) -> int:
     check_kind(args.file, "recording")
     recording = Recording.load(args.file)
@@ -52,26 +93,26 @@ def _replay(args: argparse.Namespace) -> int:
         raise EmberfieldError(f"{args.save}: the snapshot would replace the recording; choose another name")
     check_outputs(args.file, {"--save": args.save}, args.force)
     try:
-        sim = recording.verify() if args.tick is None else recording.seek(args.tick)
-        player = recording.play() if args.json else None
-        while player and player.tick < sim.tick:
-            for event in player.advance(min(1000, sim.tick - player.tick)):
-                print(json.dumps(event.to_dict()))
+        playhead = _play(recording, args)
     except Divergence as divergence:
         details = [f"  {line}" for line in (*divergence.differences, *divergence.notes)]
         _say(f"{args.file}: {divergence.headline}", *details, "(the recording's value is on the left)", file=sys.stderr)
         return 1
+    with _warnings_as_lines():
+        sim = recording._handed_over(playhead)
     if args.save:
         sim.save(args.save)
     if recording.cut:
         _say(f"{args.file}: the recording was cut short after tick {recording.last_tick}", file=sys.stderr)
-    done = f"ticks {recording.first_tick} to {sim.tick} replay exactly" if args.tick is None else f"at tick {sim.tick}"
+    verdict = "have been played" if playhead.parted else "replay exactly"
+    done = f"ticks {recording.first_tick} to {sim.tick} {verdict}" if args.tick is None else f"at tick {sim.tick}"
     _say(f"{args.file}: {done}; digest {sim.digest()}", file=sys.stderr if args.json else None)
     return 0
 
 
 def _describe_simulation(sim: Simulation) -> dict[str, Any]:
-    state, rules = sim._capture(), sim.rules
+    state = sim._capture()
+    rules = sim.rules
     changed = compare("", to_plain(load_rules(rules.base)), to_plain(rules)) if rules.base in presets() else ()
     kinds = [type(component).__name__ for _, components in state.entities[2:] for component in components]
     return {
@@ -127,7 +168,8 @@ def _diff(args: argparse.Namespace) -> int:
         raise EmberfieldError(f"--limit must be at least 1, not {args.limit}")
     for path in (args.first, args.second):
         check_kind(path, *SAVED)
-    found = diff(args.first, args.second, args.limit + 1)
+    with compiler_notice(), _warnings_as_lines():
+        found = diff(args.first, args.second, args.limit + 1)
     lines = [*map(str, found[: args.limit]), *["... and more: raise --limit to see them"] * (len(found) > args.limit)]
     _say(*lines or ["no differences"])
     return 1 if found else 0
