@@ -8,6 +8,7 @@ from .commands.creatures import CreatureCommands
 from .commands.crews import CrewCommands
 from .commands.entities import EntityCommands
 from .commands.foresight import Foresight
+from .commands.gases import GasCommands
 from .commands.ground import GroundCommands
 from .commands.layers import GroundQueries
 from .commands.lightning import LightningCommands
@@ -29,6 +30,7 @@ class Simulation(
     ActorCommands,
     ChoreCommands,
     CrewCommands,
+    GasCommands,
     GroundQueries,
     SightQueries,
     OddsQueries,

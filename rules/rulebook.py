@@ -11,7 +11,8 @@ from .campfire import CampfireRules
 from .crews import CrewRules
 from .display import DisplayRules
 from .errors import EmberfieldError, likeliest, shown, unknown
-from .harm import HarmRules, Material, MovementRules, SmokeRules
+from .gases import SMOKE, GasRules, SmokeRules, check_gases
+from .harm import HarmRules, Material, MovementRules
 from .lightning import LightningRules
 from .reading import FilePath, RulesTable, convert, freeze, read_toml, to_plain, top_level
 from .spread import FuelRules, SpreadRules, check_fuels
@@ -42,10 +43,17 @@ class Rules(RulesTable, frozen=True):
     blasts: BlastRules
     lightning: LightningRules
     display: DisplayRules
+    gases: dict[str, GasRules]
 
     def __post_init__(self) -> None:
         check_fuels(self.fuels, self.spread)
+        check_gases(self.gases)
         freeze(self)
+
+    @property
+    def every_gas(self) -> dict[str, GasRules]:
+        """Smoke's row, and those of `gases`."""
+        return {SMOKE: self.smoke, **self.gases}
 
 
 RulesSource = Rules | FilePath | Mapping[str, Any]
@@ -95,6 +103,9 @@ def _changed(base: dict[str, Any], changes: dict[str, Any], place: str) -> Rules
         like_bare = not (name in base["fuels"] or fuel.burns or fuel.solid or fuel.water)
         if like_bare and "glyph" not in changes["fuels"][name] and (like := likeliest(name, base["fuels"], 0.8)):
             raise EmberfieldError(f"{place}: fuels.{name}: did you mean {like!r}? If it is new, give it a glyph")
+    for name in rules.gases.keys() - base["gases"].keys():
+        if "colour" not in changes["gases"][name] and (like := likeliest(name, [SMOKE, *base["gases"]], 0.8)):
+            raise EmberfieldError(f"{place}: gases.{name}: did you mean {like!r}? If it is new, give it a colour")
     for name in rules.crews.digging_ticks:
         if name not in rules.fuels:
             raise EmberfieldError(f"{place}: crews.digging_ticks: {unknown('fuel', name, rules.fuels)}")

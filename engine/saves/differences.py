@@ -10,7 +10,7 @@ from ...rules.grid import Point
 from ...rules.reading import to_plain
 from ...systems.cells.terrain import _decode
 from ...systems.fire.ignition import Flame
-from ...systems.gases.smoke import SAVED_ROW
+from ...systems.gases.saving import rows_of
 from ...systems.ground.comparing import Facts, differing_cells
 from .state import Setup, State
 
@@ -64,9 +64,16 @@ def _flames(data: Any, setup: Setup) -> dict[Point, Any]:
     return {(x, y): {"small_flame": dict(zip(Flame.__struct_fields__, flame, strict=True))} for x, y, *flame in data}
 
 
-def _smoke(data: Any, setup: Setup) -> dict[Point, Any]:
-    rows = [dict(zip(SAVED_ROW.names or (), row, strict=True)) for row in np.frombuffer(data, SAVED_ROW).tolist()]
-    return {(row.pop("x"), row.pop("y")): {"smoke": row} for row in rows}
+def _gases(data: Any, setup: Setup) -> dict[Point, Any]:
+    cells: dict[Point, Any] = {}
+    for gas, cloud in data.items():
+        for x, y, amount, blame in rows_of(cloud["cells"]).tolist():
+            cells.setdefault((x, y), {})[gas] = {"amount": amount, "blame": blame}
+    return cells
+
+
+def _apart_from_cells(gases: Any) -> Any:
+    return {gas: cloud | {"cells": None} for gas, cloud in gases.items()}
 
 
 def _terrain(data: Any, setup: Setup) -> dict[Point, Any]:
@@ -78,7 +85,7 @@ def _terrain(data: Any, setup: Setup) -> dict[Point, Any]:
     return cells
 
 
-_BY_CELL = {"Ignition": _flames, "Smoke": _smoke, "Terrain": _terrain}
+_BY_CELL = {"Ignition": _flames, "Gases": _gases, "Terrain": _terrain}
 """The systems whose data is about cells, each with a reading of it."""
 
 
@@ -88,6 +95,8 @@ def _systems(first: State, second: State) -> Iterator[Difference]:
         if name not in _BY_CELL:
             yield from compare(f"system {name}", ours, theirs)
         elif ours != theirs:
+            if name == "Gases" and ABSENT not in (ours, theirs):
+                yield from compare("system Gases", _apart_from_cells(ours), _apart_from_cells(theirs))
             ours, theirs = (
                 _BY_CELL[name](state.systems[name], state.setup) if name in state.systems else {}
                 for state in (first, second)

@@ -25,6 +25,7 @@ from ...components.condition import (
 )
 from ...components.creature import Health
 from ...components.fire import Catching, Consumed, Fire, Flammable, Fuel, Wind, to_blame
+from ...components.gases import InGas
 from ...components.ground import Map
 from ...rules.errors import EmberfieldError
 from ...systems.core.world import MAP, WEATHER, World
@@ -41,6 +42,7 @@ _CONDITIONS = (Burns, Choking, Cornered, Dead, GearAlight, InFlames, Panic, Scor
 NEEDS: dict[Kind, tuple[Kind, ...]] = {
     Flammable: (Fuel,),
     Catching: (Flammable,),
+    InGas: (Health,),
     Consumed: (Flammable, Fire),
     **dict.fromkeys(_CONDITIONS, (Health,)),
 }

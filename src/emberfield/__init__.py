@@ -69,6 +69,7 @@ from .components.fire import (
     TorchLit,
     Wind,
 )
+from .components.gases import GasEntered, GasLeft, InGas, Vent
 from .components.ground import GroundChanged, Map
 from .components.harm import (
     Calmed,
@@ -128,6 +129,7 @@ from .rules.rulebook import Rules, load_rules, presets
 from .systems.behaviour.work import Outcome
 from .systems.blasts.blasts import BlastPreview
 from .systems.blasts.victims import Prospect
+from .systems.gases.contact import GasContact
 from .systems.native import CompilerWarning, compiling, numba_enabled, use_numba, warm_up
 
 __version__ = _RELEASE
@@ -196,6 +198,9 @@ __all__ = [
     "Fuel",
     "FuseLit",
     "GameSystem",
+    "GasContact",
+    "GasEntered",
+    "GasLeft",
     "Gear",
     "GearAlight",
     "GearChange",
@@ -210,6 +215,7 @@ __all__ = [
     "Health",
     "Hit",
     "InFlames",
+    "InGas",
     "Item",
     "Keeper",
     "KeptBurning",
@@ -274,6 +280,7 @@ __all__ = [
     "Unconscious",
     "Unharmed",
     "Untended",
+    "Vent",
     "WeatherReport",
     "Wind",
     "WindShifted",

@@ -3,6 +3,7 @@
 from ...components.condition import Choking, SmokeBlind, Unconscious
 from ...components.fire import from_blame
 from ...components.harm import SmokeEntered, SpottingRegained
+from ...rules.gases import SMOKE
 from ..cells.board_window import boards_round
 from ..cells.boards import Boards, holds
 from ..core.system import System
@@ -11,9 +12,10 @@ from ..core.world import World
 from ..ground.crowd import Crowd, pick
 from ..harm.vitals import DIED, Vitals
 from ..native import entry
+from .air import OUTDOORS
+from .contact import in_cloud
+from .gases import Gases
 from .plume import PLUME_MARGIN, paint_smoke
-from .pockets import pick_in_pockets
-from .smoke import Smoke
 
 
 @entry
@@ -29,7 +31,7 @@ def pick_painted(b: Boards, crowd: Crowd) -> int:
 class Breathing(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.vitals, self.smoke, self.rules = world.system(Vitals), world.system(Smoke), world.rules.smoke
+        self.vitals, self.clouds, self.rules = world.system(Vitals), world.system(Gases).clouds, world.rules.smoke
         self.choking, self.blind = world.holders(Choking), world.holders(SmokeBlind)
         self._recovering = world.timers(SmokeBlind)
         self._inside: set[int] = set()
@@ -46,27 +48,28 @@ class Breathing(System):
         for area, group in boards_round(self.world, crowd, PLUME_MARGIN, or_wider=True) if burning else ():
             paint_smoke(area, self.rules, self.rules.noticed)
             inside.update(group.picks(pick_painted(area.boards, group)))
-        if not self.smoke.active:
+        if not (cloud := self.clouds.get(SMOKE)):
             return inside, set()
-        noticed, choking = self.rules.noticed, max(self.rules.choking, self.rules.noticed)
-        inside.update(crowd.picks(pick_in_pockets(self.smoke.pockets, crowd, noticed)))
-        return inside, set(crowd.picks(pick_in_pockets(self.smoke.pockets, crowd, choking)))
+        amounts, cells = in_cloud(cloud, crowd, self.rules.noticed), self.world.positions.cells
+        inside.update(amounts)
+        thick = [entity for entity, amount in amounts.items() if amount >= self.rules.choking]
+        return inside, {entity for entity in thick if cloud.airways.links.item(cells[entity]) < OUTDOORS}
 
     def _choke(self, entity: int) -> None:
         world, rules, vitals = self.world, self.rules, self.vitals
         ticks = world.tick - self.choking[entity].since + 1 if entity in self.choking else 1
         if 1 < ticks < rules.knock_out_ticks:
             return
-        blame = self.smoke.blame_at(world.positions.cells[entity])
+        blame = self.clouds[SMOKE].culprits.at(world.positions.cells[entity])
         if entity not in self.choking:
             world.put(entity, Choking(world.tick, from_blame(blame)[0]))
-        if ticks >= rules.knock_out_ticks + rules.death_ticks:
-            if world.rules.harm.outright_death:
-                vitals.kill(entity, "smoke", blame)
-            else:
-                roll = world.roll(rules.choking_dice, entity, "choking")
-                vitals.hurt(entity, roll.total, "smoke", blame, (roll,), fire=False)
-        elif ticks >= rules.knock_out_ticks or entity in vitals.unconscious:
+        dying = ticks >= rules.knock_out_ticks + rules.death_ticks
+        if dying and world.rules.harm.outright_death:
+            vitals.kill(entity, "smoke", blame)
+        elif dying or (ticks >= rules.knock_out_ticks and not rules.knocks_out):
+            roll = world.roll(rules.choking_dice, entity, "choking")
+            vitals.hurt(entity, roll.total, "smoke", blame, (roll,), fire=False)
+        elif rules.knocks_out and (ticks >= rules.knock_out_ticks or entity in vitals.unconscious):
             vitals.knock_out(entity, "smoke", blame)
 
     def process(self) -> None:
@@ -89,4 +92,5 @@ class Breathing(System):
             self._choke(entity)
 
     def due(self) -> int:
-        return self.world.tick + 1 if self.choking or self._inside else NOT_DUE
+        in_a_plume = self._inside and self.world.ground.field.alight
+        return self.world.tick + 1 if self.choking or in_a_plume else NOT_DUE

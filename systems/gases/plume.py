@@ -3,8 +3,8 @@
 import functools
 
 from ...rules.compass import heading
+from ...rules.gases import SmokeRules
 from ...rules.grid import BEARINGS, GridName
-from ...rules.harm import SmokeRules
 from ..cells.board_window import BoardWindow
 from ..cells.boards import Boards, both, clear, copy, grow, new_picture, paint, shift, spare, without
 from ..native import Memory, column, entry, layout, scalar

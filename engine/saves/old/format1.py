@@ -15,11 +15,12 @@ from ..origin import Origin, Trace
 from ..packing import pack, unpack
 from ..state import State
 from .format1_names import COMPONENTS, EVENTS, PARTS
+from .pocket_smoke import lift_pocket_smoke
 from .rules import lifted_rules
 
-SYSTEMS = {name: name for name in ("Bolts", "Ignition", "Smoke", "Tending", "Terrain", "Weather")}
+SYSTEMS = {name: name for name in ("Bolts", "Ignition", "Tending", "Terrain", "Weather")}
 """From the name under which a system's data was saved, to today's system that loads the same data."""
-REPLACED_SYSTEMS: dict[str, Callable[[State, Any], State]] = {}
+REPLACED_SYSTEMS: dict[str, Callable[[State, Any], State]] = {"Smoke": lift_pocket_smoke}
 """In place of a row of `SYSTEMS`: what puts a system's old data into a state. Replays do not compare that data."""
 OLD_DEFAULTS = {("Item", "covers"): 25}
 """Where a field is now None by default, what it was."""

@@ -81,6 +81,7 @@ def cellar(sim):
     sim.ignite_area(ef.Window(1, 1, 3, 3))
     sim.advance(25)
     sim.set(door, ef.Door(open=True))
+    sim.release("poison", (12, 2), 400)
     sim.advance(20)
 
 

@@ -93,7 +93,7 @@ def test_diff_names_the_cell_of_a_height_a_small_flame_and_smoke():
     assert ("cell (14, 8)", "small_flame") in [each[:2] for each in ef.diff(before, after)]
     before.set_roof()
     before.advance(20)
-    thinner = forged(before, lambda state: state["systems"].pop("Smoke"))
+    thinner = forged(before, lambda state: state["systems"].pop("Gases"))
     assert {(each.subject[:4], each.field) for each in ef.diff(before, thinner)} == {("cell", "smoke")}
 
 

@@ -33,7 +33,8 @@ def test_smoke_fills_a_room_and_is_stopped_by_walls_and_a_shut_door(grid):
     assert np.count_nonzero(smoke) == 9 * 8
     sim.set(DOOR, ef.Door(open=True))
     sim.advance(30)
-    assert sim.layers().smoke[12:20, 2:10].all()
+    beyond = sim.layers().smoke[12:20, 5]
+    assert beyond[0] > beyond[3] > beyond[7] > 0
 
 
 def test_smoke_leaves_by_openings():
@@ -41,7 +42,8 @@ def test_smoke_leaves_by_openings():
     aired.set_fuel("bare", ef.Window(1, 4, 1, 3))
     aired.advance(100)
     sealed.advance(100)
-    assert aired.look(9, 8).smoke < sealed.look(9, 8).smoke / 2
+    assert aired.look(9, 8).smoke < sealed.look(9, 8).smoke * 0.9
+    assert aired.look(0, 5).smoke > sealed.look(0, 5).smoke == 0
 
 
 @pytest.mark.parametrize("rules", ["tabletop", "roguelike"])

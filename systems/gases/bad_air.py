@@ -1,0 +1,55 @@
+"""How dangerous the air is."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules.gases import SMOKE
+from ...rules.grid import Window
+from ..cells.facts import HARMFUL_AIR, Level
+from ..core.system import System
+from ..core.world import World
+from .air import OUTDOORS
+from .gases import Gases
+
+Levels = NDArray[np.uint8]
+
+
+class BadAir(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.gases = world.system(Gases)
+        self._seen: dict[tuple[Window, bool, bool], Levels | None] = {}
+        self._changes = 0
+        world.signals.on(HARMFUL_AIR, self._harmful, self.gases.clouds)  # to become BAD_AIR
+
+    def _harmful(self, window: Window) -> NDArray[np.bool_] | None:
+        levels = self.levels(window, False, False)
+        return None if levels is None else levels >= Level.HARMFUL
+
+    def levels(self, window: Window, breathless: bool, fireproof: bool) -> Levels | None:
+        if self._changes != self.gases.changes or len(self._seen) > 8:
+            self._changes, self._seen = self.gases.changes, {}
+        if (key := (window, breathless, fireproof)) not in self._seen:
+            self._seen[key] = self._work_out(*key)
+        return self._seen[key]
+
+    def _work_out(self, window: Window, breathless: bool, fireproof: bool) -> Levels | None:
+        grid, smoke, layers = self.world.grid, self.world.rules.smoke, []
+        for gas, cloud in self.gases.clouds.items():
+            rules = cloud.rules
+            harms = rules.harmful and not (rules.breathed and breathless) and not (rules.hot and fireproof)
+            chokes = gas == SMOKE and not breathless
+            if not ((harms or chokes) and cloud.meets(window)):
+                continue
+            rows = grid.rows(cloud.amounts, window)
+            if harms:
+                harmful = (rows >= rules.harmful).view(np.uint8) * np.uint8(Level.IMMINENT)
+                layers.append(harmful | (rows >= rules.noticed).view(np.uint8))
+            if chokes:
+                rows *= grid.rows(cloud.airways.links, window) < OUTDOORS
+                gathering = rows >= min(smoke.gathering, smoke.choking)
+                layers.append(gathering.view(np.uint8) + (rows >= smoke.choking).view(np.uint8))
+        levels: Levels | None = functools.reduce(np.maximum, layers) if layers else None
+        return levels if levels is not None and levels.any() else None

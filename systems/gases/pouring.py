@@ -1,0 +1,65 @@
+"""Adding gas to the cells in the field's batch, which all differ: `batch_value` to each, owned by `batch_blame`."""
+
+import numpy as np
+
+from ...rules.gases import MOST_GAS
+from ...rules.grid import BORDER_ROWS
+from ..ground.kernel.field import Field
+from ..native import entry, kernel
+from .air import BAND, GROUP, MOST_REACH, Air
+from .volume import Volume, take_stock, wake
+
+OWN_LIMITS = MOST_GAS + 1
+FEW = 12
+"""Up to this many cells, a loop is quicker than NumPy."""
+
+
+def _pour_by_loop(air: Air, v: Volume, f: Field, count: int, limit: int, insists: int) -> None:
+    for index in range(count):
+        cell = f.batch_cell[index]
+        place, dose = air.origin + cell, f.batch_value[index]
+        before = v.amount[place]
+        after = min(before + dose, f.batch_when[index] if limit == OWN_LIMITS else MOST_GAS)
+        if before < min(after, limit) and not f.solid[cell]:
+            v.amount[place] = after
+            for byte in range(v.owner_bytes if insists or dose >= before else 0):
+                v.owner[byte * air.places + place] = (f.batch_blame[index] >> (8 * byte)) & 255
+            if not (before and v.fades):  # or it is awake already
+                row = 2 * cell // air.pitch
+                group = (cell - ((row * air.pitch + 1) >> 1) - 1) // GROUP
+                wake(air, v, (row - BORDER_ROWS - MOST_REACH) // BAND, group)
+                wake(air, v, (row - BORDER_ROWS + MOST_REACH) // BAND, group)
+
+
+@kernel(when_compiled=_pour_by_loop)
+def _pour(air: Air, v: Volume, f: Field, count: int, limit: int, insists: int) -> None:
+    if count <= FEW:
+        return _pour_by_loop(air, v, f, count, limit, insists)
+    cells, doses, limits, owners = (f.arrays[f"batch_{name}"][:count] for name in ("cell", "value", "when", "blame"))
+    amounts = v.arrays["amount"][air.origin :]
+    before = amounts[cells]
+    after = np.minimum(before + doses, limits if limit == OWN_LIMITS else MOST_GAS)
+    rises = (before < np.minimum(after, limit)) & (f.arrays["solid"][cells] == 0)
+    amounts[cells[rises]] = after[rises]
+    for byte in range(v.owner_bytes):
+        taken = rises if insists else rises & (doses >= before)
+        v.arrays["owner"][byte * air.places + air.origin :][cells[taken]] = (owners[taken] >> (8 * byte)) & 255
+    stirred = cells[rises & (before == 0) if v.fades else rises]
+    if len(stirred):
+        rows = 2 * stirred // air.pitch
+        groups = (stirred - ((rows * air.pitch + 1) >> 1) - 1) // GROUP
+        bands = (rows - BORDER_ROWS + np.array([[-MOST_REACH], [MOST_REACH]])) // BAND
+        for tile in np.unique(bands * air.groups + groups).tolist():
+            wake(air, v, *divmod(tile, air.groups))
+    return None
+
+
+@entry
+def pour(air: Air, v: Volume, f: Field, count: int, limit: int, insists: int) -> int:
+    """To the cells that have less than `limit`; with OWN_LIMITS, to fill each no higher than its `batch_when`.
+
+    A dose takes the blame if it is the greater part, or `insists`.
+    """
+    _pour(air, v, f, count, limit, insists)
+    take_stock(air, v)
+    return 0
