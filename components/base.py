@@ -44,6 +44,11 @@ class Event(Table, frozen=True, tag=True):
 
     tick: Tick
 
+    log_line: ClassVar[str] = ""
+    """For a game's own: what logs and stories say, such as "{who} [steps/step] on {spikes} spikes"."""
+    log_weight: ClassVar[int] = 4
+    """When there are too many lines, the lightest go first. From 6, it is urgent."""
+
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith(_PACKAGE):
             BUILT_IN_EVENTS[cls.__name__] = EVENTS[cls.__name__] = cls
@@ -69,7 +74,7 @@ def _with_one_nan(plain: Any) -> Any:
     return math.nan if plain != plain else plain
 
 
-def _savable(value: T) -> T:
+def savable(value: T) -> T:
     """Every NaN is made the same one: its sign depends on the processor, and would show in digests."""
     name = type(value).__name__
     try:
@@ -85,7 +90,7 @@ def to_component(data: Any, rules: Rules) -> Component:
     if isinstance(data, Component) and COMPONENTS.get(name) is not type(data):
         raise EmberfieldError(f"{name} is not a registered component: put @emberfield.register above its class")
     component: Component = _named("a component", to_plain(data, name), COMPONENTS)
-    component = _savable(component)
+    component = savable(component)
     component.check(rules)
     return component
 

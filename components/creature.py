@@ -1,6 +1,6 @@
 """What a game says about a creature. Only `Position` and `Health` are required."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
@@ -12,6 +12,8 @@ from ..rules.units import Count, Modifier, Percent
 from .base import Component
 
 Score = Annotated[int, Meta(ge=0, le=1000)]
+Resisted = Annotated[int, Meta(ge=-1000, le=100)]
+DamageKind = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
 class Health(Component, frozen=True):
@@ -82,9 +84,30 @@ class Activity(Component, frozen=True):
 
 
 class Resistance(Component, frozen=True):
-    """The percentage of fire's damage that is shrugged off. At 100 the creature and its gear are immune."""
+    """The percentage of fire's damage that is shrugged off. At 100 the creature and its gear are immune.
 
-    fire: Percent = 50
+    Below 0 it is vulnerable: at -50 it takes half as much again.
+    """
+
+    fire: Resisted = 50
+
+
+class DamageResistance(Component, frozen=True):
+    """The percentage shrugged off of other kinds of damage, by the `kind` of `Damaged`: the game's own, or built in."""
+
+    kinds: Annotated[tuple[tuple[DamageKind, Resisted], ...], Meta(max_length=1000)]
+
+    @classmethod
+    def of(cls, **percentages: int) -> Self:
+        """Such as `DamageResistance.of(poison=100, lightning=-50)`."""
+        return cls(tuple(sorted(percentages.items())))
+
+    def check(self, rules: Rules) -> None:
+        names = [name for name, _ in self.kinds]
+        if "fire" in names:
+            raise EmberfieldError("DamageResistance: for fire, use Resistance")
+        if len(set(names)) < len(names):
+            raise EmberfieldError(f"DamageResistance: {max(names, key=names.count)!r} is given twice")
 
 
 class Flying(Component, frozen=True):

@@ -8,6 +8,7 @@ from .commands.creatures import CreatureCommands
 from .commands.crews import CrewCommands
 from .commands.entities import EntityCommands
 from .commands.foresight import Foresight
+from .commands.game_hazards import GameHazardCommands
 from .commands.gases import GasCommands
 from .commands.ground import GroundCommands
 from .commands.layers import GroundQueries
@@ -25,6 +26,7 @@ class Simulation(
     WeatherCommands,
     CampfireCommands,
     LightningCommands,
+    GameHazardCommands,
     BlastCommands,
     CreatureCommands,
     ActorCommands,

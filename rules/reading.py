@@ -53,10 +53,10 @@ class RulesTable(Table, frozen=True, gc=True, dict=True, metaclass=_ByName):
 class Rows(dict[Any, Any]):
     """A table of the rules, which simulations share and so nobody may change."""
 
-    def _refuse(self, *args: Any, **keywords: Any) -> Any:
+    def refuse(self, *args: Any, **keywords: Any) -> Any:
         raise EmberfieldError("rules cannot be changed once they are made; give the changes to Simulation(rules=...)")
 
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rows, (dict(self),)

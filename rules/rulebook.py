@@ -6,11 +6,14 @@ from collections.abc import Iterator, Mapping
 from importlib import resources
 from typing import Any
 
+from msgspec.structs import force_setattr
+
 from .blasts import BlastRules
 from .campfire import CampfireRules
 from .crews import CrewRules
 from .display import DisplayRules
 from .errors import EmberfieldError, likeliest, shown, unknown
+from .game import checked_game_table
 from .gases import SMOKE, GasRules, SmokeRules, check_gases
 from .harm import HarmRules, Material, MovementRules
 from .lightning import LightningRules
@@ -44,10 +47,13 @@ class Rules(RulesTable, frozen=True):
     lightning: LightningRules
     display: DisplayRules
     gases: dict[str, GasRules]
+    game: dict[str, Any] = {}  # noqa: RUF012
+    """The game's own figures, which the engine only keeps."""
 
     def __post_init__(self) -> None:
         check_fuels(self.fuels, self.spread)
         check_gases(self.gases)
+        force_setattr(self, "game", checked_game_table(self.game))
         freeze(self)
 
     @property

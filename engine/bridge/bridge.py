@@ -7,13 +7,14 @@ from operator import attrgetter
 from typing import Annotated, Any, Self
 
 from msgspec import Meta
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from ...components.base import Component, to_component
+from ...components.base import Component, Event, to_component
 from ...components.creature import Gear, Health, Item, Steered
 from ...components.fire import Fire
 from ...components.harm import Damaged, Died, GearDestroyed, GearDropped
 from ...components.place import Name, Position
+from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError, shown
 from ...rules.grid import Point
 from ...rules.reading import Table, convert, to_plain, whole_number
@@ -21,6 +22,7 @@ from ...rules.units import LAST_TICK
 from ...systems.core.interrupts import uninterrupted
 from ..commands.actors import MOST_HP, Whereabouts
 from ..commands.decorators import COMMANDS, Coordinate, run_checked
+from ..game_events import to_game_event
 from ..stories.chronicle import Chronicle
 from .as_json import dump_level, load_level
 from .cast import STABLE_KINDS, Actor, Cast, Looks, Role, as_worn, identity
@@ -86,6 +88,28 @@ class Bridge(Level):
         self.sim.cell(arguments["x"], arguments["y"])
         COMMANDS[command].check(self.sim._world, arguments)
         self.sim.run_command(command, arguments | {"by": self.entity(by)})
+
+    def hurt(self, key: Any, amount: int | str, kind: str, by: Any = None, rolls: tuple[Roll, ...] = ()) -> int:
+        """The simulation's `hurt`, for an actor. The next report has the hit, for the game to apply like any other."""
+        arguments = {"entity": self._cast.need(key).entity, "amount": amount, "kind": kind, "rolls": rolls}
+        self.sim.get(self._cast.need(key).entity, Health)
+        COMMANDS["hurt"].check(self.sim._world, arguments)
+        done: int = self.sim.run_command("hurt", arguments | {"by": self.entity(by)})
+        return done
+
+    def roll(self, dice: str, key: Any, purpose: str) -> Roll:
+        """The simulation's `roll`, for an actor."""
+        return self.sim.roll(dice, self._cast.need(key).entity, purpose)
+
+    def emit(self, event: Event) -> None:
+        """The simulation's `emit`, with actors for the event's `entity` and `by`."""
+        culprit = getattr(event, "by", None)
+        if isinstance(event, Event) and getattr(event, "entity", None) is not None:
+            event = replace(event, entity=self._cast.need(event.entity).entity)  # type: ignore[attr-defined]
+        if isinstance(event, Event) and culprit is not None:  # who may need a new entity, so the rest is checked first
+            to_game_event(replace(event, by=self.sim._world.next_entity))
+            event = replace(event, by=self.entity(culprit))
+        self.sim.emit(event)
 
     def is_burning(self, key: Any) -> bool:
         """Whether anything that an actor wears is alight."""

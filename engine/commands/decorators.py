@@ -27,6 +27,7 @@ from ...rules.reading import convert, to_plain
 from ...rules.region import Region, Where, to_region
 from ...systems.core.subject import Subject
 from ...systems.core.world import World
+from ..game_events import to_game_event
 
 Subjects = tuple[Subject, ...]
 Coordinate = Annotated[int, msgspec.Meta(ge=-(1 << 62), le=1 << 62)]
@@ -92,11 +93,12 @@ class Signature:
         regions = [each.name for each in parameters if hints[each.name] == Where]
         fields: list[Any] = []
         for each in parameters:
-            hint = Any if each.name in regions or hints[each.name] is Component else _bounded(hints[each.name])
+            hint = Any if each.name in regions or hints[each.name] in (Component, Event) else _bounded(hints[each.name])
             if each.name == rest:
                 fields.append((rest, tuple[hint, ...], ()))  # type: ignore[valid-type]
             else:
                 fields.append((each.name, hint) if each.default is each.empty else (each.name, hint, each.default))
+        self._takes_event = hints.get("event") is Event
         self._takes_components = rest is not None and hints[rest] is Component
         positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
         return positional, rest, regions, msgspec.defstruct(self.name, fields, kw_only=True, forbid_unknown_fields=True)
@@ -120,6 +122,8 @@ class Signature:
             apart[rest] = tuple([to_component(each, world.rules) for each in named[rest]])  # type: ignore[assignment]
         elif self._takes_components and rest in named:
             raise EmberfieldError(f"{self.name}: {rest} must be a list")
+        if self._takes_event and "event" in named:
+            apart["event"] = to_game_event(named["event"])  # type: ignore[assignment]
         plain = to_plain(named | dict.fromkeys(apart, ()) if apart else named, self.name)
         return msgspec.structs.asdict(convert(plain, struct, self.name)) | apart
 

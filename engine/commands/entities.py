@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ...components.base import COMPONENTS, Component
+from ...components.creature import Health
+from ...components.harm import Died
 from ...components.place import Position
 from ...rules.errors import EmberfieldError, look_up, shown
 from ...rules.units import EntityId
@@ -53,6 +55,9 @@ def edit(world: World, entity: int | None, components: tuple[Component, ...], wi
     for component in components:
         world.put(entity, component)
     world.take(entity, *without)
+    was, now = before.get(Health), after.get(Health)
+    if isinstance(was, Health) and isinstance(now, Health) and was.hp and not now.hp:
+        world.emit(Died(world.now, entity, "other", None))
     world.announce(entity, before)
     return entity
 
@@ -65,7 +70,10 @@ class EntityCommands(Commands):
 
     @command
     def set(self, entity: EntityId, *components: Component) -> None:
-        """Add or replace components. A new `Position` places the entity without crossing what lies between."""
+        """Add or replace components. A new `Position` places the entity without crossing what lies between.
+
+        A `Health` of 0 kills a creature, with a `Died` that blames nobody.
+        """
         edit(self._world, entity, components, [])
 
     def unset(self, entity: int, *kinds: type[Component]) -> None:

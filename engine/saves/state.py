@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import esper
 from msgspec import Meta
 
-from ...components.base import BUILT_IN, Component, to_event
+from ...components.base import BUILT_IN, BUILT_IN_EVENTS, Component
 from ...components.fire import Wind
 from ...components.ground import Map
 from ...rules import Rules
@@ -16,7 +16,7 @@ from ...rules.units import LAST_TICK, Count, EntityId
 from ...systems.core.system import System
 from ...systems.core.world import MAP, WEATHER, World
 from ...systems.ground.saving import GroundState, load_ground, save_ground
-from ..game_components import WORLDS
+from ..game_components import WORLDS, saved_event
 from .plausibility import check_entities, check_world
 
 Seed = Annotated[int, Meta(ge=-(1 << 63), le=(1 << 63) - 1)]
@@ -40,7 +40,7 @@ class State(Table, frozen=True):
     entities: Entities
     """Each with its components, by name."""
     game_components: list[str]
-    """Those of the names that are a game's own."""
+    """Those of the names, and of the waiting events', that are a game's own."""
     ground: GroundState
     systems: dict[str, Any]
     events: list[Any]
@@ -58,18 +58,21 @@ def populate(world: World) -> None:
 
 
 def capture(world: World) -> State:
-    grid, kinds = world.grid, world.kinds()
+    grid = world.grid
+    kinds = world.kinds()
     entities: dict[int, list[Component]] = {entity: [] for entity in sorted(esper.get_entities())}
     for kind in kinds:
         for entity, component in world.holders(kind).items():
             entities[entity].append(component)
     saved = {kind.__name__: each.save() for kind, each in world.systems.items() if kind.save is not System.save}
+    games_own = {kind.__name__ for kind in kinds} - BUILT_IN.keys()
+    games_own |= {type(event).__name__ for event in world.events} - BUILT_IN_EVENTS.keys()
     return State(
         Setup(grid.width, grid.height, world.seed, grid.name, grid.order),
         world.tick,
         world.next_entity,
         list(entities.items()),
-        sorted({kind.__name__ for kind in kinds} - BUILT_IN.keys()),
+        sorted(games_own),
         save_ground(world.ground),
         {name: data for name, data in sorted(saved.items()) if data is not None},
         [event.to_dict() for event in world.events],
@@ -82,7 +85,8 @@ def restore(world: World, state: State) -> None:
     """Fill a world that has its systems and nothing else."""
     WORLDS.add(world)
     world.tick = world.ground.field.tick = state.tick
-    world.now, world.next_entity = state.tick + 1, state.next_entity
+    world.now = state.tick + 1
+    world.next_entity = state.next_entity
     ids = [entity for entity, _ in state.entities]
     if ids[:2] != [MAP, WEATHER] or ids != sorted(set(ids)) or ids[-1] >= state.next_entity:
         raise EmberfieldError("the entities' ids are out of order")
@@ -94,6 +98,6 @@ def restore(world: World, state: State) -> None:
     systems = {kind.__name__: system for kind, system in world.systems.items() if kind.load is not System.load}
     for name, data in state.systems.items():
         look_up("system", name, systems).load(data)
-    world.events.extend(map(to_event, state.events))
+    world.events.extend(saved_event(event, state.game_components) for event in state.events)
     world.dice_used.update(((subject, purpose), count) for subject, purpose, count in state.dice_used)
     check_world(world, state.ground)

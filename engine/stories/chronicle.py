@@ -5,16 +5,17 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from ...components.base import Event, to_event
+from ...components.base import Event
 from ...components.blasts import Exploded
 from ...components.camp import CampfireEscaped, SparkFlew
 from ...components.fire import TorchLit
 from ...components.harm import Damaged, Died
 from ...components.lightning import LightningStruck
 from ...rules.grid import Point
+from ..game_components import saved_event
 from ..simulation import Simulation
 from .log import place_of
-from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_key, say
+from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_of, say
 
 CAUSES_KEPT = 256
 QUIET_ROUNDS = 2
@@ -45,7 +46,7 @@ class Chronicle:
                 if not isinstance(event, SparkFlew) or event.flame:
                     self._causes.append(event)
                     del self._causes[:-CAUSES_KEPT]
-            elif type(event).__name__ in _TOLD and (entity := getattr(event, "entity", None)):
+            elif (type(event).__name__ in _TOLD or event.log_line) and (entity := getattr(event, "entity", None)):
                 story = self._stories.setdefault(entity, [])
                 if story and event.tick - story[-1].tick > quiet and getattr(event, "kind", "") not in ("heat", "cold"):
                     story.clear()
@@ -85,10 +86,11 @@ class Chronicle:
         """A line for each thing that befell an entity, and for what started it."""
         lines = []
         for event in self._stories.get(entity, ()):
-            fields, key = asdict(event), phrase_key(event)
-            if key not in _TELLING or not _TELLING[key].text:
+            fields = asdict(event)
+            _, phrase = phrase_of(event, _TELLING)
+            if not (phrase and phrase.text):
                 continue
-            text = say(_TELLING[key].text, name_of(sim, fields.get("entity"), name), False, fields)
+            text = say(phrase.text, name_of(sim, fields.get("entity"), name), False, fields)
             if isinstance(event, TorchLit):
                 text = say("{who} starts a fire", name_of(sim, event.by, name), False, {})
             if "x" in fields:
@@ -127,5 +129,5 @@ class Chronicle:
         ]
 
     def restore(self, dumped: list[tuple[int, list[dict[str, Any]]]]) -> None:
-        self._stories = {entity: list(map(to_event, events)) for entity, events in dumped}
+        self._stories = {entity: list(map(saved_event, events)) for entity, events in dumped}
         self._causes = self._stories.pop(0, [])

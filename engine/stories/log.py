@@ -15,8 +15,9 @@ from ...components.ground import GroundChanged
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.region import check_window, map_rows
+from ...systems.core.subject import Phrase
 from ..simulation import Simulation
-from .phrases import PHRASES, Namer, name_of, phrase_key, say
+from .phrases import Namer, name_of, phrase_of, say
 
 Visible = ArrayLike | Callable[[int, int], object] | Iterable[Point] | None
 """What the player sees: a boolean array in the simulation's order, a function of x and y, some points, or all."""
@@ -25,6 +26,8 @@ CROWD = 3
 URGENT = 6
 LAST = 1 << 40
 """Deaths are told after all else, since a line for a crowd stands for events at many times."""
+_ORDER = "in order"
+"""Not the name of any event's field."""
 SAMPLE = 100
 """Of the cells that have caught, how many are looked at to name the fuel."""
 
@@ -159,18 +162,23 @@ def log_lines(
         raise EmberfieldError(f"limit must be a whole number of lines, not {limit!r:.60}")
     view, changes = _View(sim, visible, window), []
     ground_number = 0
+    phrases: dict[str, Phrase] = {}
     groups: dict[tuple[str, bool], dict[Any, dict[str, Any]]] = {}
     for number, event in enumerate(events):
         if isinstance(event, GroundChanged):
             changes.append(event)
             ground_number = number
-        elif (key := phrase_key(event)) in PHRASES and PHRASES[key].text:
+            continue
+        key, phrase = phrase_of(event)
+        if phrase and phrase.text:
+            phrases[key] = phrase
             yours = player is not None and getattr(event, "entity", None) == player
-            if yours or (PHRASES[key].weight and (place := place_of(sim, event)) and view.sees(*place)):
-                fields = asdict(event) | {"number": number}
+            everywhere = event.log_line and not hasattr(event, "x") and not getattr(event, "entity", None)
+            if yours or everywhere or (phrase.weight and (place := place_of(sim, event)) and view.sees(*place)):
+                fields = asdict(event) | {_ORDER: number}
                 subjects = groups.setdefault((key, yours), {})
                 subject = fields.get("entity") or (fields.get("x"), fields.get("y")), fields.get("item")
-                if subject in subjects and "amount" in fields:
+                if subject in subjects and isinstance(fields.get("amount"), int):
                     fields["amount"] += subjects[subject]["amount"]
                 subjects[subject] = fields
     weighed: list[tuple[int, int, Line]] = []
@@ -178,15 +186,15 @@ def log_lines(
         weighed.append((URGENT - 1, ground_number, Line(f"{text}.", False, False, "GroundChanged")))
         groups.pop(("TorchLit", False), None)
     for (key, yours), subjects in groups.items():
-        phrase, crowd, first = PHRASES[key], {subject for subject, _ in subjects}, next(iter(subjects.values()))
+        phrase, crowd, first = phrases[key], {subject for subject, _ in subjects}, next(iter(subjects.values()))
         if len(crowd) >= (CROWD if "{who" in phrase.text else 2):
             entity = first.get("entity")
             things = "creatures" if entity and sim.has(entity, Health) else "things"
-            texts = [(first["number"], say(phrase.many or phrase.text, f"{len(crowd)} {things}", True, first))]
+            texts = [(first[_ORDER], say(phrase.many or phrase.text, f"{len(crowd)} {things}", True, first))]
         else:
             texts = [
                 (
-                    each["number"],
+                    each[_ORDER],
                     say(phrase.text, "you" if yours else name_of(sim, each.get("entity"), name), yours, each),
                 )
                 for each in subjects.values()

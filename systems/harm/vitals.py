@@ -4,7 +4,17 @@ from typing import Literal
 
 from ...components.base import Component
 from ...components.condition import Burns, Dead, TooClose, Unconscious
-from ...components.creature import Abilities, Activity, Armour, Flying, Gear, Health, Posture, Resistance
+from ...components.creature import (
+    Abilities,
+    Activity,
+    Armour,
+    DamageResistance,
+    Flying,
+    Gear,
+    Health,
+    Posture,
+    Resistance,
+)
 from ...components.fire import Flammable, from_blame
 from ...components.harm import CameRound, Damaged, Died, KnockedOut, Unharmed
 from ...components.place import Position
@@ -29,6 +39,7 @@ class Vitals(System):
         self._postures, self._activities = world.holders(Posture), world.holders(Activity)
         self._healths, self._resistances = world.holders(Health), world.holders(Resistance)
         self._winged, self._waking = world.holders(Flying), world.timers(Unconscious)
+        self._by_kind = world.holders(DamageResistance)
         self._per_point = world.rules.harm.health_per_hit_point
         world.watch(Resistance, self._note_immunity)
 
@@ -63,6 +74,11 @@ class Vitals(System):
         materials = self.world.rules.materials
         return bool(armour and armour.metal) or any(i.kind in kinds and materials[i.material].metal for i in items)
 
+    def resistance(self, entity: int, kind: str, fire: bool) -> int:
+        """The percentage of some damage that a creature shrugs off."""
+        usual = self._resistances[entity].fire if fire and entity in self._resistances else 0
+        return dict(self._by_kind[entity].kinds).get(kind, usual) if entity in self._by_kind else usual
+
     def hurt(
         self, entity: int, points: int, kind: str, blame: int, rolls: tuple[Roll, ...] = (), *, fire: bool = True
     ) -> int:
@@ -76,8 +92,8 @@ class Vitals(System):
         world = self.world
         if entity not in self.living:
             return 0
-        if fire and entity in self._resistances:
-            amount = amount * (100 - self._resistances[entity].fire) // 100
+        if entity in self._resistances or entity in self._by_kind:
+            amount = amount * (100 - self.resistance(entity, kind, fire)) // 100
         if amount <= 0:
             if rolls:
                 world.emit(Unharmed(world.now, entity, kind, rolls))
@@ -94,7 +110,10 @@ class Vitals(System):
         return amount
 
     def kill(self, entity: int, kind: str, blame: int, rolls: tuple[Roll, ...] = ()) -> None:
-        self.wound(entity, self.world.need(entity, Health).hp, kind, blame, rolls, fire=False)
+        """Only one who is immune to that kind of damage is spared."""
+        taken = 100 - self.resistance(entity, kind, False)
+        enough = -(-self.world.need(entity, Health).hp * 100 // taken) if taken else 0
+        self.wound(entity, enough, kind, blame, rolls, fire=False)
 
     def _end(self, entity: int) -> None:
         self.world.take(entity, Unconscious, Burns)

@@ -23,6 +23,14 @@ EXTRAS = ["campfire", "campfire", "lay_campfire", "crew", "set_roof", "set_storm
 ENTITY_LIMIT = 1 << 30
 
 
+@ef.register
+class Noticed(ef.Event, frozen=True):
+    """A game's own event."""
+
+    x: int
+    y: int
+
+
 def _tables(value, name=""):
     """The name and the keys of each table of named rows in some rules."""
     if isinstance(value, dict):
@@ -100,6 +108,8 @@ class Chaos:
         return [self.value(sim, "", kind) for kind in dict.fromkeys(chosen)]
 
     def value(self, sim, name, hint):
+        if hint is ef.Event:
+            hint = Noticed
         if hint == Where:
             return self.where(sim)
         if name == "window":

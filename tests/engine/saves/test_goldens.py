@@ -136,7 +136,22 @@ def crews(sim):
     sim.advance(30)
 
 
+@ef.register
+class Rumbled(ef.Event, frozen=True):
+    entity: int
+
+
+def own_hazard(sim):
+    miner, saboteur = person(sim, 3, 3, ef.DamageResistance.of(rock=50)), person(sim, 9, 9)
+    sim.emit(Rumbled(sim.tick, miner))
+    sim.hurt(miner, "4d6", "rock", by=saboteur, rolls=(sim.roll("1d20", miner, "dodge"),))
+    sim.advance(2)
+    sim.set(saboteur, ef.Health(0, 60))
+    sim.advance(2)
+
+
 RUNS = {
+    own_hazard: {"rules": {"game": {"rockfall": {"dice": "4d6"}}}},
     wildfire: {"grid": "hex", "rules": {"spread": {"roughness": 0.2}}},
     creatures: {},
     cellar: {"rules": "roguelike"},
