@@ -13,7 +13,6 @@ from typing import (
     Protocol,
     TypeVar,
     Union,
-    cast,
     get_args,
     get_origin,
     get_type_hints,
@@ -82,7 +81,8 @@ class Signature:
     """Checks a method's arguments against its annotations."""
 
     def __init__(self, method: Callable[..., Any]) -> None:
-        self.method, self.name = method, method.__name__
+        self.method = method
+        self.name = method.__name__
 
     @functools.cached_property
     def _shape(self) -> tuple[list[str], str | None, list[str], type[msgspec.Struct]]:
@@ -105,15 +105,17 @@ class Signature:
 
     def by_name(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
         positional, rest, _, _ = self._shape
-        named = dict(zip(positional, args, strict=False))
+        named = dict(zip(positional, args))  # noqa: B905  # naming `strict` doubles its cost
         if rest:
             named[rest] = args[len(positional) :]
         if (len(args) > len(positional) and not rest) or (keywords and not named.keys().isdisjoint(keywords)):
             inspect.signature(self.method).bind(None, *args, **keywords)  # raises Python's own TypeError
-        return named | keywords
+        return named | keywords if keywords else named
 
     def check(self, world: World, named: dict[str, Any]) -> dict[str, Any]:
         _, rest, regions, struct = self._shape
+        if not (regions or rest or self._takes_event):
+            return msgspec.structs.asdict(convert(to_plain(named, self.name), struct, self.name))
         try:
             apart = {name: to_region(world.grid, named[name]) for name in regions if name in named}
         except ValueError:  # from spelling a number of thousands of digits in the refusal
@@ -172,7 +174,10 @@ def command(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P
 
     @functools.wraps(method)
     def checked(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
-        return cast(R, run_command(self, signature.name, signature.by_name(args, keywords)))
+        world = self._world
+        arguments = signature.check(world, signature.by_name(args, keywords))
+        result: R = world.run(_apply, self, signature.name, arguments, alone=True)
+        return result
 
     return checked
 
@@ -184,6 +189,7 @@ def query(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P],
     @functools.wraps(method)
     def checked(self: S, /, *args: P.args, **keywords: P.kwargs) -> R:
         world = self._world
-        return cast(R, world.run(signature.call, self, signature.check(world, signature.by_name(args, keywords))))
+        result: R = world.run(signature.call, self, signature.check(world, signature.by_name(args, keywords)))
+        return result
 
     return checked

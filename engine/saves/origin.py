@@ -18,7 +18,8 @@ class Origin:
     """Of a file in today's format, which needs no lifting. Each old format has a subclass in `old`."""
 
     def __init__(self, format: int, release: str, rules: Rules) -> None:
-        self.format, self.release = format, release
+        self.format = format
+        self.release = release
         self.rules = rules
         self.current = release == RELEASE
         """Whether the engine must play it exactly."""

@@ -79,7 +79,8 @@ def pack_state(state: State) -> bytes:
 
 def unpack_state(data: bytes | Raw, origin: Origin) -> State:
     contents = unpack(data, _Contents, "state")
-    setup, ground = contents.setup, contents.ground
+    setup = contents.setup
+    ground = contents.ground
     Grid(setup.grid, setup.width, setup.height, setup.order)  # refuses a size past the limit
     cells = setup.width * setup.height
     arrays = {
@@ -110,7 +111,8 @@ def _unpack_entities(data: Raw, rules: Rules, games_own: list[str]) -> Entities:
             raise EmberfieldError(f"a simulation holds at most {MAX_ENTITIES:,} entities")
     with suppress(ValueError, TypeError, OverflowError, RecursionError, EmberfieldError):
         return _entities_of(tuple(COMPONENTS.values())).decode(data)
-    entities, names = [], frozenset(games_own)
+    entities = []
+    names = frozenset(games_own)
     for entity, saved in unpack(data, list[tuple[EntityId, list[dict[str, Any]]]], "entities"):
         with named(f"entity {entity}"):
             entities.append((entity, [saved_component(each, rules, names) for each in saved]))
