@@ -14,7 +14,7 @@ from ...rules.errors import EmberfieldError, likeliest, look_up, unknown
 from ...rules.reading import FilePath, Table, convert
 from ...rules.spread import Moisture
 from ..saves.files import attempt
-from .levels import PICTURES, LevelFile, Tile, glyphs, read_picture, read_rexpaint, read_text, spelling
+from .levels import PICTURES, LevelFile, Tile, glyphs, read_picture, read_rexpaint, read_text_level, spelling
 from .steps import located
 from .tiled import read_tiled
 
@@ -35,7 +35,7 @@ def read_level(path: FilePath, spaces: bool = True) -> LevelFile:
         suffix = Path(path).suffix.lower()
         if suffix in _NOT_READ:
             raise EmberfieldError(_NOT_READ[suffix])
-        return READERS[suffix](Path(path)) if suffix in READERS else read_text(Path(path), spaces)
+        return READERS[suffix](Path(path)) if suffix in READERS else read_text_level(Path(path), spaces)
 
 
 class Meaning(Table, frozen=True):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid, GridName
+from ...rules.reading import read_text
 
 PICTURES = (".png", ".bmp", ".gif")
 MOST_COLOURS = 256
@@ -117,9 +118,9 @@ def read_drawing(text: str, spaces: bool) -> LevelFile:
     return _of_glyphs(codes.reshape(len(rows), width), "error")
 
 
-def read_text(path: Path, spaces: bool) -> LevelFile:
+def read_text_level(path: Path, spaces: bool) -> LevelFile:
     try:
-        level = read_drawing(path.read_text("utf-8-sig"), spaces)
+        level = read_drawing(read_text(path), spaces)
     except UnicodeDecodeError:
         raise EmberfieldError(
             f"not UTF-8 text; save it as UTF-8, or as one of .tmx, .xp, {', '.join(PICTURES)}"
