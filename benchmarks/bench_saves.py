@@ -1,6 +1,7 @@
 """Saving, loading, recording and seeking, and file sizes beside pickle with lzma."""
 
 import contextlib
+import itertools
 import lzma
 import pickle
 import tempfile
@@ -95,9 +96,11 @@ def _recording(name: str, make: Callable[[], ef.Simulation], folder: Path) -> It
         for _ in range(ticks):
             sim.step()
 
+    numbers = itertools.count()
+
     def recorded() -> ef.Simulation:
         sim = make()
-        recordings.enter_context(sim.record(folder / "bench.efr", keyframe_ticks=NO_KEYFRAMES))
+        recordings.enter_context(sim.record(folder / f"bench{next(numbers)}.efr", keyframe_ticks=NO_KEYFRAMES))
         return sim
 
     for verb, work in (("step", steps), ("advance", lambda sim: sim.advance(ticks))):
