@@ -8,7 +8,7 @@ from ..rules import Rules
 from ..rules.blasts import BlastKind, Screen
 from ..rules.charge import Charges, parse_charge
 from ..rules.dice import Dice, Roll
-from ..rules.units import Bearing, EntityId, Modifier, Tick, Ticks
+from ..rules.units import Bearing, Count, EntityId, Modifier, Tick, Ticks
 from .base import Component, Event
 
 Reaction = Literal["none", "fall_flat", "duck"]
@@ -36,6 +36,12 @@ class Primed(Component, frozen=True):
     due: Tick
     by: EntityId | None = None
     magical: bool = False
+
+
+class Toughness(Component, frozen=True):
+    """The strength x efficiency of a blast that breaks a door or an object, in place of its material's."""
+
+    points: Count
 
 
 class Size(Component, frozen=True):
@@ -84,3 +90,10 @@ class Dodged(Event, frozen=True):
     entity: EntityId
     reaction: Reaction
     rolls: tuple[Roll, ...]
+
+
+class Broken(Event, frozen=True):
+    """A blast has broken a door or an object. It has lost `Door`, `Flammable` and `Toughness`, and stays."""
+
+    entity: EntityId
+    by: EntityId | None

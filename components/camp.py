@@ -32,7 +32,7 @@ class Campfire(Component, frozen=True):
     flared: bool = False
     """It has flared up since it was last fed, and will leave no embers."""
     due: Tick | None = None
-    """When it must be fed."""
+    """When it must be fed; for embers, when they die."""
 
     def check(self, rules: Rules) -> None:
         for size in (self.size, self.built):
@@ -163,7 +163,7 @@ class CampfireFlared(Event, frozen=True):
 
 
 class CampfireOut(Event, frozen=True):
-    """`how` is "put out", "doused", "rain", "smothered" or "burnt out"."""
+    """`how` is "put out", "doused", "rain", "smothered", "frost", "fell" or "burnt out"."""
 
     entity: EntityId
     how: str

@@ -15,7 +15,7 @@ class Dead(Component, frozen=True):
 
 
 class Unconscious(Component, frozen=True):
-    """From burns, until they are healed; from smoke, until `due` once the air is clear."""
+    """Until `due`, which is set once it is clear of the fire or the smoke; or until its burns are healed."""
 
     engine_owned: ClassVar[bool] = True
     cause: Literal["burns", "smoke"]
@@ -57,12 +57,21 @@ class TooClose(Component, frozen=True):
 
 
 class GearAlight(Component, frozen=True):
-    """Each burning item's place in `Gear`, with the tick in which it is destroyed. The creature has a `Fire` too."""
+    """What burns on a creature, a corpse or a heap of gear, which has a `Fire` too."""
 
     engine_owned: ClassVar[bool] = True
-    items: Annotated[tuple[tuple[Count, Tick], ...], Meta(min_length=1)]
+    items: tuple[tuple[Count, Tick], ...]
+    """Each burning item's place in `Gear`, with the tick in which it is destroyed."""
     hurts: Tick | None = None
     """When it next hurts; None until the Wisdom check has been failed."""
+    body: Tick | None = None
+    """If the creature itself is alight: the tick in which that ends."""
+
+
+class Fallen(Component, frozen=True):
+    """It has fallen into the chasm that it is placed on, and does nothing until the game moves it."""
+
+    engine_owned: ClassVar[bool] = True
 
 
 class Panic(Component, frozen=True):

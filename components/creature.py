@@ -11,6 +11,7 @@ from ..rules.reading import Table
 from ..rules.units import Count, Modifier, Percent
 from .base import Component
 
+ItemKey = int | str | None
 Score = Annotated[int, Meta(ge=0, le=1000)]
 Resisted = Annotated[int, Meta(ge=-1000, le=100)]
 DamageKind = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -41,9 +42,11 @@ class Item(Table, frozen=True):
     bonus: Modifier = 0
     """Added to its saves."""
     quality: Annotated[int, Meta(ge=1, le=1000)] = 10
-    covers: Percent = 25
-    """How much of the body it covers."""
+    covers: Percent | None = None
+    """How much of the body it covers; by default a quarter for cloth and leather, and nothing for the rest."""
     kind: Literal["other", "armour", "shield", "weapon", "big_weapon"] = "other"
+    key: ItemKey = None
+    """The game's own id for it, which events and reports carry."""
 
 
 class Gear(Component, frozen=True):
@@ -108,6 +111,10 @@ class DamageResistance(Component, frozen=True):
             raise EmberfieldError("DamageResistance: for fire, use Resistance")
         if len(set(names)) < len(names):
             raise EmberfieldError(f"DamageResistance: {max(names, key=names.count)!r} is given twice")
+
+
+class Breathless(Component, frozen=True):
+    """Needs no air, and so is not harmed by smoke or poison."""
 
 
 class Flying(Component, frozen=True):

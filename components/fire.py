@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from ..rules import Rules
+from ..rules.campfire import Feet
 from ..rules.dice import Roll
 from ..rules.errors import EmberfieldError, look_up
 from ..rules.spread import Moisture
@@ -78,6 +79,29 @@ class Consumed(Component, frozen=True):
 
     engine_owned: ClassVar[bool] = True
     due: Tick
+
+
+class Soaked(Component, frozen=True):
+    """Water has wetted an object: when it dries a step, and the moisture at which that stops."""
+
+    engine_owned: ClassVar[bool] = True
+    due: Tick
+    driest: Moisture
+
+
+class Lamp(Component, frozen=True):
+    """A carried torch, or a brazier. It gives light, harms nobody, goes out in water, and lights swamp gas."""
+
+    light_feet: Feet | None = None
+    """By default, the rules' `display.lamp_light_feet`."""
+    lit: bool = True
+
+
+class LampOut(Event, frozen=True):
+    """Its `Lamp` is no longer `lit`."""
+
+    entity: EntityId
+    how: str
 
 
 class TorchLit(Event, frozen=True):

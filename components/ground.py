@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules.grid import Grid
+from ..rules.units import EntityId
 from .base import Component, Event
 
 
@@ -66,3 +67,24 @@ class GroundChanged(Event, frozen=True, eq=False):
 
     def __repr__(self) -> str:
         return f"GroundChanged(tick={self.tick}, caught={len(self.caught)} cells, went_out={len(self.went_out)} cells)"
+
+
+class GroundTurned(Event, frozen=True):
+    """Cells have become other ground: `how` is "burnt", "melted", "frozen" or "broken". (x, y) is the first."""
+
+    x: int
+    y: int
+    cells: tuple[tuple[int, int], ...]
+    was: str
+    fuel: str
+    how: str
+    by: EntityId | None
+
+
+class RoofFell(Event, frozen=True):
+    """Thatch has fallen where what was under it has burnt out. (x, y) is the first of the cells."""
+
+    x: int
+    y: int
+    cells: tuple[tuple[int, int], ...]
+    by: EntityId | None

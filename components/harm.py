@@ -3,6 +3,7 @@
 from ..rules.dice import Roll
 from ..rules.units import EntityId
 from .base import Event
+from .creature import ItemKey
 
 
 class Damaged(Event, frozen=True):
@@ -49,6 +50,7 @@ class GearSaved(Event, frozen=True):
     entity: EntityId
     item: str
     rolls: tuple[Roll, ...]
+    key: ItemKey = None
 
 
 class GearIgnited(Event, frozen=True):
@@ -56,6 +58,7 @@ class GearIgnited(Event, frozen=True):
     item: str
     by: EntityId | None
     rolls: tuple[Roll, ...]
+    key: ItemKey = None
 
 
 class GearDamaged(Event, frozen=True):
@@ -66,6 +69,7 @@ class GearDamaged(Event, frozen=True):
     quality: int
     by: EntityId | None
     rolls: tuple[Roll, ...]
+    key: ItemKey = None
 
 
 class GearDestroyed(Event, frozen=True):
@@ -75,12 +79,14 @@ class GearDestroyed(Event, frozen=True):
     item: str
     by: EntityId | None
     rolls: tuple[Roll, ...] = ()
+    key: ItemKey = None
 
 
 class GearDropped(Event, frozen=True):
     entity: EntityId
     item: str
     burning: bool
+    key: ItemKey = None
 
 
 class Panicked(Event, frozen=True):
@@ -120,7 +126,10 @@ class MoveSuggested(Event, frozen=True):
 
 
 class Trapped(Event, frozen=True):
-    """A fleeing creature has no way to get clear. `sheltered` says that it can reach a cleared patch."""
+    """A fleeing creature can reach no cell where it would be unharmed.
+
+    `sheltered` says that it can reach one without fuel, where only the heat will.
+    """
 
     entity: EntityId
     sheltered: bool
@@ -132,3 +141,30 @@ class SmokeEntered(Event, frozen=True):
 
 class SpottingRegained(Event, frozen=True):
     entity: EntityId
+
+
+class CaughtFire(Event, frozen=True):
+    """The creature itself is alight, whatever it wears."""
+
+    entity: EntityId
+    by: EntityId | None
+
+
+class Woke(Event, frozen=True):
+    """A wound has woken a sleeper."""
+
+    entity: EntityId
+
+
+class Fell(Event, frozen=True):
+    """A creature or a thing is on a chasm, and has `Fallen`. What becomes of it is for the game to say."""
+
+    entity: EntityId
+    by: EntityId | None
+
+
+class DoorOpened(Event, frozen=True):
+    """A fleeing creature, `entity`, has opened a door on its way."""
+
+    entity: EntityId
+    door: EntityId

@@ -49,3 +49,12 @@ class LightningStruck(Event, frozen=True):
 
 class StormEnded(Event, frozen=True):
     pass
+
+
+class Shocked(Event, frozen=True):
+    """A spell's current has run through these cells. (x, y) is the first."""
+
+    x: int
+    y: int
+    cells: tuple[tuple[int, int], ...]
+    by: EntityId | None

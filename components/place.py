@@ -22,3 +22,5 @@ class Door(Component, frozen=True):
     """While shut, it stops heat, light, smoke, blasts and walking, like a wall."""
 
     open: bool = False
+    locked: bool = False
+    """Whether it stays shut to a clever creature that flees."""

@@ -73,7 +73,7 @@ def _by_colour(colour: Colour) -> str:
 
 def _toml(value: Any) -> str:
     if isinstance(value, dict):
-        pairs = ", ".join(f"{key} = {_toml(each)}" for key, each in value.items())
+        pairs = ", ".join(f"{key} = {_toml(each)}" for key, each in value.items() if each is not None)
         return f"{{ {pairs} }}" if pairs else "{}"
     return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
 

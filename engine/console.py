@@ -40,7 +40,10 @@ def picture(
     colours = np.array([tuple(bytes.fromhex(fuel.colour[1:])) for fuel in fuels], np.uint8)
     glyphs = np.array([ord("~" if fuel.liquid else fuel.glyph) for fuel in fuels], np.int32)[surface]  # o is an orc
     foreground, background = colours[surface], (colours // 5)[surface]
-    ash = layers.burnt & ~np.array([fuel.water for fuel in fuels])[surface]
+    ash = (
+        layers.burnt
+        & ~np.array([fuel.water or not fuel.is_plain or fuel.solid or bool(fuel.melts_to) for fuel in fuels])[surface]
+    )
     glyphs[ash], foreground[ash], background[ash] = ASH_GLYPH, ASH, SOOT
     hazy = (smoke >= SMOKE_SHOWS) & (flame == 0)
     share = smoke[hazy][:, None].astype(np.int32)

@@ -16,6 +16,7 @@ from .commands.lightning import LightningCommands
 from .commands.odds import OddsQueries
 from .commands.saving import Saving
 from .commands.sights import SightQueries
+from .commands.spells import SpellCommands
 from .commands.weather import WeatherCommands
 from .core import Core
 
@@ -28,6 +29,7 @@ class Simulation(
     LightningCommands,
     GameHazardCommands,
     BlastCommands,
+    SpellCommands,
     CreatureCommands,
     ActorCommands,
     ChoreCommands,

@@ -14,7 +14,8 @@ class Footing(NamedTuple):
     strength: int
     """With size, posture and cover counted in."""
     halved: bool
-    efficiency: int
+    efficiency_halves: int
+    """Twice the efficiency, so that the outer band can halve an odd one."""
     defence: int | None
     """None for a direct hit, which meets no defence and no roll."""
 
@@ -23,7 +24,7 @@ class Footing(NamedTuple):
 
     def damage(self, hit_rolled: int, defence_rolled: int) -> int:
         defence = 0 if self.defence is None else max(self.defence + defence_rolled, 0)
-        return max(self.hit(hit_rolled) - defence, 0) * self.efficiency
+        return max(self.hit(hit_rolled) - defence, 0) * self.efficiency_halves // 2
 
 
 @functools.lru_cache(maxsize=16)

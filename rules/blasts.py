@@ -76,6 +76,10 @@ class BlastRules(RulesTable, frozen=True):
     gear: GearTestRules
     cover: dict[CoverName, Screen]
     """What the map's cover is worth against a blast from another cell."""
+    door_toughness: Count
+    """The strength x efficiency that breaks a door with no `Toughness` and no fuel to say."""
+    bursts_light_at_once: bool
+    """Otherwise a burst of fire is a torch on the ground, as a blast is."""
 
     def __post_init__(self) -> None:
         for dice in (self.hit.dice, self.defence.dice, self.reflex.dice):

@@ -149,13 +149,13 @@ def putting_out_ticks(
     return _part(ticks, putting_out.helped_share) if people > 1 or gallons >= row.water_gallons else ticks
 
 
-def felt_fahrenheit(air: int, added: int, *, rules: Source = None) -> int:
-    """The temperature to check on, with a fire's warmth: it offsets cold in full, but is heat only when fierce."""
+def felt_fahrenheit(air: int, added: int, *, too_close: bool = False, rules: Source = None) -> int:
+    """The temperature to check on. A fire's warmth offsets cold in full, but is heat only inside its safe distance."""
     _check(-1000, air=air)
     _check(added=added)
     rules = _rules(rules)
-    if air + added >= rules.harm.close_heat.fahrenheit:
-        return air + added
+    if too_close:
+        return max(air + added, rules.harm.close_heat.fahrenheit)
     return max(air, min([air + added, *(row.fahrenheit - 1 for row in rules.temperature.heat)]))
 
 

@@ -33,6 +33,8 @@ class CampfireSize(RulesTable, frozen=True):
     """The °F added at each of `distances_feet`."""
     sinks_to: str | None = None
     """What it becomes when it is not fed; by default, embers."""
+    smoke_percent: Annotated[int, Meta(ge=0, le=1000)] = 10
+    """Of the smoke of a burning cell."""
 
     @property
     def safe_column(self) -> int:
@@ -110,6 +112,8 @@ class CampfireRules(RulesTable, frozen=True):
     site: SiteRules
     putting_out: PuttingOutRules
     terrains: dict[str, FindingRules]
+    embers_hours: Annotated[int, Meta(ge=1, le=1000)]
+    """Unfed for so long, embers die."""
 
     def __post_init__(self) -> None:
         columns = len(self.distances_feet)

@@ -6,6 +6,7 @@ corner, but cannot slip through the seam where two walls meet.
 
 import functools
 import math
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,10 +82,24 @@ class Footprint(NamedTuple):
     """No cell is more columns or rows than this from the centre."""
 
 
-def footprint(grid: Grid, solid: NDArray[Any], centre: int, range_mm: int, cell_feet: int) -> Footprint:
+def footprint(
+    grid: Grid, solid: NDArray[Any], centre: int, range_mm: int, cell_feet: int, broken: Collection[int] = ()
+) -> Footprint:
     """All that is in sight and short of twice the range, with the solid cells on which the blast falls."""
-    half_cell, metric_range = (_HALF_FOOT * cell_feet) ** 2, (10 * range_mm) ** 2
-    full, reach = metric_range // half_cell, (4 * metric_range - 1) // half_cell
+    half_cell = (_HALF_FOOT * cell_feet) ** 2
+    metric_range = (10 * range_mm) ** 2
+    return in_sight(grid, solid, centre, (4 * metric_range - 1) // half_cell, metric_range // half_cell, broken)
+
+
+def radius_cells(range_mm: int, cell_feet: int) -> int:
+    """No footprint reaches more columns or rows than this."""
+    return 12 * range_mm // (_HALF_FOOT * cell_feet) + 1
+
+
+def in_sight(
+    grid: Grid, solid: NDArray[Any], centre: int, reach: int, full: int = 0, broken: Collection[int] = ()
+) -> Footprint:
+    """The cells in sight within a quadrance of `reach`; those within `full` are in range. `broken` cells are open."""
     columns = min((math.isqrt(reach) + grid.hex) // 2, grid.width)
     rows = min(math.isqrt(reach // (3 if grid.hex else 4)), grid.height)
     disc = (_kept_disc if 4 * columns * rows <= _KEPT_CELLS else _Disc)(grid.hex, reach, columns, rows)
@@ -97,6 +112,8 @@ def footprint(grid: Grid, solid: NDArray[Any], centre: int, range_mm: int, cell_
         kept = (xs >= 0) & (xs < grid.width) & (ys >= 0) & (ys < grid.height)
         blocked = solid[np.where(kept, cells, centre)] * kept
     blocked[len(cells) // 2] = 0
+    if broken:
+        blocked[[place for place in np.flatnonzero(blocked).tolist() if cells[place] in broken]] = 0
     if np.count_nonzero(blocked):
         seen = disc.in_sight(np.flatnonzero(blocked))
         kept = seen if kept is None else kept & seen

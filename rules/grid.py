@@ -162,7 +162,7 @@ class Grid:
             return int(down + max(0, across - down) // 2)
         return int(max(across // 2, down) if self.name == "square8" else across // 2 + down)
 
-    def line(self, a: Point, b: Point) -> list[Point]:
+    def line(self, a: Point, b: Point, on_map: bool = True) -> list[Point]:
         """The points of a straight walk from a to b, each touching the last: without a, with b."""
         (x, y), steps = a, self.walk(a, b)
         dx, dy = b[0] - x, b[1] - y
@@ -184,6 +184,6 @@ class Grid:
                 rows = share(dy, step)
                 halves = sideways * (2 * (step - abs(rows)) + abs(rows) * self.hex)
             points.append((x + (halves + ((y & 1) - ((y + rows) & 1)) * self.hex) // 2, y + rows))
-        if self.hex:  # a walk along the map's ragged side must take the row's cell that exists
+        if self.hex and on_map:  # a walk along the map's ragged side must take the row's cell that exists
             points = [(min(max(px, 0), self.width - 1), py) for px, py in points]
         return points

@@ -26,6 +26,8 @@ class Material(RulesTable, frozen=True):
     burns_rounds: Annotated[int, Meta(ge=1, le=1000)] | None = None
     """Until it is destroyed. Without this it cannot burn, and a failed save costs a point of quality."""
     metal: bool = False
+    covers: Percent = 0
+    """How much of the body an item of it covers, unless the item says otherwise."""
 
 
 class ContactRules(RulesTable, frozen=True):
@@ -44,6 +46,8 @@ class EngulfedRules(RulesTable, frozen=True):
     """Of full health, as a numerator and a denominator."""
     covering_percent: Percent
     """Burning items that cover more of the body than this engulf it."""
+    wake_ticks: Interval
+    """Clear of the fire for so long, one who was knocked out comes round."""
 
 
 class PhysicalRules(RulesTable, frozen=True):
@@ -73,6 +77,15 @@ class GearRules(RulesTable, frozen=True):
     """How often that hurts, and the unit of a material's `burns_rounds`."""
 
 
+class BurningRules(RulesTable, frozen=True):
+    """A creature that is itself alight. It is hurt as by one burning item."""
+
+    ticks: Interval
+    """How long for, unless a command says."""
+    from_flames: bool
+    """Whether touching flames sets it alight."""
+
+
 class PanicRules(RulesTable, frozen=True):
     dice: Dice
     limit_ticks: Ticks
@@ -91,6 +104,7 @@ class HarmRules(RulesTable, frozen=True):
     close_heat: CloseHeatRules
     gear: GearRules
     panic: PanicRules
+    burning: BurningRules
 
 
 class MovementRules(RulesTable, frozen=True):
@@ -101,33 +115,3 @@ class MovementRules(RulesTable, frozen=True):
     """A creature that flees does so while flames are nearer than this many steps."""
     refuge_cells: Nearby
     """A cleared patch is safe this far from any fuel."""
-
-
-class SmokeRules(RulesTable, frozen=True):
-    """Smoke is measured from 0 to 255; indoors it can pile up beyond that."""
-
-    sight_cells: tuple[Count, Count]
-    """In the thinnest smoke, and in the densest."""
-    spotting_ticks: Ticks
-    noticed: Annotated[int, Meta(ge=1, le=255)]
-    """From this density a creature is in smoke."""
-    choking: Annotated[int, Meta(ge=1, le=255)]
-    opaque: Annotated[int, Meta(ge=1, le=256)]
-    """From this density a cell blocks a game's field of view."""
-    knock_out_ticks: Interval
-    death_ticks: Interval
-    """After the knock-out."""
-    choking_dice: Dice
-    """Each tick in place of that death, where `harm.outright_death` is off."""
-    wake_ticks: Interval
-    """In air that can be breathed."""
-    output: Annotated[int, Meta(ge=0, le=4000)]
-    """What a burning cell adds under a roof each tick."""
-    step_ticks: Annotated[int, Meta(ge=1, le=100)]
-    """Trapped smoke moves once in this many ticks."""
-    settling_ticks: Annotated[int, Meta(ge=1, le=10_000)]
-    """Trapped smoke loses one part in this many each tick, and a little more."""
-    calm_cells: Nearby
-    plume_cells: Nearby
-    plume_mph: Annotated[int, Meta(ge=1, le=500)]
-    """Outdoors it hangs `calm_cells` around a fire, and trails out to `plume_cells` downwind at `plume_mph`."""

@@ -79,6 +79,8 @@ class CurrentRules(RulesTable, frozen=True):
     """How far it crosses ordinary ground."""
     carries_feet: Annotated[tuple[Annotated[int, Meta(ge=0, le=3000)], ...], Meta(min_length=1, max_length=100)]
     """How far it follows ditches and overhangs: one of these is rolled for each stroke."""
+    water_cells: Annotated[int, Meta(ge=0, le=200)]
+    """How far it runs through water."""
 
 
 class DebrisRules(RulesTable, frozen=True):

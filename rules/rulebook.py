@@ -17,6 +17,7 @@ from .game import checked_game_table
 from .gases import SMOKE, GasRules, SmokeRules, check_gases
 from .harm import HarmRules, Material, MovementRules
 from .lightning import LightningRules
+from .own_fuels import make_way
 from .reading import FilePath, RulesTable, convert, freeze, read_toml, to_plain, top_level
 from .spread import FuelRules, SpreadRules, check_fuels
 from .temperature import TemperatureRules
@@ -98,6 +99,7 @@ def _misspellings(base: Any, changes: Any, path: str = "") -> Iterator[tuple[str
 
 def _changed(base: dict[str, Any], changes: dict[str, Any], place: str) -> Rules:
     """A misspelt name makes a new row, so it shows only as a row that is incomplete or has no effect."""
+    base = base | {"fuels": make_way(base["fuels"], changes.get("fuels"))} if "fuels" in changes else base
     try:
         rules = convert(_merged(base, changes), Rules, place)
     except EmberfieldError as error:
@@ -105,9 +107,10 @@ def _changed(base: dict[str, Any], changes: dict[str, Any], place: str) -> Rules
             if str(error).startswith(f"{place}: {path}: ") and "unknown key" not in str(error):
                 raise EmberfieldError(f"{error}; did you mean {meant!r}?") from None
         raise
+    usual = [name for name, row in base["fuels"].items() if not row.get("replaceable")]
     for name, fuel in rules.fuels.items():
         like_bare = not (name in base["fuels"] or fuel.burns or fuel.solid or fuel.water)
-        if like_bare and "glyph" not in changes["fuels"][name] and (like := likeliest(name, base["fuels"], 0.8)):
+        if like_bare and "glyph" not in changes["fuels"][name] and (like := likeliest(name, usual, 0.8)):
             raise EmberfieldError(f"{place}: fuels.{name}: did you mean {like!r}? If it is new, give it a glyph")
     for name in rules.gases.keys() - base["gases"].keys():
         if "colour" not in changes["gases"][name] and (like := likeliest(name, [SMOKE, *base["gases"]], 0.8)):

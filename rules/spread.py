@@ -8,7 +8,9 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
+from .errors import unknown
 from .reading import RulesTable
+from .units import Count
 from .wind import WindRules
 
 Moisture = Literal["dry", "damp", "wet"]
@@ -36,6 +38,24 @@ class FuelRules(RulesTable, frozen=True):
     """Puts out whoever gets into it."""
     glyph: str = "?"
     colour: str = "#8a8a50"
+    walkable: bool = True
+    flyable: bool = True
+    seen_through: bool = True
+    """Solid ground is none of these three, whatever they say."""
+    pit: bool = False
+    """Whoever is on it and does not fly, falls."""
+    always_alight: bool = False
+    """Like lava: flame, light and heat for ever, and a torch on its neighbours."""
+    burns_to: str | None = None
+    melts_to: str | None = None
+    freezes_to: str | None = None
+    """The ground that it becomes when it has burnt, when flame is on it or beside it, and in frost."""
+    toughness: Count | None = None
+    """The strength x efficiency of a blast that breaks a wall or an object of it; None if none does."""
+    smoke_percent: Annotated[int, Meta(ge=0, le=1000)] = 100
+    """Of the usual smoke of a burning cell."""
+    replaceable: bool = False
+    """A game's own whole row of this name takes its place, where changes to any other row are merged into it."""
 
     def __post_init__(self) -> None:
         force_setattr(self, "glyph", unicodedata.normalize("NFC", self.glyph))
@@ -47,14 +67,35 @@ class FuelRules(RulesTable, frozen=True):
         missing = [name for name in needed if getattr(self, name) is None]
         if missing and (self.liquid or len(missing) < len(needed)):
             raise ValueError(f"a fuel that burns needs {' and '.join(missing)} too, or else its name is misspelt")
-        if self.burns and (self.solid or self.water):
-            raise ValueError("solid ground and water cannot burn; for a wooden wall, spawn a Flammable Door")
+        if self.burns and (self.water or self.pit or self.always_alight):
+            raise ValueError("water, a pit and ground that is always alight cannot burn: leave out spreading_ticks")
+        if self.solid + self.water + self.pit + self.always_alight > 1:
+            raise ValueError("ground is only one of solid, water, pit and always_alight")
+        if self.burns and self.solid and not self.burns_to:
+            raise ValueError('a wall that burns needs burns_to, such as "bare"')
+        if self.burns_to and not (self.burns or self.solid):
+            raise ValueError("burns_to is for ground that burns, or a wall that can be broken")
+        if self.liquid and (self.solid or not self.is_plain or self.becomes):
+            raise ValueError("a liquid lies on top of the ground, and cannot bar the way or turn into ground")
         if self.liquid and self.torch_ticks:
             raise ValueError("a liquid catches at once, and has no torch_ticks")
 
     @property
     def burns(self) -> bool:
         return self.spreading_ticks is not None
+
+    @property
+    def becomes(self) -> list[str]:
+        return [name for name in (self.burns_to, self.melts_to, self.freezes_to) if name is not None]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is nothing to one who walks, flies or looks but, at most, a wall."""
+        return self.walkable and self.flyable and self.seen_through and not (self.pit or self.always_alight)
+
+    def bars(self, flying: bool) -> bool:
+        """Whether a creature cannot go there."""
+        return self.solid or (not self.flyable if flying else self.pit or not self.walkable)
 
     def spreading(self, column: int) -> float:
         """The spreading time from a blaze of a size class, counted from the smallest."""
@@ -81,6 +122,8 @@ class SpreadRules(RulesTable, frozen=True):
     wind: WindRules
     roughness: Annotated[float, Meta(ge=0, le=0.75)]
     """The most by which a cell's spreading time differs from the table's, as a share of it."""
+    covered_torch_ticks: Annotated[float, Meta(gt=0, le=30_000)]
+    """The longest that ground takes to catch under a burning liquid or object."""
 
     def __post_init__(self) -> None:
         if self.sizes[0] != 1 or any(a >= b for a, b in pairwise(self.sizes)):
@@ -91,12 +134,24 @@ def check_fuels(fuels: dict[str, FuelRules], spread: SpreadRules) -> None:
     if len(fuels) > MAX_FUELS:
         raise ValueError(f"there are {len(fuels)} fuels; the limit is {MAX_FUELS}")
     bare, wall = fuels.get("bare"), fuels.get("wall")
-    if not bare or bare.burns or bare.water or bare.solid or not wall or not wall.solid:
+    if not bare or bare.burns or bare.water or bare.solid or not wall or not wall.solid or wall.burns:
         raise ValueError("fuels.bare must be open ground that does not burn, and fuels.wall must be solid")
+    for name in spread.wind.front.stepped_fuels if spread.wind.front else ():
+        if name not in fuels or not fuels[name].burns or fuels[name].liquid:
+            raise ValueError(f"spread.wind.front.stepped_fuels: {name!r} is not ground that burns")
     spellings: dict[str, str] = {}
     for name, fuel in fuels.items():
         if spellings.setdefault(name.casefold(), name) != name:
             raise ValueError(f"fuels.{name} differs only in case from fuels.{spellings[name.casefold()]}")
+        for other in fuel.becomes:
+            if other not in fuels or fuels[other].liquid:
+                raise ValueError(f"fuels.{name}: {unknown('ground', other, fuels.keys() - {other})}")
+        for key in ("burns_to", "melts_to"):
+            chain = [name]
+            while (other_name := getattr(fuels.get(chain[-1]), key, None)) is not None:
+                if other_name in chain:
+                    raise ValueError(f"fuels.{name}.{key} leads back to {other_name!r}, and so would never end")
+                chain.append(other_name)
         for key, figures in (("spreading_ticks", fuel.spreading_ticks), ("burning_ticks", fuel.burning_ticks)):
             if isinstance(figures, tuple) and len(figures) != len(spread.sizes):
                 raise ValueError(f"fuels.{name}.{key} needs one figure, or {len(spread.sizes)}: one for each size")

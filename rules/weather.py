@@ -18,6 +18,8 @@ class RainRules(RulesTable, frozen=True):
     """For open fuel to turn damp, and as long again to turn wet."""
     burning_percent: Annotated[int, Meta(ge=1, le=100)]
     """What is left of the burning time of whatever is in the open."""
+    puts_out_gear: bool = False
+    """Whether what burns on a creature goes out, unspoilt, after that share of its time."""
 
 
 class WeatherRules(RulesTable, frozen=True):

@@ -30,6 +30,8 @@ class FrontRules(RulesTable, frozen=True):
     from_cells: Annotated[int, Meta(ge=1, le=1000)]
     """It holds for the size classes of at least this many cells."""
     bands: tuple[WindBand, ...]
+    stepped_fuels: tuple[str, ...] = ()
+    """Dry and in a wind, these burn as a true rectangle, which grows once in each spreading time."""
 
     def band(self, mph: float) -> WindBand | None:
         return max((band for band in self.bands if mph >= band.from_mph), key=lambda band: band.from_mph, default=None)

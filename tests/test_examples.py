@@ -127,11 +127,10 @@ def test_a_door_holds_back_smoke_until_it_has_burnt_down():
     game = arena("fire", "FieryGame", ['@....+"""'])
     game.fire.sim.spill("oil", (7, 1))
     game.fire.ignite(7, 1)
-    game.fire.ignite(6, 1)
-    wait(game, 20)
-    assert not game.fire.layers().smoke[:6].any()
+    wait(game, 2)
+    assert game.fire.layers().smoke[7:].any() and not game.fire.layers().smoke[:6].any()
     game.player.x, game.player.hp, game.player.max_hp = 1, 10_000, 10_000
-    while game.turn < 340:
+    while game.turn < 40:
         game.wait()
     assert game.map.tiles[6, 1] == sys.modules["tile_types"].ash
 

@@ -6,17 +6,18 @@ from typing import Annotated
 from msgspec import Meta
 
 from ...components.base import Component
+from ...components.blasts import Explosive, Primed
 from ...components.condition import Burns, GearAlight, Panic, SmokeBlind, Unconscious
 from ...components.creature import Gear, Health
-from ...components.fire import Fire
+from ...components.fire import Fire, to_blame
 from ...components.place import Position
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import Count, EntityId, Ticks
 from ...systems.behaviour.movement import Movement
-from ...systems.campfires.campfires import Campfires
+from ...systems.blasts.blasts import Blasts
+from ...systems.harm.footing import Footing
 from ...systems.harm.gear_saves import GearSaves
-from ...systems.harm.heat_damage import HeatDamage
 from ...systems.harm.vitals import Vitals
 from .decorators import Commands, command, query
 
@@ -38,6 +39,10 @@ class Afflictions(Table, frozen=True):
     wakes_in: Ticks | None = None
     """None for one knocked out by burns."""
     blind_for: Ticks = 0
+    alight_for: Ticks | None = None
+    """If the creature itself is alight."""
+    fuse_in: Ticks | None = None
+    """If it carries an `Explosive` whose fuse is lit."""
 
 
 class ActorCommands(Commands):
@@ -57,23 +62,27 @@ class ActorCommands(Commands):
                     grid.cell(*point)
                 if hp > max_hp:
                     raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
-        in_flames, alight = world.system(HeatDamage).in_flames, world.system(GearSaves).alight
-        campfires, trace, put = world.system(Campfires).burning, world.system(Movement).trace, world.put
-        neighbours, is_alight, starts = {0, *grid.steps}, world.ground.is_alight, world.positions.row_starts
+        movement, put = world.system(Movement), world.put
+        neighbours, starts = {0, *grid.steps}, world.positions.row_starts
         for entity, x, y, hp, max_hp, path in rows:
             if (health := healths[entity]).hp != hp or health.max_hp != max_hp:
                 before: dict[type[Component], Component] = world.components(entity)
                 put(entity, Health(hp, max_hp))
                 world.system(Vitals).changed(entity, before)
+                if not health.hp:
+                    world.system(GearSaves).changed(entity, before)
             start, end = cells[entity], starts[y] + x
             if path is None and end - start not in neighbours:
                 path = grid.line(grid.point(start), (x, y))[:-1]
                 path = [] if any(field.solid[grid.index(*point)] for point in path) else path
             elif path:  # a game's path may have either end in it, or neither
                 path = [point for point, _ in groupby([grid.point(start), *path, (x, y)])][1:-1]
-            if path or (end != start and (is_alight(end) or campfires or entity in in_flames or entity in alight)):
-                trace(entity, [*(path or ()), (x, y)])
-            if cells[entity] != end:
+            if path or (end != start and not movement.is_plain(entity, ((x, y),))):
+                movement.trace(entity, [*(path or ()), (x, y)])
+                if cells[entity] != end:  # it died on the way, but the game has the last word on where it is
+                    put(entity, Position(x, y))
+                    movement.footing.settle(entity)
+            elif end != start:
                 put(entity, Position(x, y))
 
     @query
@@ -93,23 +102,31 @@ class ActorCommands(Commands):
             knocked_out=out is not None,
             wakes_in=None if not out or out.cause == "burns" else (out.due or tick + smoke.wake_ticks) - tick,
             blind_for=(blind.due or tick + smoke.spotting_ticks) - tick if blind else 0,
+            alight_for=alight.body - tick if alight and alight.body else None,
+            fuse_in=fuse.due - tick if (fuse := world.get(entity, Primed)) else None,
         )
 
     @command
     def afflict(self, entity: EntityId, afflictions: Afflictions, by: EntityId | None = None) -> None:
-        """Give a living creature what it had in another simulation. `by` is blamed for its burning gear."""
+        """Give a living creature what it had in another simulation. `by` is blamed for its flames and its fuse."""
         world, tick, has = self._world, self._world.tick, afflictions
         world.system(Vitals).need_living(entity)
         world.check_culprit(by)
         gear = world.get(entity, Gear)
         if any(place >= len(gear.items if gear else ()) for place, _ in has.burning):
             raise EmberfieldError(f"afflict: entity {entity} does not have the items that were alight")
-        if has.burning:
+        if has.fuse_in is not None and world.get(entity, Explosive):
+            world.system(Blasts).prime(entity, to_blame(by, has.magical), max(has.fuse_in - 1, 0))
+        if has.burning or has.alight_for:
             burning = {place: tick + left for place, left in has.burning}
             world.put(entity, Fire(tick, by, has.magical))
             world.put(
                 entity,
-                GearAlight(tuple(sorted(burning.items())), None if has.hurts_in is None else tick + has.hurts_in),
+                GearAlight(
+                    tuple(sorted(burning.items())),
+                    None if has.hurts_in is None else tick + has.hurts_in,
+                    tick + has.alight_for if has.alight_for else None,
+                ),
             )
             if has.panicked_for is not None:
                 world.put(
@@ -123,3 +140,4 @@ class ActorCommands(Commands):
             )
         if has.blind_for:
             world.put(entity, SmokeBlind(tick + has.blind_for))
+        world.system(Footing).settle(entity)

@@ -21,9 +21,11 @@ from .decorators import Commands, Subjects, command, query
 
 
 def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int | None) -> Blast:
+    blasts = world.system(Blasts)
+    blast = blasts.aim(blast)
     if direct is not None:
         world.system(Vitals).need_living(direct)
-        if direct not in world.system(Blasts).reach(blast).creatures:
+        if direct not in next(blasts.chain([blast]))[1].entities:
             raise EmberfieldError(f"direct: a blast at {world.grid.point(blast.cell)} does not reach entity {direct}")
     return replace(blast, direct=direct, attacker_speed=attacker_speed)
 
@@ -75,10 +77,11 @@ class BlastCommands(Commands):
         charges: Charges = 1,
         direct: EntityId | None = None,
         attacker_speed: Score | None = None,
+        by: EntityId | None = None,
     ) -> BlastPreview:
         """What `explode` would reach, and each victim's exact odds. It rolls no dice and changes nothing."""
         world = self._world
-        blast = Blast(world.grid.cell(x, y), parse_charge(charge), kind, charges, 0)
+        blast = Blast(world.grid.cell(x, y), parse_charge(charge), kind, charges, to_blame(by))
         return world.system(Blasts).preview(_aimed(world, blast, direct, attacker_speed))
 
     @query

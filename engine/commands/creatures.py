@@ -5,21 +5,22 @@ from typing import ClassVar
 
 from ...components.condition import GearAlight, Panic, SmokeBlind
 from ...components.creature import Gear, Health
-from ...components.fire import Fire, to_blame
+from ...components.fire import Fire, Flammable, to_blame
 from ...components.harm import GearDropped, KeptBurning
 from ...components.place import Position
 from ...rules.errors import EmberfieldError, unknown
 from ...rules.grid import Point
-from ...rules.units import EntityId
+from ...rules.units import EntityId, Interval
 from ...systems.behaviour import BEHAVIOUR
 from ...systems.behaviour.movement import Movement
+from ...systems.behaviour.work import stands_in_flames
 from ...systems.cells.facts import PUT_OUT
 from ...systems.core.distances import clear_line, point_of
 from ...systems.core.world import World
 from ...systems.fire.ignition import Ignition
 from ...systems.harm import HARM
+from ...systems.harm.footing import Footing
 from ...systems.harm.gear_saves import GearSaves
-from ...systems.harm.heat_damage import HeatDamage
 from ...systems.harm.vitals import Vitals
 from .decorators import Commands, Subjects, command, query
 
@@ -58,22 +59,43 @@ class CreatureCommands(Commands):
         world = self._world
         start = world.need(entity, Position)
         points = _checked_path(world, (start.x, start.y), (x, y), path)
-        world.system(Movement).trace(entity, points)
-        world.announce(entity, world.components(entity) | {Position: start})
+        if world.get(entity, Flammable):  # it keeps a cell alight, so it is moved only once
+            for point in points:
+                world.system(Footing).wet(entity, world.grid.index(*point))
+            world.put(entity, Position(x, y))
+        else:
+            world.system(Movement).trace(entity, points)
+        if entity in world.positions.cells:
+            world.announce(entity, world.components(entity) | {Position: start})
 
     @command
-    def drop_item(self, entity: EntityId, item: str) -> None:
-        """Take an item out of a creature's `Gear`, by name. One that is alight is a torch where it falls."""
+    def drop_item(self, entity: EntityId, item: str | int) -> None:
+        """Take an item out of a creature's `Gear`, by its key or name. One that is alight is a torch where it falls."""
         world, gear = self._world, self._world.system(GearSaves)
-        names, burning = [each.name for each in world.need(entity, Gear).items], gear.burning(entity)
-        if item not in names:
-            raise unknown("item", item, names)
-        place = min((place for place, name in enumerate(names) if name == item), key=lambda place: place not in burning)
-        world.emit(GearDropped(world.now, entity, item, place in burning))
+        items, burning = world.need(entity, Gear).items, gear.burning(entity)
+        places = [place for place, each in enumerate(items) if item in (each.key, each.name)]
+        if not places:
+            raise unknown("item", item, [each.name for each in items])
+        place = min(places, key=lambda place: (items[place].key != item, place not in burning))
+        world.emit(GearDropped(world.now, entity, items[place].name, place in burning, items[place].key))
         if place in burning:
             fire = world.need(entity, Fire)
             world.system(Ignition).torch([world.positions.cells[entity]], to_blame(fire.by, fire.magical))
         gear.lose(entity, [place])
+
+    @command
+    def set_alight(self, entity: EntityId, ticks: Interval | None = None, by: EntityId | None = None) -> bool:
+        """Have a creature itself burn, for some ticks or the rules' usual time. False if it is immune, or in water."""
+        world = self._world
+        world.system(Vitals).need_living(entity)
+        world.check_culprit(by)
+        return world.system(GearSaves).set_alight(entity, ticks or world.rules.harm.burning.ticks, to_blame(by))
+
+    @query
+    def is_burning(self, entity: EntityId) -> bool:
+        """Whether a creature or anything that it wears is alight, or an object or a campfire is."""
+        self._world.check_exists(entity)
+        return self._world.get(entity, Fire) is not None
 
     @command
     def drop_and_roll(self, entity: EntityId) -> bool:
@@ -82,7 +104,7 @@ class CreatureCommands(Commands):
         _need_conscious(world, entity)
         if entity not in world.system(GearSaves).alight:
             return False
-        if entity in world.system(HeatDamage).in_flames and world.ground.is_alight(world.positions.cells[entity]):
+        if stands_in_flames(world, entity):
             world.emit(KeptBurning(world.now, entity, "in flames"))
             return False
         world.system(GearSaves).put_out(entity, "rolled")

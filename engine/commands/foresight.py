@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from ...rules.harm import Speed
 from ...rules.region import check_window
+from ...rules.units import EntityId
 from ...systems.core.world import World
 from ...systems.fire.ignition import Ignition
 from ...systems.ground.kernel.edit import list_alight
 from ...systems.ground.kernel.mirror import Arrivals, note_alight, note_arrivals
+from ...systems.harm.vitals import walker_for
 from ..foresight.escape import EscapeRoute, find_escape
 from ..foresight.future import Future
 from .decorators import Commands, query
@@ -23,7 +25,7 @@ _FUTURES: "weakref.WeakKeyDictionary[Commands, Future]" = weakref.WeakKeyDiction
 
 
 class Foresight(Commands):
-    """None of these rolls a die or changes anything. They see spread, torches, objects, campfires and rain."""
+    """None of these rolls a die or changes anything. They see all that is certain."""
 
     def _future(self) -> Future:
         if self not in _FUTURES:
@@ -70,7 +72,11 @@ class Foresight(Commands):
         speed: Speed = 1,
         ticks: Annotated[int, Meta(ge=1, le=1000)] = 30,
         through_doors: bool = False,
+        entity: EntityId | None = None,
     ) -> EscapeRoute:
-        """A way from a cell, at `speed` cells a tick, that is out of the flames at every step for the next `ticks`."""
+        """A way from a cell, at `speed` cells a tick, that leaves a walker unharmed for the next `ticks`.
+
+        With an `entity`, what that creature is immune to, flies over or need not breathe is no danger.
+        """
         self._world.grid.cell(x, y)
-        return find_escape(self._future(), (x, y), speed, ticks, through_doors)
+        return find_escape(self._future(), (x, y), speed, ticks, walker_for(self._world, entity, through_doors))

@@ -8,9 +8,11 @@ from ...rules.region import Where
 from ...rules.spread import Moisture
 from ...rules.units import Bearing, EntityId, Mph
 from ...systems.cells import CELLS, ground_changes
+from ...systems.cells.terrain import Terrain
 from ...systems.core.world import WEATHER
 from ...systems.fire import FIRE
 from ...systems.fire.ignition import Ignition
+from ...systems.weather.weather import Weather
 from .decorators import Commands, Subjects, command
 
 
@@ -28,13 +30,15 @@ class GroundCommands(Commands):
 
     @command
     def set_moisture(self, moisture: Moisture, where: Where = None) -> None:
-        """Make ground "dry", "damp" or "wet". That slows fire into it, but puts nothing out."""
+        """Make ground "dry", "damp" or "wet", for good. That slows fire into it, but puts nothing out."""
         ground_changes.set_moisture(self._world, self._region(where), moisture)
 
     @command
-    def set_roof(self, roofed: bool = True, where: Where = None) -> None:
-        """A roof keeps out wind and rain, and keeps in smoke."""
-        ground_changes.set_roof(self._world, self._region(where), roofed)
+    def set_roof(self, roofed: bool = True, where: Where = None, thatched: bool = False) -> None:
+        """A roof keeps out wind, rain and lightning, and keeps in smoke. Thatch falls where its floor burns out."""
+        region = self._region(where)
+        self._world.system(Terrain).fill("thatch", region, roofed and thatched)
+        ground_changes.set_roof(self._world, region, roofed)
 
     @command
     def set_wind(self, mph: Mph, towards: Bearing | None = None) -> None:
@@ -51,8 +55,13 @@ class GroundCommands(Commands):
 
     @command
     def douse(self, where: Where = None) -> None:
-        """Put out the ground and everything on it, and leave it wet."""
-        ground_changes.douse(self._world, self._region(where))
+        """Put out the ground and everything on it, and leave it wet for a time."""
+        self._world.system(Weather).drying.douse(self._region(where))
+
+    @command
+    def mop_up(self, where: Where = None) -> None:
+        """Take away spilt liquid that is not alight, and leave the ground under it as it was."""
+        ground_changes.mop_up(self._world, self._region(where))
 
     @command
     def ignite(self, x: int, y: int, by: EntityId | None = None, magical: bool = False) -> None:

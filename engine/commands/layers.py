@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...components.fire import Wind, from_blame
 from ...rules.spread import MOISTURES, Moisture
+from ...systems.cells.flames import Flames
 from ...systems.core.world import WEATHER
 from ...systems.fire.ignition import Ignition
 from ...systems.ground.kernel.sense import label_blazes
@@ -90,8 +91,8 @@ class GroundQueries(Commands):
             burning=bool(burn),
             burnt=ground.is_burnt(cell),
             small_flame=cell in self._world.system(Ignition).flames and ground.has_fuel(cell),
-            flames=surface.flames if burn else None,
-            ticks_left=(burn.out + TICK - 1 >> TICK_BITS) - field.tick if burn else 0,
+            flames=("tall" if flame.tall else "low") if (flame := self._world.system(Flames).at(cell)) else None,
+            ticks_left=max(((burn.out + TICK - 2) >> TICK_BITS) - field.tick, 1) if burn else 0,
             by=by,
             magical=magical,
         )

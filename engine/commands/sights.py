@@ -2,22 +2,30 @@
 
 import functools
 from collections.abc import Iterable
-from typing import Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import ArrayLike, NDArray
 
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
-from ...rules.region import check_window, map_rows, to_region
-from ...systems.cells.danger import danger
-from ...systems.cells.radiance import heat, light
-from ...systems.fire.ignition import Ignition
+from ...rules.region import Where, check_window, map_rows
+from ...rules.units import EntityId, Interval
+from ...systems.cells.danger import ANYONE, barred, danger
+from ...systems.cells.facts import SMALL_FLAMES, Walker
+from ...systems.cells.flames import Flames, raise_cells
+from ...systems.cells.marked_dangers import MarkedDangers
+from ...systems.cells.radiance import heat, light, with_screens
 from ...systems.gases import GASES
 from ...systems.gases.smoke import Smoke
+from ...systems.gases.views import amounts
 from ...systems.ground.layers import GroundLayers
+from ...systems.harm.vitals import walker_for
 from ..console import Picture, picture
-from .decorators import Commands, Subjects, query
+from .decorators import Commands, Subjects, command, query
+
+Kind = Annotated[str, Meta(min_length=1, max_length=60)]
 
 
 class Look(NamedTuple):
@@ -34,10 +42,14 @@ class Look(NamedTuple):
 
 
 @functools.lru_cache(maxsize=16)
-def _danger_costs(costs: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[NDArray[Any], Any]:
-    """By level of danger, in a game's own type; and the greatest value of that."""
-    top = np.inf if dtype.kind == "f" else np.iinfo(dtype).max
-    return np.array([min(each, top) for each in (0, *costs)], dtype), dtype.type(top)
+def _danger_costs(costs: tuple[int, ...], dearest: float, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """By level of danger, in a game's own type or, if the sums would not fit that, in a wider one."""
+    most = dearest * (1 + max(costs))
+    kinds = (np.float32, np.float64) if dtype.kind == "f" else (np.int16, np.int32, np.int64, np.float64)
+    for kind in (dtype, *map(np.dtype, kinds)):
+        if most <= (np.finfo(kind).max.item() if kind.kind == "f" else np.iinfo(kind).max):
+            return np.array([each * dearest for each in (0, *costs)], kind)
+    raise EmberfieldError(f"cost: a step of {dearest:g} is too great to add danger to")
 
 
 def _numbers(given: ArrayLike, what: str) -> NDArray[Any]:
@@ -55,19 +67,19 @@ def _numbers(given: ArrayLike, what: str) -> NDArray[Any]:
 class Layers(GroundLayers):
     """Read-only arrays for a window of the map, in the simulation's order. Each is worked out when it is read."""
 
-    def __init__(self, subject: Commands, window: Window) -> None:
+    def __init__(self, subject: Commands, window: Window, walker: Walker = ANYONE) -> None:
         super().__init__(subject._world.ground, window)
         self._subject = subject
+        self._walker = walker
 
     @property
     def flame(self) -> NDArray[np.uint8]:
-        """0 none, 1 a torch's small flame, 2 low flames, 3 tall ones."""
-        rows = self._flame_rows()
-        if flames := self._subject._world.system(Ignition).flames:
-            grid, (left, top, _, _) = self._ground.grid, self._window
-            cells = np.array(to_region(grid, self._window).among(flames), np.int64)
-            x, y = grid.point(cells[self._ground.have_fuel(cells)])
-            rows[y - top, x - left] = np.maximum(rows[y - top, x - left], 1)
+        """0 none; 1 a small flame, such as a torch's or a burning creature's; 2 low flames; 3 tall ones."""
+        rows, world = self._flame_rows(), self._subject._world
+        with world:
+            small = [cell for answer in world.signals.send(SMALL_FLAMES) for cell, _ in answer]
+            raise_cells(rows, world.grid, self._window, dict.fromkeys(small, 1))
+            world.system(Flames).add_heights(rows, self._window)
         return self._out(rows)
 
     def _derived(self, rule: Any) -> NDArray[Any]:
@@ -84,10 +96,18 @@ class Layers(GroundLayers):
         """From 0 to 255."""
         return self._derived(lambda world, window: world.system(Smoke).density(window))
 
+    def gas(self, name: str) -> NDArray[np.int32]:
+        """How much of a gas is in each cell."""
+        return self._derived(lambda world, window: amounts(world, name, window))
+
     @property
     def opaque(self) -> NDArray[np.bool_]:
-        """Where smoke blocks a field of view. The game's own walls are not in it."""
-        return self._derived(lambda world, window: world.system(Smoke).at_least(window, world.rules.smoke.opaque))
+        """Where smoke or a screen of ground blocks a field of view. The game's own walls are not in it."""
+        return self._derived(
+            lambda world, window: with_screens(
+                world, window, world.system(Smoke).at_least(window, world.rules.smoke.opaque)
+            )
+        )
 
     @property
     def heat(self) -> NDArray[np.int16]:
@@ -96,23 +116,29 @@ class Layers(GroundLayers):
 
     @property
     def danger(self) -> NDArray[np.uint8]:
-        """0 safe; 1 fuel near flames; 2 beside flames, or choking smoke; 3 about to burn or blow up; 4 in flames."""
-        return self._derived(danger)
+        """0 safe; 1 harmless as yet; 2 harmful to stay in; 3 about to burn or be struck; 4 flames or a drop."""
+        return self._derived(lambda world, window: danger(world, window, self._walker))
 
     def path_cost(self, cost: ArrayLike | None = None) -> NDArray[Any]:
-        """A copy of a game's step costs with the danger added: 0 stays 0, and nothing overflows the array's type.
+        """A copy of a game's step costs with the danger added, counted in its dearest steps.
 
-        Booleans become int8. With no array, walls and shut doors are 0 and the rest is 1.
+        0 stays 0, and ground that cannot be crossed becomes 0. The type is the game's own, unless that is too small
+        for the sums. Booleans become int8. With no array, walls and shut doors are 0 and the rest is 1.
         """
         base: NDArray[Any] = ~self.solid if cost is None else _numbers(cost, "cost")
         self._fitted(base, "cost")
         base = base.astype(np.int8) if base.dtype.kind == "b" else base
-        costs, top = _danger_costs(self._subject._world.rules.display.danger_costs, base.dtype)
+        dearest = base.max(initial=0, where=np.isfinite(base)) if base.dtype.kind == "f" else base.max(initial=0)
+        with self._subject._world as world:
+            costs = _danger_costs(world.rules.display.danger_costs, dearest.item(), base.dtype)
+            levels = world.grid.ordered(danger(world, self._window, self._walker))
+            closed = barred(world, self._window, self._walker)
         # NumPy is several times quicker with arrays that lie the same way in memory.
-        extra = costs.take(self.danger.T).T if base.flags.f_contiguous else costs.take(self.danger)
-        extra *= base > 0
-        raised: NDArray[Any] = np.minimum(base, top - extra)
-        raised += extra
+        raised: NDArray[Any] = costs.take(levels.T).T if base.flags.f_contiguous else costs.take(levels)
+        raised *= base > 0
+        np.add(raised, base, out=raised, casting="unsafe")
+        if closed is not None:
+            raised[world.grid.ordered(closed)] = 0
         return raised
 
     @property
@@ -152,9 +178,30 @@ class Layers(GroundLayers):
 class SightQueries(Commands):
     _subjects: ClassVar[Subjects] = (GASES,)
 
-    def layers(self, window: Iterable[int] | None = None) -> Layers:
-        """The arrays of a window (x, y, width, height), at the cost of the window and not of the map."""
-        return Layers(self, check_window(self._world.grid, window))
+    def layers(self, window: Iterable[int] | None = None, entity: int | None = None) -> Layers:
+        """The arrays of a window (x, y, width, height), at the cost of the window and not of the map.
+
+        With an `entity`, `danger` and `path_cost` leave out what that creature is immune to or flies over.
+        """
+        return Layers(self, check_window(self._world.grid, window), ANYONE if entity is None else self._walker(entity))
+
+    @query
+    def _walker(self, entity: EntityId) -> Walker:
+        return walker_for(self._world, entity)
+
+    @command
+    def mark_danger(
+        self,
+        where: Where,
+        level: Annotated[int, Meta(ge=0, le=4)] = 3,
+        ticks: Interval | None = None,
+        kind: Kind = "hazard",
+    ) -> None:
+        """Have everyone who picks a way mind a hazard of the game's own, for some ticks or until it is marked 0.
+
+        `level` is as in `Layers.danger`. A creature that is immune to its `kind` of harm ignores it.
+        """
+        self._world.system(MarkedDangers).mark(self._region(where), kind, level, ticks and self._world.tick + ticks)
 
     @query
     def sight_range(self, x: int, y: int) -> int | None:

@@ -3,13 +3,14 @@
 It copies only the tiles that the fire comes near, so a forecast costs what the fire costs and not what the map does.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from ...components.base import Component
 from ...components.ground import GroundChanged
 from ...components.place import Position
-from ...rules.grid import BORDER_ROWS
+from ...rules.grid import BORDER_ROWS, Window
 from ...rules.region import Cells
+from ...systems.cells.facts import LOOKING_AT, SWEPT
 from ...systems.core.world import WEATHER, World
 from ...systems.fire.planned_torches import PlannedTorches, foreseen_torches
 from ...systems.ground.kernel.mirror import TILE_BITS, Tiles, copied_round, copy_wanted, want_calendars, want_cells
@@ -27,7 +28,6 @@ class Future:
     def __init__(self, real: World) -> None:
         self.real, grid = real, real.grid
         self.world = World(real.rules, grid, real.seed, blank=True)
-        self.world.ground.field.share(real.ground.field, "solid")
         with self.world as world:
             certain = [kind for kind in real.systems if kind.certain]
             for kind in certain:
@@ -40,6 +40,9 @@ class Future:
         self._held = [each.holders(kind) for each in (real, world) for kind in self._parts]
         self._pairs = [(world.system(kind), real.system(kind)) for kind in certain]
         self._lights_ahead = max(system.lights_ahead for system, _ in self._pairs)
+        world.signals.on(LOOKING_AT, self.copy_window)
+        self.on_swept: Callable[[Collection[int], str], None] | None = None
+        world.signals.on(SWEPT, self._swept)
         self._tiles = tiles = Tiles()
         tiles.across, tiles.down = (grid.pitch >> TILE_BITS + 1) + 1, (2 * grid.size // grid.pitch >> TILE_BITS) + 1
         tiles.cells = grid.size
@@ -47,6 +50,10 @@ class Future:
         self._objects: list[int] = []
         self._on_rim: set[int] = set()
         """Objects that wait for the cells beside them to be copied."""
+
+    def _swept(self, cells: Collection[int], kind: str) -> None:
+        if self.on_swept:
+            self.on_swept(cells, kind)
 
     def _start_entities(self) -> None:
         with self.world as world:
@@ -78,6 +85,7 @@ class Future:
         world.tick, world.now, world.disturbed = real.tick, real.now, False
         self.schedule.forget()
         world.events.clear()
+        world.dice_used.clear()
         world.ground.held = dict(real.ground.held)
         tiles.arrays["flags"].fill(0)
         self._on_rim.clear()
@@ -92,7 +100,9 @@ class Future:
         """Copy the tiles, and then the objects in them: placing one looks at the whole fire."""
         real, tiles = self.real, self._tiles
         things = [holders for holders in self._things if holders]
-        for run in range(copy_wanted(self.world.ground.field, real.ground.field, tiles)):
+        runs = copy_wanted(self.world.ground.field, real.ground.field, tiles)
+        self.world.ground.rebuilt += runs
+        for run in range(runs):
             if things:
                 top, left, right = (edges[run] << TILE_BITS for edges in (tiles.row, tiles.first, tiles.stop))
                 window = real.grid.clip(left - 1, top - BORDER_ROWS, right - left, 1 << TILE_BITS)
@@ -107,13 +117,26 @@ class Future:
             self._objects += objects
             world.disturbed = True
 
+    def copy_window(self, window: Window) -> None:
+        """Have the cells of a window now, though no fire has come near."""
+        if self._tiles.missing:
+            left, top, width, height = window
+            xs = [*range(left, left + width, 1 << TILE_BITS), left + width - 1]
+            ys = [*range(top, top + height, 1 << TILE_BITS), top + height - 1]
+            self._want([self.world.grid.index(x, y) for y in ys for x in xs])
+            self._copy_wanted()
+
     def play(
-        self, ticks: int, cells: Sequence[int] = (), change: Callable[[World], object] | None = None
+        self,
+        ticks: int,
+        cells: Sequence[int] = (),
+        change: Callable[[World], object] | None = None,
+        each_tick: bool = False,
     ) -> Iterator[list[GroundChanged]]:
         """What the ground would do in the next ticks, after a `change` to some cells if there is one.
 
-        The walls and doors are the real world's own, so a change must leave them alone.
-        Each list of news is that of one stretch of ticks, which is still in the lists of the future's field.
+        Each list of news is that of one stretch of ticks, which is still in the lists of the future's field. With
+        `each_tick`, a stretch is one tick, and one in which the world does anything is given even with no news.
         """
         self._start()
         world, real, tiles, end = self.world, self.real, self._tiles, self.real.tick + ticks
@@ -142,11 +165,12 @@ class Future:
                 return
             stop = min(end, wakes + stride) if tiles.missing else end
             while world.tick < stop:
+                until = world.tick + 1 if each_tick else stop
                 with world:
-                    news = [event for event in self.schedule.play(stop) if type(event) is GroundChanged]
-                if news:
-                    if stop < end:
-                        want_cells(field, tiles, 0, news[-1]._caught_to)
+                    news = [event for event in self.schedule.play(until) if type(event) is GroundChanged]
+                if news and stop < end:
+                    want_cells(field, tiles, 0, news[-1]._caught_to)
+                if news or each_tick:
                     yield news
             if stop == end:
                 return

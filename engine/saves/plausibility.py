@@ -15,8 +15,6 @@ from ...components.condition import (
     Choking,
     Cornered,
     Dead,
-    GearAlight,
-    InFlames,
     Panic,
     Scorched,
     SmokeBlind,
@@ -38,7 +36,7 @@ from ..game_components import MAX_KINDS
 
 Kind = type[Component]
 
-_CONDITIONS = (Burns, Choking, Cornered, Dead, GearAlight, InFlames, Panic, Scorched, SmokeBlind, TooClose, Unconscious)
+_CONDITIONS = (Burns, Choking, Cornered, Dead, Panic, Scorched, SmokeBlind, TooClose, Unconscious)
 NEEDS: dict[Kind, tuple[Kind, ...]] = {
     Flammable: (Fuel,),
     Catching: (Flammable,),

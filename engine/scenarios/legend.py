@@ -108,6 +108,8 @@ def read_legend(entries: Entries, rules: Rules, named_by: str) -> tuple[dict[str
                 raise EmberfieldError(f"this {named_by} is given twice")
             own[key] = _meaning(entry, rules)
     keys = {name: spelling(getattr(fuel, named_by, name), named_by) for name, fuel in rules.fuels.items()}
+    firm = {key for name, key in keys.items() if not rules.fuels[name].replaceable}
+    keys = {name: key for name, key in keys.items() if not (key in firm and rules.fuels[name].replaceable)}
     uses = Counter(keys.values())  # one that two fuels share needs an entry
     fuels = {key: _meaning(name, rules) for name, key in keys.items() if uses[key] == 1 and key not in own}
     return dict(sorted(fuels.items())) | own, set(own)

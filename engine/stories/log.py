@@ -139,7 +139,9 @@ def _ground_line(changes: list[GroundChanged], view: _View) -> str | None:
         whole_life = len(caught) and np.isin(went_out, caught).all()
         return "Flames flare up and die down" if whole_life else "The flames die down"
     burns = [ground.burn_at(cell) for cell in new[:SAMPLE].tolist() if cell not in ground.held]
-    fuels = Counter(ground.rates.names[burn.fuel] for burn in burns if burn)
+    fuels = Counter(ground.rates.names[burn.fuel] for burn in burns if burn and burn.fuel != ground.rates.bare_flame)
+    if burns and not fuels:
+        return "Flames spring up"
     return f"The {fuels.most_common(1)[0][0].replace('_', ' ')} catches fire" if fuels else None
 
 

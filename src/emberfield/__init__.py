@@ -4,7 +4,18 @@ import sys as _sys
 
 from . import rules
 from .components.base import Component, Event
-from .components.blasts import BlastDefence, Dodged, Exploded, Explosive, Facing, FuseLit, Primed, Size
+from .components.blasts import (
+    BlastDefence,
+    Broken,
+    Dodged,
+    Exploded,
+    Explosive,
+    Facing,
+    FuseLit,
+    Primed,
+    Size,
+    Toughness,
+)
 from .components.camp import (
     Abandoned,
     Campfire,
@@ -33,6 +44,7 @@ from .components.condition import (
     Choking,
     Cornered,
     Dead,
+    Fallen,
     GearAlight,
     InFlames,
     Panic,
@@ -45,6 +57,7 @@ from .components.creature import (
     Abilities,
     Activity,
     Armour,
+    Breathless,
     Clothing,
     DamageResistance,
     Flight,
@@ -64,19 +77,25 @@ from .components.fire import (
     Fire,
     Flammable,
     Fuel,
+    Lamp,
+    LampOut,
     ObjectBurntOut,
     ObjectIgnited,
+    Soaked,
     TorchFailed,
     TorchLit,
     Wind,
 )
 from .components.gases import GasEntered, GasLeft, InGas, Vent
-from .components.ground import GroundChanged, Map
+from .components.ground import GroundChanged, GroundTurned, Map, RoofFell
 from .components.harm import (
     Calmed,
     CameRound,
+    CaughtFire,
     Damaged,
     Died,
+    DoorOpened,
+    Fell,
     GearDamaged,
     GearDestroyed,
     GearDropped,
@@ -91,8 +110,9 @@ from .components.harm import (
     SpottingRegained,
     Trapped,
     Unharmed,
+    Woke,
 )
-from .components.lightning import CourtingLightning, LightningStruck, LightningWarned, Metal, Storm, StormEnded
+from .components.lightning import CourtingLightning, LightningStruck, LightningWarned, Metal, Shocked, Storm, StormEnded
 from .components.place import Door, Name, Position
 from .components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
 from .engine.bridge.bridge import Bridge
@@ -146,7 +166,9 @@ __all__ = [
     "BlastPreview",
     "Blaze",
     "Blocked",
+    "Breathless",
     "Bridge",
+    "Broken",
     "Burns",
     "Calmed",
     "CameRound",
@@ -159,6 +181,7 @@ __all__ = [
     "CampfireSank",
     "Caption",
     "Catching",
+    "CaughtFire",
     "Cell",
     "CellsCleared",
     "CellsPutOut",
@@ -182,6 +205,7 @@ __all__ = [
     "Divergence",
     "Dodged",
     "Door",
+    "DoorOpened",
     "EmberfieldError",
     "Errand",
     "EscapeRoute",
@@ -190,6 +214,8 @@ __all__ = [
     "Explosive",
     "Extinguished",
     "Facing",
+    "Fallen",
+    "Fell",
     "Fighting",
     "Fire",
     "Firebreak",
@@ -213,6 +239,7 @@ __all__ = [
     "GearSaved",
     "Ground",
     "GroundChanged",
+    "GroundTurned",
     "Gusts",
     "Health",
     "Hit",
@@ -222,6 +249,8 @@ __all__ = [
     "Keeper",
     "KeptBurning",
     "KnockedOut",
+    "Lamp",
+    "LampOut",
     "Layers",
     "LevelFile",
     "LightningStruck",
@@ -253,15 +282,18 @@ __all__ = [
     "Report",
     "Resistance",
     "Roll",
+    "RoofFell",
     "Route",
     "Rules",
     "Scenario",
     "Scorched",
     "Sentry",
+    "Shocked",
     "Simulation",
     "Size",
     "SmokeBlind",
     "SmokeEntered",
+    "Soaked",
     "Soaking",
     "SparkFlew",
     "Sparking",
@@ -278,6 +310,7 @@ __all__ = [
     "TooClose",
     "TorchFailed",
     "TorchLit",
+    "Toughness",
     "Trapped",
     "Unconscious",
     "Unharmed",
@@ -287,6 +320,7 @@ __all__ = [
     "Wind",
     "WindShifted",
     "Window",
+    "Woke",
     "WorkDone",
     "WorkFailed",
     "WorkStarted",

@@ -9,6 +9,7 @@ BEHAVIOUR = Subject(
     systems={Phase.REACTIONS: (BurningGear, PanicRunning, Fleeing)},
     phrases={
         "Damaged gear": Phrase("{whose} burning gear does {amount} damage", 3, "{who} are burning"),
+        "Damaged burning": Phrase("{who} [burns/burn] for {amount}", 3, "{who} are burning"),
         "Damaged panic": Phrase("{who} [fans/fan] the flames by running, for {amount}", 1, "{who} fan the flames"),
         "Panicked": Phrase("{who} [panics/panic] and [bolts/bolt]", 7),
         "Calmed": Phrase("{who} [calms/calm] down", 1),

@@ -1,24 +1,29 @@
 """Creatures that a game hands to the engine flee: animals run ahead, the clever go round or find a cleared patch."""
 
 from ...components.base import Component
-from ...components.condition import Cornered, Panic
-from ...components.creature import Activity, Flight, Health
+from ...components.condition import Cornered, InFlames, Panic, TooClose
+from ...components.creature import Activity, Breathless, DamageResistance, Flight, Flying, Health, Resistance
 from ...components.harm import Trapped
 from ...rules.compass import ONE
 from ...rules.errors import EmberfieldError
 from ...rules.grid import POINT, Point
 from ..cells.board_window import BoardWindow, boards_round
+from ..cells.danger import lay_boards, threats
+from ..cells.doors import Doors
+from ..cells.facts import BAD_AIR, Level, Threat, Walker
+from ..cells.flames import Flames
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.crowd import Crowd
 from ..harm.vitals import DIED, Vitals
-from .flight_maps import ANYONE_CLEVER, FlightMaps, paint_refuge, paint_room, paint_way_out
+from .flight_maps import ANYONE_CLEVER, FlightMaps, paint_last_resorts, paint_refuge, paint_room, paint_way_out
 from .flight_paths import FREE, SHELTERED, flee
 from .movement import Movement
 
 SEARCH_CELLS = 32
 """How far beyond its own tile of the map a creature looks for a way out."""
+USUAL = Walker()
 LEAD_TICKS = 2
 """The clever keep this far ahead of the flames while they go round."""
 Plan = tuple[int, tuple[Point, ...], int]
@@ -32,7 +37,16 @@ class Fleeing(System):
         self.speeds: dict[int, int] = {}
         """Of each creature with `Flight`; negative for the clever."""
         self.cornered, self._activities = world.holders(Cornered), world.holders(Activity)
-        self._unable = (world.holders(Panic).keys(), self.vitals.unconscious.keys(), self.vitals.immune)
+        self._unable = (world.holders(Panic).keys(), self.vitals.unconscious.keys(), self.vitals.fallen.keys())
+        self._unusual = (
+            world.holders(Resistance).keys(),
+            world.holders(DamageResistance).keys(),
+            world.holders(Flying).keys(),
+            world.holders(Breathless).keys(),
+        )
+        self._hurting = (world.holders(InFlames).keys(), world.holders(TooClose).keys())
+        self.flames = world.system(Flames)
+        self.doors = world.system(Doors)
         world.watch(Flight, self._enrol)
         world.signals.on(DIED, lambda entity: world.take(entity, Cornered))
 
@@ -42,16 +56,27 @@ class Fleeing(System):
         else:
             del self.speeds[entity]
 
-    def _muster(self, crowd: Crowd) -> bool:
-        """Give a speed to those who can flee. Returns whether there may be any."""
-        rows, speed = self.world.positions.rows, self.speeds.get
+    def _muster(self) -> dict[Walker, list[int]]:
+        """By kind of creature: the speed of each in the crowd that is of that kind and can flee, or else 0."""
+        positions, speed = self.world.positions, self.speeds.get
+        crowd, rows = positions.crowd(), positions.rows
         speeds = [speed(entity, 0) for entity in crowd.entity[: crowd.count]]
         sleepers = filter(self.vitals.is_asleep, rows.keys() & self._activities.keys()) if self._activities else ()
         for entities in (sleepers, *[rows.keys() & unable for unable in self._unable if unable]):
             for entity in entities:
                 speeds[rows[entity]] = 0
-        crowd.fill("speed", speeds)
-        return any(speeds)
+        unusual = {entity for entities in self._unusual if entities for entity in rows.keys() & entities}
+        if self.doors.shut:
+            unusual.update(entity for entity, row in rows.items() if speeds[row] < 0)
+        kinds = {USUAL: speeds}
+        for entity in unusual:
+            row = rows[entity]
+            walker = self.vitals.walker(entity, opens_doors=speeds[row] < 0 and bool(self.doors.shut))
+            if speeds[row] and walker != USUAL:
+                if walker not in kinds:
+                    kinds[walker] = [0] * len(speeds)
+                kinds[walker][row], speeds[row] = speeds[row], 0
+        return {walker: each for walker, each in kinds.items() if any(each)}
 
     def _lead(self) -> tuple[int, int]:
         """The way that fire goes quickest, and how many more cells the wind takes it that way in LEAD_TICKS."""
@@ -60,17 +85,21 @@ class Fleeing(System):
         least = min(stretches)
         return stretches.index(least), min(LEAD_TICKS * ONE // least - LEAD_TICKS, self.rules.alarm_cells - 4)
 
-    def _plan(self, area: BoardWindow, crowd: Crowd) -> list[Plan]:
-        """For each creature in a patch that is alarmed."""
+    def _plan(self, area: BoardWindow, crowd: Crowd, walker: Walker, stated: list[Threat]) -> list[Plan]:
+        """For each creature of one kind in an area that is alarmed."""
         boards, maps = area.boards, self.world.service(FlightMaps)
+        lay_boards(self.world, area, walker, [each for each in stated if each.kind not in walker.immune])
         alarmed = paint_room(boards, maps, crowd)
         if not alarmed:
             return []
         maps.fill("room", area.picture())
-        paint_way_out(boards, crowd)
+        cornered = not paint_way_out(boards, maps, crowd)
+        if cornered or alarmed & ANYONE_CLEVER:
+            area.find_fuel()
+        if cornered:
+            paint_last_resorts(boards, maps, crowd)
         maps.fill("way_out", area.picture())
         if alarmed & ANYONE_CLEVER:
-            area.find_fuel()
             paint_refuge(boards, maps, crowd, *self._lead())
             maps.fill("refuge", area.picture())
         count = flee(boards, maps, crowd)
@@ -79,11 +108,39 @@ class Fleeing(System):
         plans = zip(maps.runner[:count].tolist(), ends, ends[1:], maps.outlook[:count].tolist(), strict=False)
         return [(entity, points[start:end], outlook) for entity, start, end, outlook in plans]
 
-    def _plans(self) -> list[Plan]:
-        world, crowd = self.world, self.world.positions.crowd()
-        if not (world.ground.field.alight and crowd.count and self._muster(crowd)):
+    def _hurt_by_steady_flames(self) -> list[int]:
+        """Those who are too close to a campfire or to lava, or in one."""
+        flames, cells = self.flames, self.world.positions.cells
+        if not (flames.standing or flames.lava):
             return []
-        return [plan for group in boards_round(world, crowd, SEARCH_CELLS) for plan in sorted(self._plan(*group))]
+        hurting = {entity for entities in self._hurting for entity in entities}
+        hurting.update(entity for entity in flames.near if flames.is_by_lava(cells[entity]))
+        return [entity for entity in hurting if entity in self.speeds and entity not in self.vitals.immune]
+
+    def _alarms(self) -> tuple[list[Threat], list[int]]:
+        """The stated dangers, and those with `Flight` whom they alarm."""
+        world, cells = self.world, self.world.positions.cells
+        stated = threats(world)
+        if hurt := self._hurt_by_steady_flames():
+            stated.append(Threat({cells[entity] for entity in hurt}, Level.NEAR, "fire"))
+        alarms = [each.cells for each in stated if not each.steady]
+        fleeing = self.speeds.keys() & self.vitals.living if alarms else ()
+        return stated, [entity for entity in fleeing if any(cells[entity] in alarm for alarm in alarms)]
+
+    def _plans(self) -> list[Plan]:
+        world = self.world
+        stated, alarmed = self._alarms()
+        if not (world.ground.field.alight or alarmed or world.signals.of(BAD_AIR)):
+            return []
+        crowd = world.positions.crowd()
+        for entity in alarmed:
+            world.positions.watch(entity)
+        plans = []
+        for walker, speeds in self._muster().items() if crowd.count else ():
+            crowd.fill("speed", speeds)
+            for area, group in boards_round(world, crowd, SEARCH_CELLS):
+                plans += self._plan(area, group, walker, stated)
+        return sorted(plans)
 
     def process(self) -> None:
         if not self.speeds:
@@ -91,7 +148,8 @@ class Fleeing(System):
         world, trapped = self.world, set()
         walk = world.system(Movement).walk
         for entity, path, outlook in self._plans():
-            walk(entity, path, "flight")
+            if path:
+                walk(entity, path, "flight")
             if outlook != FREE and entity in self.vitals.living:
                 trapped.add(entity)
                 if entity not in self.cornered:
@@ -101,9 +159,14 @@ class Fleeing(System):
             world.take(entity, Cornered)
 
     def due(self) -> int:
-        positions = self.world.positions
-        threatened = self.speeds and positions.near_fire() and not positions.rows.keys().isdisjoint(self.speeds.keys())
-        return self.world.tick + 1 if threatened or self.cornered else NOT_DUE
+        if self.cornered:
+            return self.world.tick + 1
+        if not self.speeds:
+            return NOT_DUE
+        world = self.world
+        stirring = world.ground.field.alight or world.signals.of(BAD_AIR)
+        near = stirring and world.positions.crowd().count and not self.speeds.keys().isdisjoint(world.positions.rows)
+        return world.tick + 1 if near or any(map(self.vitals.is_awake, self._alarms()[1])) else NOT_DUE
 
     validates = (Flight, Cornered)
 

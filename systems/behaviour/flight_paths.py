@@ -1,26 +1,34 @@
 """The steps of fleeing creatures, each read off three maps of the ground around them."""
 
-from ..cells.boards import Boards
+from ..cells.boards import Boards, holds, spare
 from ..ground.crowd import Crowd
 from ..native import entry, kernel, reserve
-from .flight_maps import FLAME_DEPTH, FlightMaps
+from .flight_maps import ALARMING, CLEARED, FLAME_DEPTH, FlightMaps
 
 FREE, SHELTERED, TRAPPED = range(3)
+
+
+@kernel(inline=True)
+def height(level: int) -> int:
+    """Of a value of `way_out` or `refuge`, so that higher is better and none is worst."""
+    return -level & 255
 
 
 @kernel()
 def best_step(b: Boards, c: FlightMaps, cell: int, clever: bool) -> int:
     """The neighbour to step to, or the cell itself. Every step climbs one of the maps, so nobody dithers."""
-    room, way_out, refuge, step, side = c.room, c.way_out, c.refuge, b.step, b.side
-    sheltering = clever and refuge[cell] != 0
-    best, height, most_room = cell, refuge[cell] if sheltering else way_out[cell], 255 if sheltering else room[cell]
+    room, step, side = c.room, b.step, b.side
+    sheltering = clever and c.refuge[cell] != 0
+    best = cell
+    highest = height(c.refuge[cell] if sheltering else c.way_out[cell])
+    most_room = 255 if sheltering else room[cell]
     for way in range(b.ways):
         other = cell + step[way]
-        level = refuge[other] if sheltering else way_out[other]
-        if level >= height and (level > height or room[other] > most_room):
-            if side[2 * way] and not room[other + side[2 * way]] | room[other + side[2 * way + 1]]:
+        level = height(c.refuge[other] if sheltering else c.way_out[other])
+        if level >= highest and (level > highest or room[other] > most_room):
+            if side[2 * way] and not holds(b.word, b.entries + way * b.span, other):
                 continue
-            best, height, most_room = other, level, room[other]
+            best, highest, most_room = other, level, room[other]
     return best
 
 
@@ -39,9 +47,9 @@ def next_step(b: Boards, c: FlightMaps, cell: int, clever: bool) -> int:
 @entry
 def flee(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
     """Plan this tick's run for each creature that is alarmed. Returns how many are."""
-    plans, steps, clear = 0, 0, FLAME_DEPTH + c.alarm
+    plans = steps = 0
     for row in range(crowd.count):
-        if not (crowd.speed[row] and 0 < c.room[crowd.cell[row]] < clear):
+        if not (crowd.speed[row] and c.room[crowd.cell[row]] and holds(b.word, spare(b, ALARMING), crowd.cell[row])):
             continue
         start, speed, clever = crowd.cell[row], abs(crowd.speed[row]), crowd.speed[row] < 0
         reserve(c, c.x, steps + speed)
@@ -54,10 +62,11 @@ def flee(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
             cell, line = other, 2 * (other - b.first) // b.pitch
             c.x[steps], c.y[steps] = b.left + cell - b.first - (line * b.pitch + 1 >> 1), b.top + line
             steps += 1
-        if c.way_out[start] or c.way_out[cell] or (c.room[cell] <= FLAME_DEPTH and cell != start):
+        way_out = c.way_out[cell]
+        if 0 < way_out < CLEARED or (clever and c.refuge[cell]) or (c.room[cell] <= FLAME_DEPTH and cell != start):
             c.outlook[plans] = FREE
         else:
-            c.outlook[plans] = SHELTERED if clever and c.refuge[cell] else TRAPPED
+            c.outlook[plans] = SHELTERED if way_out else TRAPPED
         c.runner[plans], c.end[plans] = crowd.entity[row], steps
         plans += 1
     return plans

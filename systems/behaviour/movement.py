@@ -1,77 +1,99 @@
-"""A move is traced cell by cell: flames hurt, water puts out, and a panicked runner lights what it crosses."""
+"""A move is traced cell by cell: flames hurt, water puts out, and whatever is alight lights what it crosses."""
 
 from collections.abc import Sequence
 
-from ...components.condition import Panic
-from ...components.creature import Health, Steered
-from ...components.fire import Fire, to_blame
+from ...components.creature import Steered
 from ...components.harm import Moved, MoveSuggested
 from ...components.place import Position
 from ...rules.grid import Point
-from ..campfires.campfires import Campfires
+from ..cells.doors import Doors
+from ..cells.flames import Flames
 from ..core.system import System
 from ..core.world import World
 from ..fire.ignition import Ignition
+from ..harm.footing import Footing
 from ..harm.gear_saves import GearSaves
 from ..harm.heat_damage import HeatDamage
 from ..harm.vitals import Vitals
 
 
 class Movement(System):
+    """The game's moves and the engine's go the same way, so they are harmed alike."""
+
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.vitals, self.heat, self.gear = world.system(Vitals), world.system(HeatDamage), world.system(GearSaves)
-        self.campfires, self.ignition, self.field = world.system(Campfires), world.system(Ignition), world.ground.field
-        self._panics, self._fires, self._steered = world.holders(Panic), world.holders(Fire), world.holders(Steered)
         self.ground = world.ground
-        self._healths = world.holders(Health)
+        self.vitals = world.system(Vitals)
+        self.heat = world.system(HeatDamage)
+        self.gear = world.system(GearSaves)
+        self.footing = world.system(Footing)
+        self.doors = world.system(Doors)
+        self._standing = world.system(Flames).standing
+        self._steered = world.holders(Steered)
+        self._rows = world.positions.row_starts
 
-    def in_water(self, entity: int, cell: int) -> bool:
-        """Water with a slick burning on it is no refuge."""
-        ground = self.ground
-        return ground.is_water(cell) and not ground.is_alight(cell) and not self.vitals.is_flying(entity)
+    def is_plain(self, entity: int, path: Sequence[Point]) -> bool:
+        """Whether a move can do nothing but change where an entity is."""
+        if entity in self.gear.alight or entity in self.heat.in_flames or entity in self.vitals.fallen:
+            return False
+        if self._standing and any(self._rows[y] + x in self._standing for x, y in path):
+            return False
+        return not self.ground.any_notable(path, self._rows)
 
-    def trace(self, entity: int, path: Sequence[Point], on_foot: bool = False) -> int:
-        """Move an entity along checked points. Returns how many it reached.
+    def trace(self, entity: int, path: Sequence[Point]) -> int:
+        """Move an entity along checked points. Returns how many it reached: one that dies on the way falls there."""
+        return self._trace(entity, path, on_foot=False) if path else 0
 
-        One that dies on the way falls there, and so does one `on_foot` that is knocked out.
-        """
-        ground, rows = self.ground, self.world.positions.row_starts
-        fire = self._fires[entity] if entity in self._panics else None
-        hearths = self.campfires.burning and (fire or not on_foot)  # the calm step round a campfire
-        cells = [rows[y] + x for x, y in path] if entity in self.vitals.living else []
-        lights = len(path)
-        like = None
-        eventful = hearths or entity in self.heat.in_flames or ground.any_alight(cells, or_water=entity in self._fires)
-        for step, cell in enumerate(cells if eventful else ()):
-            underfoot = ground.underfoot(cell)
-            if underfoot is not None and underfoot == like:
-                continue  # more of the same, in the same tick, adds nothing
-            like = None if hearths else ground.underfoot(cell, on_top_too=True)
-            if ground.is_alight(cell) or entity in self.heat.in_flames:
-                self.heat.touch(entity, cell)
-            elif hearths and (hearth := self.campfires.filling(cell)):
-                self.heat.brush(entity, self.campfires.blame(hearth))
-            if entity not in self.vitals.living or (on_foot and entity in self.vitals.unconscious):
-                path, lights = path[: step + 1], min(lights, step)
+    def _trace(self, entity: int, path: Sequence[Point], on_foot: bool) -> int:
+        """One who is `on_foot` also falls where it is knocked out."""
+        world, heat, vitals, alight = self.world, self.heat, self.vitals, self.gear.alight
+        alive = entity in vitals.living
+        trail: dict[int, list[int]] = {}
+        reached = 0
+        was_alight = entity in alight  # one who catches on the way has its Wisdom check first
+        for x, y in path:
+            cell = self._rows[y] + x
+            reached += 1
+            notable = self.ground.is_notable(cell) or cell in self._standing
+            if notable or entity in heat.in_flames:
+                world.put(entity, Position(x, y))
+                self.footing.wet(entity, cell)
+                if entity not in world.positions.cells:  # a tiny flame, which has gone out
+                    return reached
+                heat.touch(entity, cell)
+            if was_alight and entity in alight:
+                trail.setdefault(self.gear.blame(entity), []).append(cell)
+            if notable and alive and (entity not in vitals.living or (on_foot and entity in vitals.unconscious)):
                 break
-            if entity in self.gear.alight and self.in_water(entity, cell):
-                self.gear.put_out(entity, "water")
-                lights = step
-        if fire:
-            self.ignition.torch(cells[:lights], to_blame(fire.by, fire.magical))
-        if path:
-            self.world.put(entity, Position(*path[-1]))
-        return len(path)
+        world.put(entity, Position(*path[reached - 1]))
+        for blame, cells in trail.items():
+            world.system(Ignition).torch(cells, blame)
+        if notable or entity in vitals.fallen:
+            self.footing.settle(entity)
+        return reached
 
     def walk(self, entity: int, path: tuple[Point, ...], why: str) -> None:
-        """The engine moves a crew, or a creature that is awake; or suggests the move, if the game steers it."""
+        """The engine moves one who is able to, or suggests the move if the game steers it."""
         world = self.world
-        if not path or (entity in self._healths and not self.vitals.is_awake(entity)):
+        if not path:
             return
+        if self.doors.shut:
+            path = self._as_far_as_a_door(entity, path)
         if entity in self._steered:
             world.emit(MoveSuggested(world.now, entity, path, why))
-            return
-        before = len(world.events)
-        reached = self.trace(entity, path, True)
-        world.events.insert(before, Moved(world.now, entity, path[:reached], why))
+        elif self.is_plain(entity, path):
+            world.put(entity, Position(*path[-1]))
+            world.emit(Moved(world.now, entity, path, why))
+        else:
+            before = len(world.events)
+            reached = self._trace(entity, path, on_foot=True)
+            world.events.insert(before, Moved(world.now, entity, path[:reached], why))
+
+    def _as_far_as_a_door(self, entity: int, path: tuple[Point, ...]) -> tuple[Point, ...]:
+        """Opening a door ends a move, in the doorway. A game opens its own doors."""
+        for step, (x, y) in enumerate(path):
+            if self._rows[y] + x in self.doors.shut:
+                if entity not in self._steered:
+                    self.doors.open_for(entity, self._rows[y] + x)
+                return path[: step + 1]
+        return path

@@ -9,7 +9,7 @@ from ...rules.errors import EmberfieldError
 from ..core.system import System
 from ..core.world import World
 from ..harm.gear_saves import STOPPED_BURNING, GearSaves
-from ..harm.vitals import Vitals
+from ..harm.vitals import DIED, Vitals
 from .movement import Movement
 from .panic_paths import Headings, list_headings, run_straight
 
@@ -20,6 +20,7 @@ class PanicRunning(System):
         self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
         self.runners, self.movement = world.holders(Panic), world.system(Movement)
         world.signals.on(STOPPED_BURNING, self._calm)
+        world.signals.on(DIED, self._calm)
 
     def _calm(self, entity: int) -> None:
         if entity in self.runners:
@@ -52,12 +53,13 @@ class PanicRunning(System):
         world, limit = self.world, self.world.rules.harm.panic.limit_ticks
         headings = world.service(Headings)
         for entity in sorted(self.runners):
-            panic = self.runners[entity]
-            if entity in self.vitals.unconscious:
+            if not (panic := self.runners.get(entity)):
+                continue
+            if entity in self.vitals.unconscious or entity in self.vitals.fallen:
                 world.take(entity, Panic)
             elif limit and world.tick - panic.since >= limit:
                 self.gear.put_out(entity, "beaten out")
-            else:
+            elif not self.vitals.is_asleep(entity):
                 self._run(entity, panic, headings)
 
     validates = (Panic,)

@@ -3,7 +3,7 @@
 from ...rules.compass import cosine
 from ...rules.grid import POINT
 from ..core.world import World
-from ..ground.access import is_alight, is_water
+from ..ground.access import is_alight, is_shunned, is_water
 from ..ground.kernel.burn import point_of
 from ..ground.kernel.field import WAYS, Field
 from ..ground.kernel.sense import can_step
@@ -34,9 +34,14 @@ class Headings(Memory):
 
 
 @kernel(inline=True)
+def can_run(f: Field, cell: int, way: int) -> bool:
+    return can_step(f, cell, way) and not is_shunned(f, cell + f.step[way])
+
+
+@kernel(inline=True)
 def flames_along(f: Field, cell: int, way: int) -> bool:
     for _ in range(LOOK_CELLS):
-        if not can_step(f, cell, way):
+        if not can_run(f, cell, way):
             break
         cell += f.step[way]
         if is_alight(f, cell):
@@ -49,7 +54,7 @@ def list_headings(f: Field, h: Headings, cell: int) -> int:
     """The open ways: if there are any, those clear of flames and with the flames in sight behind. Returns how many."""
     open_ways = fiery = away = count = 0
     for way in range(f.ways):
-        open_ways |= can_step(f, cell, way) << way
+        open_ways |= can_run(f, cell, way) << way
         fiery |= flames_along(f, cell, way) << way
     for way in range(f.ways if fiery else 0):
         facing = 0
@@ -69,7 +74,7 @@ def run_straight(f: Field, h: Headings, cell: int, way: int, taken: int) -> int:
     """Add steps along a way to those `taken`, until the run is over or `blocked`. Returns how many that makes."""
     h.blocked = 0
     while taken < h.run:
-        if not can_step(f, cell, way):
+        if not can_run(f, cell, way):
             h.blocked = cell
             break
         cell += f.step[way]

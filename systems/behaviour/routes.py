@@ -1,39 +1,78 @@
-"""How crews and sentries walk to their work: round walls and campfires, and never through flames."""
+"""How crews and sentries walk to their work: round walls and danger, and never through flames."""
 
 import heapq
+from itertools import pairwise
 
 from ...components.crews import Route
 from ...rules.grid import Point
-from ..campfires.campfires import Campfires
+from ..cells.danger import DangerMap
+from ..cells.facts import Level, Walker
+from ..cells.flames import Flames
 from ..core.distances import point_of
 from ..core.world import World
 from ..ground.kernel.sense import can_step
+from ..harm.vitals import Vitals
 from .movement import Movement
 
 SEARCH_CELLS = 20_000
 """After looking at this many cells for a way round, a walker makes for the one of them that is nearest its goal."""
 PLANNED_STEPS = 64
 """How far it goes before looking again at where it should be going."""
+RETREAT_CELLS = 2_000
 
 
-def _can_go(world: World, a: Point, b: Point) -> bool:
+class Dangers:
+    """The maps of danger that walkers share, until the fire or the ground changes."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self._when: tuple[int, ...] = ()
+        self._maps: dict[Walker, DangerMap] = {}
+
+    def of(self, entity: int) -> DangerMap:
+        world = self.world
+        if self._when != (now := (world.tick, world.ground.field.rewritten, world.ground.rebuilt)):
+            self._when, self._maps = now, {}
+        walker = world.system(Vitals).walker(entity)
+        if walker not in self._maps:
+            self._maps[walker] = DangerMap(world, walker)
+        return self._maps[walker]
+
+
+def danger_to(world: World, entity: int, point: Point) -> int:
+    return world.service(Dangers).of(entity).at(*point)
+
+
+def _is_closed(world: World, danger: DangerMap, cell: int) -> bool:
+    """Whether no walker stands in a cell, even to do its work."""
+    return bool(world.ground.field.solid[cell] or world.ground.fuel_at(cell).bars(danger.walker.flying)) or (
+        danger.at(*world.grid.point(cell)) == Level.AFLAME and world.system(Flames).at(cell) is not None
+    )
+
+
+def _can_go(world: World, danger: DangerMap, a: Point, b: Point) -> bool:
     grid = world.grid
     cell, target = grid.index(*a), grid.index(*b)
     return (
         grid.contains(*b)
         and target - cell in grid.steps
         and can_step(world.ground.field, cell, grid.steps.index(target - cell))
-        and not world.ground.is_alight(target)
+        and not _is_closed(world, danger, target)
     )
 
 
-def _is_hearth(campfires: Campfires, cell: int) -> bool:
-    return bool(campfires.burning) and not campfires.burning.isdisjoint(campfires.hearths.at(cell))
+def _path_to(world: World, came: dict[int, int], cell: int) -> list[Point]:
+    path = []
+    while came[cell] != cell:
+        path.append(world.grid.point(cell))
+        cell = came[cell]
+    return path[::-1]
 
 
-def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:
-    """A shortest walk to the goal or, if that is alight or solid, to a cell beside it. With `any_flame`, or to one."""
-    grid, field, campfires = world.grid, world.ground.field, world.system(Campfires)
+def _search(world: World, danger: DangerMap, start: Point, goal: Point, any_flame: bool) -> list[Point]:
+    """The cheapest walk to the goal or, if that is closed, to a cell beside it. With `any_flame`, or beside one."""
+    grid, field = world.grid, world.ground.field
+    costs = (1, 1, *(1 + each for each in world.rules.display.danger_costs[1:]))
     first, last = grid.index(*start), grid.index(*goal)
     came, cost, frontier = {first: first}, {first: 0}, [(0, 0, first)]
     nearest = (grid.quadrance(start, goal), first)
@@ -43,44 +82,41 @@ def _search(world: World, start: Point, goal: Point, any_flame: bool) -> list[Po
         _, away, cell = heapq.heappop(frontier)
         nearest = nearest if cell == first else min(nearest, (away, cell))
         if cell == last:
-            break
-        arrived = False
+            return _path_to(world, came, cell)
         for way, step in enumerate(grid.steps):
             target = cell + step
-            shorter = cost[cell] + 1 < cost.get(target, SEARCH_CELLS)
-            if not shorter and target != first:  # of the cells that have been reached, only the start can be alight
+            if cost.get(target, cost[cell] + 2) <= cost[cell] + 1 and target != first:
                 continue
-            alight, passable = world.ground.is_alight(target), can_step(field, cell, way)
-            if alight or not passable:
-                wanted = target == last or (any_flame and alight)
-                arrived |= wanted and cell != first and bool(passable or field.solid[target])
-            elif shorter and (target == last or not _is_hearth(campfires, target)):
-                came[target], cost[target], point = cell, cost[cell] + 1, grid.point(target)
-                heapq.heappush(frontier, (cost[target] + grid.walk(point, goal), grid.quadrance(point, goal), target))
-        if arrived:
-            break
-    else:
-        cell = nearest[1]
-    path = []
-    while cell != first:
-        path.append(grid.point(cell))
-        cell = came[cell]
-    return path[::-1]
+            point, passable = grid.point(target), can_step(field, cell, way)
+            level = danger.at(*point) if passable else Level.AFLAME
+            if level == Level.AFLAME and (not passable or target != last or _is_closed(world, danger, target)):
+                wanted = target == last or (any_flame and world.ground.is_alight(target))
+                if wanted and cell != first and (passable or field.solid[target]):
+                    return _path_to(world, came, cell)
+                continue
+            steps = grid.walk(point, goal)
+            dearer = cost[cell] + (costs[level] if steps > 1 else 1)
+            if target not in cost or dearer < cost[target]:
+                came[target], cost[target] = cell, dearer
+                heapq.heappush(frontier, (dearer + steps, grid.quadrance(point, goal), target))
+    return _path_to(world, came, nearest[1])
 
 
-def _plan(world: World, start: Point, goal: Point, any_flame: bool) -> list[Point]:
+def _plan(world: World, danger: DangerMap, start: Point, goal: Point, any_flame: bool) -> list[Point]:
     line = world.grid.line(start, goal)
-    if line and world.ground.is_alight(world.grid.index(*goal)):
+    if line and _is_closed(world, danger, world.grid.index(*goal)):
         line.pop()
-    straight = all(_can_go(world, a, b) for a, b in zip([start, *line], line, strict=False))
-    straight &= not any(_is_hearth(world.system(Campfires), world.grid.index(*point)) for point in line[:-1])
-    return (line if straight and line else _search(world, start, goal, any_flame))[:PLANNED_STEPS]
+    straight = all(_can_go(world, danger, a, b) for a, b in zip([start, *line], line, strict=False))
+    straight = straight and all(danger.at(*point) < Level.HARMFUL for point in line[:-1])
+    return (line if straight and line else _search(world, danger, start, goal, any_flame))[:PLANNED_STEPS]
 
 
 def has_arrived(world: World, entity: int, goal: Point) -> bool:
-    """Whether a walker is at a goal or, if that is alight or solid, beside it."""
+    """Whether a walker is at a goal or, if nobody can stand there, beside it."""
     steps, cell = world.grid.walk(point_of(world, entity), goal), world.grid.index(*goal)
-    return steps <= bool(world.ground.is_alight(cell) or world.ground.field.solid[cell])
+    return steps <= bool(
+        world.system(Flames).at(cell) or world.ground.field.solid[cell] or world.ground.fuel_at(cell).bars(False)
+    )
 
 
 def head_for(world: World, entity: int, goal: Point, *, any_flame: bool = False) -> bool:
@@ -88,21 +124,51 @@ def head_for(world: World, entity: int, goal: Point, *, any_flame: bool = False)
     if carry_on(world, entity):
         return True
     here = point_of(world, entity)
-    if path := _plan(world, here, goal, any_flame):
+    if path := _plan(world, world.service(Dangers).of(entity), here, goal, any_flame):
         world.put(entity, Route((here, *path)))
-    return carry_on(world, entity)
+    return carry_on(world, entity, checked=True)
 
 
-def carry_on(world: World, entity: int) -> bool:
-    """Take this tick's steps along a `Route`. Returns False, and forgets it, if there is none that is still open."""
+def _step(world: World, entity: int, path: tuple[Point, ...]) -> None:
+    pace = world.rules.crews.pace_percent
+    if world.tick * pace // 100 != (world.tick - 1) * pace // 100:
+        world.system(Movement).walk(entity, path, "work")
+
+
+def carry_on(world: World, entity: int, checked: bool = False) -> bool:
+    """Take this tick's steps along a `Route`. Returns False, and forgets it, if there is none that is still safe."""
     route, here = world.get(entity, Route), point_of(world, entity)
     points = route.points[route.points.index(here) :] if route and here in route.points else ()
     ahead = points[: world.rules.movement.walk + 1]
-    if len(points) < 2 or not all(map(_can_go, [world] * len(ahead), ahead, ahead[1:])):
+    if len(ahead) > 1 and not checked:
+        danger = world.service(Dangers).of(entity)
+        safe = all(_can_go(world, danger, a, b) and danger.at(*b) < Level.HARMFUL for a, b in pairwise(ahead))
+        ahead = ahead if safe else ()
+    if len(ahead) < 2:
         world.take(entity, Route)
         return False
-    pace, path = world.rules.crews.pace_percent, ahead[1:]
-    if world.tick * pace // 100 == (world.tick - 1) * pace // 100:
-        return True
-    world.system(Movement).walk(entity, path, "work")
+    _step(world, entity, ahead[1:])
     return True
+
+
+def retreat(world: World, entity: int, below: Level) -> bool:
+    """Run for the nearest cell below a level of danger, by the safest way. Returns whether there is one."""
+    grid, danger = world.grid, world.service(Dangers).of(entity)
+    costs = (0, *world.rules.display.danger_costs)
+    first = world.positions.cells[entity]
+    came, frontier = {first: first}, [(0, first)]
+    while frontier and len(came) < RETREAT_CELLS:
+        cost, cell = heapq.heappop(frontier)
+        if danger.at(*grid.point(cell)) < below:
+            world.take(entity, Route)
+            world.system(Movement).walk(entity, tuple(_path_to(world, came, cell)[: world.rules.movement.run]), "work")
+            return True
+        for way, step in enumerate(grid.steps):
+            target = cell + step
+            if target not in came and can_step(world.ground.field, cell, way):
+                level = danger.at(*grid.point(target))
+                barred = world.ground.fuel_at(target).bars(danger.walker.flying) or world.ground.is_lava(target)
+                if not barred and (level < Level.AFLAME or danger.at(*grid.point(cell)) == Level.AFLAME):
+                    came[target] = cell
+                    heapq.heappush(frontier, (cost + 1 + costs[level], target))
+    return False

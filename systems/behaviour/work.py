@@ -7,6 +7,7 @@ from ...components.condition import Panic
 from ...components.creature import Health
 from ...rules.dice import Roll
 from ..core.world import World
+from ..harm.heat_damage import HeatDamage
 from ..harm.vitals import Vitals
 
 
@@ -34,5 +35,10 @@ def unfit(world: World, entity: int) -> str | None:
     if entity not in vitals.living:
         return "dead" if entity in world.positions.cells and world.get(entity, Health) else "gone"
     if not vitals.is_awake(entity):
-        return "unconscious" if entity in vitals.unconscious else "asleep"
+        return "unconscious" if entity in vitals.unconscious else "gone" if entity in vitals.fallen else "asleep"
     return "panicking" if world.get(entity, Panic) else None
+
+
+def stands_in_flames(world: World, entity: int) -> bool:
+    """Nobody works there, unless flames are nothing to them."""
+    return world.system(HeatDamage).flame_on(entity, world.positions.cells[entity]) is not None

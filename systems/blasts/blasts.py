@@ -1,40 +1,45 @@
 """Blasts, and the explosives that fire or another blast sets off."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from ...components.base import Component
-from ...components.blasts import Exploded, Explosive, FuseLit, Primed
-from ...components.fire import Extinguished, Fire, from_blame, to_blame
-from ...components.place import Position
+from ...components.blasts import Broken, Exploded, Explosive, FuseLit, Primed, Toughness
+from ...components.condition import Fallen
+from ...components.fire import Extinguished, Fire, Flammable, Fuel, from_blame, to_blame
+from ...components.place import Door, Position
 from ...rules.charge import parse_charge
 from ...rules.errors import EmberfieldError
-from ...rules.footprint import footprint
-from ...rules.region import Region
-from ..cells.facts import PUT_OUT, SPLASH, THREATS, TORCHED, Level, Threat
-from ..cells.ground_changes import GROUND_CHANGED, Change
+from ...rules.grid import Window
+from ..cells import ground_changes
+from ..cells.facts import (
+    EXPLODE,
+    MAY_STRIKE,
+    PILOT_FLAMES,
+    PUT_OUT,
+    SPLASH,
+    SWEPT,
+    THREATS,
+    TINDER,
+    TORCHED,
+    Level,
+    Threat,
+)
+from ..cells.flames import Flames, beside_fire
 from ..core.cell_index import CellIndex
-from ..core.distances import living_in
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..fire.ignition import Ignition
 from ..harm.vitals import Vitals
+from .reach import Reach, Wreckage, faces, reach
 from .victims import Blast, BlastHarm, Prospect
-
-
-class Reach(NamedTuple):
-    """Where a blast falls."""
-
-    cells: dict[int, bool]
-    """In reading order, each with whether it is within the range."""
-    creatures: list[int]
-    """In order."""
 
 
 class BlastPreview(NamedTuple):
@@ -54,40 +59,45 @@ class BlastPreview(NamedTuple):
 class Blasts(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.field, self.living = world.ground.field, world.system(Vitals).living
-        self.explosives, self.fuses = CellIndex(world, Explosive), world.timers(Primed)
-        self._armed, self._alight = world.holders(Explosive), world.holders(Fire)
+        self.vitals = world.system(Vitals)
+        self.flames = world.system(Flames)
+        self.explosives = CellIndex(world, Explosive)
+        self.fuses = world.timers(Primed)
+        self._armed = world.holders(Explosive)
+        self._alight = world.holders(Fire)
         self._primed = world.holders(Primed)
+        self._reaches: dict[int, frozenset[int]] = {}
+        self._reaches_of: tuple[int, int] | None = None
+        """By explosive: all that it and its chain would reach, while nothing is built and none of them changes."""
         world.signals.on(TORCHED, self._torch, self._armed)
-        world.signals.on(GROUND_CHANGED, self._ground_changed)
+        world.signals.on(TINDER, self._unlit, self._armed)
+        world.signals.on(MAY_STRIKE, self._may_strike, self._armed)
         world.signals.on(PUT_OUT, self.put_out, self._primed)
         world.signals.on(SPLASH, self._splash, self._primed)
         world.signals.on(THREATS, self._threats, self._primed)
-
-    def _threats(self) -> list[Threat]:
-        return [Threat(self.reach(self.blast_of(entity, 0)).cells, Level.IMMINENT) for entity in self._primed]
+        world.signals.on(PILOT_FLAMES, self._lit_fuses, self._primed)
+        world.signals.on(EXPLODE, self._explode)
 
     # One blast, and the chain that follows from it
 
-    def reach(self, blast: Blast) -> Reach:
-        """A blast inside a wall stays there; one in a shut door reaches both sides."""
-        world, solid = self.world, self.field.arrays["solid"]
-        cells, radius = {blast.cell: True}, 0
-        if not world.ground.is_wall(blast.cell):
-            range_mm = blast.charge.stacked(blast.charges).range_mm
-            disc, in_range, radius = footprint(world.grid, solid, blast.cell, range_mm, world.rules.scale.cell_feet)
-            kept = ~world.ground.are_walls(disc)
-            cells = dict(zip(disc[kept].tolist(), in_range[kept].tolist(), strict=True))
-        near = living_in(world, world.grid.around(*world.grid.point(blast.cell), radius)) if self.living else ()
-        return Reach(cells, [each for each in near if world.positions.cells[each] in cells])
+    def aim(self, blast: Blast) -> Blast:
+        """A blast that may be in a wall, as it goes off."""
+        origins = faces(self.world, blast.cell, from_blame(blast.blame)[0])
+        return replace(blast, cell=origins[0]) if len(origins) == 1 else replace(blast, origins=origins)
 
     def blast_of(self, entity: int, blame: int) -> Blast:
         made, cell = self.world.need(entity, Explosive), self.explosives.cells[entity]
-        return Blast(cell, parse_charge(made.charge), made.kind, made.charges, blame, made.gear_dice, entity)
+        origins = faces(self.world, cell, None)
+        return Blast(
+            cell, parse_charge(made.charge), made.kind, made.charges, blame, made.gear_dice, entity, origins=origins
+        )
 
-    def _chain(self, first: list[Blast]) -> Iterator[tuple[Blast, Reach]]:
+    def chain(self, first: list[Blast]) -> Iterator[tuple[Blast, Reach]]:
         """Some blasts, then those that they set off: breadth first, by cell in reading order, and then by entity."""
-        queue, sources, swept = deque(first), {blast.source for blast in first}, set()
+        queue = deque(first)
+        sources = {blast.source for blast in first}
+        swept = set()
+        wreckage = Wreckage(set(), set())
         everywhere, stores = self.world.rules.blasts.outer_band.sets_off_explosives, self.explosives.at
         here: dict[tuple[object, ...], Reach] = {}  # kegs in one cell come together, and share the work
         cell = None
@@ -95,63 +105,142 @@ class Blasts(System):
             blast = queue.popleft()
             if blast.cell != cell:
                 cell, here = blast.cell, {}
-            if (key := (blast.charge, blast.charges)) not in here:
-                here[key] = self.reach(blast)
-            reach = here[key]
-            for each, in_range in reach.cells.items() if stores and blast.kind != "acid" else ():
+            key = blast.charge, blast.charges, blast.kind
+            reached = here.get(key) or reach(self.world, blast, wreckage)
+            if reached.walls or reached.things:
+                here.clear()
+            else:
+                here[key] = reached
+            for each, in_range in reached.cells.items() if stores and blast.kind != "acid" else ():
                 if each in stores and each not in swept and (in_range or everywhere):
                     swept.add(each)
                     queue.extend(self.blast_of(keg, blast.blame) for keg in sorted(stores[each] - sources))
-            yield blast, reach
+            yield blast, reached
 
-    def set_off(self, first: list[Blast]) -> None:
-        world, cells = self.world, self.world.positions.cells
-        torches: dict[int, int] = {}
-        for blast, reach in self._chain(first):
+    def _break(self, reached: Reach, blame: int) -> None:
+        world = self.world
+        for entity in reached.things:
+            before = world.components(entity)
+            world.take(entity, Door, Flammable, Fuel, Toughness)
+            world.emit(Broken(world.now, entity, from_blame(blame)[0]))
+            world.announce(entity, before)
+        if reached.walls:
+            ground_changes.turn(world, dict.fromkeys(reached.walls, blame), "broken")
+
+    def set_off(self, first: list[Blast]) -> set[int]:
+        """Returns the creatures that were reached."""
+        world, cells, living = self.world, self.world.positions.cells, self.vitals.living
+        lit: dict[int, tuple[int, bool]] = {}
+        victims = set()
+        for blast, reached in self.chain(first):
             harm = BlastHarm(world, blast)
             hit = world.roll(world.rules.blasts.hit.dice, -blast.cell, "blast_hit", harm.charge.strength)
             (x, y), by = world.grid.point(blast.cell), from_blame(blast.blame)[0]
             world.emit(
                 Exploded(world.now, blast.source, x, y, str(blast.charge), blast.kind, blast.charges, by, (hit,))
             )
+            world.signals.send(SWEPT, reached.cells, "fire" if blast.kind == "burst" else blast.kind)
             if blast.source:
                 world.take(blast.source, Explosive, Primed)
-            for entity in reach.creatures:
-                if entity in self.living:
-                    harm.suffer(entity, reach.cells[cells[entity]], hit)
-            for cell, in_range in reach.cells.items() if blast.kind != "acid" else ():
-                if in_range and cell not in torches:
-                    torches[cell] = blast.blame
-        for blame, group in groupby(torches, torches.__getitem__):  # last, when all that they could prime has gone off
-            world.system(Ignition).torch(group, blame)
+            for entity in [each for each in reached.entities if each in living]:
+                victims.add(entity)
+                harm.suffer(entity, reached.cells[cells[entity]], hit)
+            self._break(reached, blast.blame)
+            if blast.kind != "acid":
+                cause = blast.blame, blast.kind == "burst"
+                for cell in [*compress(reached.cells, reached.cells.values()), *reached.scorched]:
+                    lit.setdefault(cell, cause)
+        for (blame, burst), group in groupby(lit, lit.__getitem__):  # last, when all that they could prime has gone off
+            if burst:
+                self.flames.flash(list(group), blame, world.rules.blasts.bursts_light_at_once)
+            else:
+                world.system(Ignition).torch(group, blame)
+        return victims
+
+    def _explode(self, cells: Sequence[int], charge: str, blame: int) -> set[int]:
+        return self.set_off(
+            [Blast(cells[len(cells) // 2], parse_charge(charge), "blast", 1, blame, origins=tuple(cells))]
+        )
 
     def preview(self, first: Blast) -> BlastPreview:
         world, previews = self.world, []
-        for blast, (cells, creatures) in self._chain([first]):
-            harm, points = BlastHarm(world, blast), world.grid.points(np.fromiter(cells, np.int64, len(cells)))
+        for blast, reached in self.chain([first]):
+            cells, harm = reached.cells, BlastHarm(world, blast)
+            points = world.grid.points(np.fromiter(cells, np.int64, len(cells)))
+            creatures = [each for each in reached.entities if each in self.vitals.living]
             victims = {entity: harm.prospect(entity, cells[world.positions.cells[entity]]) for entity in creatures}
             previews.append(BlastPreview(blast.source, points, np.fromiter(cells.values(), np.bool_), victims))
         return previews[0]._replace(chain=tuple(previews[1:]))
 
+    # What others need to know
+
+    def _all_reached_by(self, entity: int) -> frozenset[int]:
+        world = self.world
+        if self._reaches_of != (now := (world.ground.rebuilt, self.explosives.changes)):
+            self._reaches_of, self._reaches = now, {}
+        if entity not in self._reaches:
+            links = list(self.chain([self.blast_of(entity, 0)]))
+            cells = frozenset(cell for _, reached in links for cell in reached.cells)
+            self._reaches[entity] = cells
+            if all(
+                blast.charge == links[0][0].charge and not reached.walls + reached.things for blast, reached in links
+            ):
+                alike = self._armed[entity]  # like kegs reach each other both ways, and so have the one chain
+                if all(self._armed[blast.source or 0] == alike for blast, _ in links):
+                    self._reaches.update({blast.source or 0: cells for blast, _ in links})
+        return self._reaches[entity]
+
+    def _threats(self) -> list[Threat]:
+        stated = {
+            (self._all_reached_by(entity), self._armed[entity].kind, fuse.due) for entity, fuse in self._primed.items()
+        }
+        return [
+            Threat(cells, Level.IMMINENT, "fire" if kind == "burst" and self._only_bursts() else "blast", due, due)
+            for cells, kind, due in stated
+        ]
+
+    def _only_bursts(self) -> bool:
+        return all(each.kind == "burst" for each in self._armed.values())
+
+    def _may_strike(self, window: Window) -> set[int]:
+        ground, around = self.world.ground, (0, *self.world.grid.steps)
+        struck: set[int] = set()
+        for entity, cell in sorted(self.explosives.cells.items()):
+            if entity in self._primed or any(
+                ground.has_unlit_fuel(cell + step) or ground.is_alight(cell + step) for step in around
+            ):
+                struck |= self._all_reached_by(entity)
+        return struck
+
+    def _lit_fuses(self) -> list[tuple[int, int]]:
+        return [
+            (self.explosives.cells[each], to_blame(fuse.by, fuse.magical))
+            for each, fuse in sorted(self._primed.items())
+        ]
+
     # Fire reaches an explosive
 
-    def _prime(self, entities: Iterable[int], blame: int) -> None:
+    def _can_be_lit(self, entity: int) -> bool:
+        drowned = self.vitals.in_water(entity, self.explosives.cells[entity]) or entity in self.vitals.fallen
+        return entity not in self._primed and not drowned
+
+    def _unlit(self, cell: int) -> list[int]:
+        return sorted(filter(self._can_be_lit, self.explosives.at.get(cell, ())))
+
+    def prime(self, entity: int, blame: int, ticks: int | None = None) -> None:
+        """Light a fuse, with all of it left or so many ticks."""
         world, (by, magical) = self.world, from_blame(blame)
-        for entity in entities:
-            fuse = world.need(entity, Explosive).fuse_ticks
-            world.put(entity, Primed(world.now + fuse, by, magical))
-            if fuse:
-                world.emit(FuseLit(world.now, entity, world.now + fuse, by))
+        due = world.now + (self._armed[entity].fuse_ticks if ticks is None else ticks)
+        world.put(entity, Primed(due, by, magical))
+        if due > world.now and ticks is None:
+            world.emit(FuseLit(world.now, entity, due, by))
 
     def _torch(self, cell: int, blame: int) -> bool:
         if cell not in self.explosives.at:
             return False
-        self._prime(sorted(self.explosives.at[cell].difference(self._primed)), blame)
-        return True
-
-    def _ground_changed(self, region: Region, what: Change) -> None:
-        for cell in region.among(self.explosives.at) if what == Change.DOUSE and self._primed else ():
-            self._splash(cell)
+        for entity in self._unlit(cell):
+            self.prime(entity, blame)
+        return not self.explosives.at[cell].isdisjoint(self._primed)
 
     def _splash(self, cell: int) -> None:
         for entity in sorted(self.explosives.at.get(cell, ())):
@@ -167,21 +256,41 @@ class Blasts(System):
         armed = self._armed.keys()
         return (armed & self.world.positions.near_fire() | armed & self._alight.keys()).difference(self._primed)
 
+    def _lit_by(self, entity: int) -> int | None:
+        """The blame of what lights an explosive now: its own fire, or a flame in its cell or beside it."""
+        fire = self._alight.get(entity)
+        flame = None if fire else self.flames.touching(self.explosives.cells[entity])
+        if not ((fire or flame) and self._can_be_lit(entity)):
+            return None
+        return to_blame(fire.by, fire.magical) if fire else flame and flame.blame
+
     def process(self) -> None:
         if not self._armed:
             return
         world, cells = self.world, self.explosives.cells
-        for entity in sorted(
-            each for each in self._threatened() if world.ground.is_alight(cells[each]) or each in self._alight
-        ):
-            fire = world.get(entity, Fire)
-            self._prime([entity], to_blame(fire.by, fire.magical) if fire else self.field.blame[cells[entity]])
+        for entity in sorted(self._beside_ground_fire() | self._armed.keys() & {*self.flames.near, *self._alight}):
+            if (blame := self._lit_by(entity)) is not None:
+                self.prime(entity, blame)
         if ripe := self.fuses.ripe(world.tick):
             fuses = ((entity, world.need(entity, Primed)) for entity in sorted(ripe, key=cells.__getitem__))
             self.set_off([self.blast_of(entity, to_blame(fuse.by, fuse.magical)) for entity, fuse in fuses])
 
+    def _beside_ground_fire(self) -> set[int]:
+        near = list(self._armed.keys() & self.world.positions.near_fire())
+        return beside_fire(self.world, near) if near else set()
+
     def due(self) -> int:
-        return self.world.tick + 1 if self._armed and self._threatened() else NOT_DUE
+        steady = self._armed.keys() & self.flames.near
+        waiting = self._armed and (self._threatened() or any(self._lit_by(each) is not None for each in steady))
+        return self.world.tick + 1 if waiting else NOT_DUE
+
+    certain = True
+    foreseen = (Explosive, Toughness)
+    foreseen_with = (Primed, Fire, Fallen)
+
+    def cells_due(self, until: int) -> list[list[int]]:
+        lit = self._primed.keys() | self._armed.keys() & {*self.flames.near, *self._alight}
+        return [[self.explosives.cells[entity] for entity in lit]]
 
     validates = (Explosive, Primed)
 

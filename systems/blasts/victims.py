@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...components.blasts import BlastDefence, Dodged, Facing, Reaction, Size
-from ...components.creature import Armour, Gear, Health, Posture, Resistance
+from ...components.creature import Armour, Gear, Health, Posture
 from ...components.harm import GearSaved
 from ...rules.blast_odds import Footing, damage_ways, reflex_ways
 from ...rules.blasts import SCREENS, BlastKind
@@ -19,6 +19,7 @@ from ..cells.terrain import Terrain
 from ..core.distances import vector
 from ..core.world import World
 from ..harm.gear_saves import GearSaves
+from ..harm.heat_damage import HeatDamage
 from ..harm.vitals import Vitals
 
 _PLAIN = BlastDefence()
@@ -40,6 +41,8 @@ class Blast(Struct, frozen=True, gc=False):
     """The explosive entity."""
     direct: int | None = None
     attacker_speed: int | None = None
+    origins: tuple[int, ...] = ()
+    """The cells that it spreads from, where that is not just its own."""
 
 
 class Prospect(NamedTuple):
@@ -100,7 +103,7 @@ class BlastHarm:
         return Footing(
             self.charge.strength + rules.hit.size_step * (size.steps if size else 0) + rules.hit.prone * prone + cover,
             rules.outer_band.halves_hit and not in_range,
-            self.charge.efficiency // (2 if rules.outer_band.halves_efficiency and not in_range else 1),
+            self.charge.efficiency * (1 if rules.outer_band.halves_efficiency and not in_range else 2),
             None if entity == self.blast.direct else defence,
         ), reaction
 
@@ -133,9 +136,11 @@ class BlastHarm:
         damage = footing.damage(rolled, defended)
         self.vitals.hurt(entity, damage, blast.kind, blast.blame, rolls, fire=blast.kind == "burst")
         if rules.gear.tested and not (blast.kind == "burst" and entity in self.vitals.immune):
-            self._test_gear(entity)
+            self.test_gear(entity)
+        if blast.kind == "burst" and (in_range or damage):
+            world.system(HeatDamage).sear(entity, blast.blame, hurts=False)
 
-    def _test_gear(self, entity: int) -> None:
+    def test_gear(self, entity: int) -> None:
         world, gear, failures = self.world, self.world.get(entity, Gear), {}
         for place, item in enumerate(gear.items if gear else ()):
             if item.kind in (_WORN_AND_WIELDED if self.blast.kind == "acid" else _WORN):
@@ -143,7 +148,7 @@ class BlastHarm:
                 roll = world.roll(self.blast.gear_dice or self.rules.gear.dice, entity, "gear_test", base)
                 roll = replace(roll, target=item.quality, passed=roll.total <= item.quality)
                 if roll.passed:
-                    world.emit(GearSaved(world.now, entity, item.name, (roll,)))
+                    world.emit(GearSaved(world.now, entity, item.name, (roll,), item.key))
                 else:
                     failures[place] = roll
         if failures:
@@ -153,8 +158,8 @@ class BlastHarm:
         world, rules, dodges = self.world, self.rules, self._dodges(entity)
         weights = reflex_ways(rules, self.vitals.abilities(entity).reflexes) if dodges is None else (1 - dodges, dodges)
         cases = [(self._footing(entity, in_range, bool(quick))[0], weight) for quick, weight in enumerate(weights)]
-        resistance = world.get(entity, Resistance) if self.blast.kind == "burst" else None
-        percent = world.rules.harm.health_per_hit_point * (100 - (resistance.fire if resistance else 0))
+        resisted = self.vitals.resistance(entity, self.blast.kind, self.blast.kind == "burst")
+        percent = world.rules.harm.health_per_hit_point * (100 - resisted)
         ways: Counter[int] = Counter()
         for points, number in damage_ways(rules.hit.dice, rules.defence.dice, *cases).items():
             ways[points * percent // 100] += number

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...components.base import Component
 from ...components.camp import Campfire, Chore, Fireside, Job, WorkDone, WorkStarted
-from ...components.condition import Panic, Unconscious
+from ...components.condition import Fallen, InFlames, Panic, Unconscious
 from ...components.creature import Activity, Health
 from ...components.fire import Fire, Fuel, to_blame
 from ...components.place import Position
@@ -15,7 +15,7 @@ from ...rules import lighting_dice, putting_out_ticks, spark_feet
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
-from ..behaviour.work import Outcome, refuse, unfit
+from ..behaviour.work import Outcome, refuse, stands_in_flames, unfit
 from ..campfires.campfires import Campfires
 from ..campfires.camping import MOST_WOOD_TICKS
 from ..cells.ground_changes import GROUND_CHANGED, Change, clear_ground
@@ -55,7 +55,7 @@ class Chores(System):
         if not self._following:
             self._following = True
             self.world.signals.on(GROUND_CHANGED, self._ground_changed)
-            for kind in (Position, Health, Activity, Unconscious, Panic, Fireside, Campfire, Fire):
+            for kind in (Position, Health, Activity, Unconscious, Panic, InFlames, Fallen, Fireside, Campfire, Fire):
                 self.world.watch(kind, self._doubt)
 
     def _doubt(self, entity: int, *change: object) -> None:
@@ -72,6 +72,8 @@ class Chores(System):
         """Why somebody cannot do a job. Those who look for wood or gather it may roam."""
         if reason := unfit(self.world, worker):
             return reason
+        if stands_in_flames(self.world, worker):
+            return "in flames"
         near = (
             not fire or job == "gather" or self.campfires.hearths.seat(worker, fire)[0] <= self.rules.site.tended_feet
         )
@@ -89,7 +91,11 @@ class Chores(System):
             return None
         ground = self.world.ground.fuel_at(self.world.positions.cells[fire])
         return (
-            "already alight" if fire in self.campfires.burning else "no site" if ground.water or ground.solid else None
+            "already alight"
+            if fire in self.campfires.burning
+            else "no site"
+            if ground.water or ground.solid or ground.pit
+            else None
         )
 
     def hindrance(self, job: Job, workers: tuple[int, ...], fire: int | None) -> str | None:

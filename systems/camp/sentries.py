@@ -5,9 +5,10 @@ from ...components.camp import Errand, Sentry
 from ...components.creature import Steered
 from ...components.crews import Route
 from ...components.place import Position
-from ..behaviour.routes import has_arrived, head_for
-from ..behaviour.work import unfit
+from ..behaviour.routes import has_arrived, head_for, retreat
+from ..behaviour.work import stands_in_flames, unfit
 from ..campfires.sparks import Sparks
+from ..cells.facts import Level
 from ..core.distances import clear_line, feet_between, point_of, window_round
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -40,6 +41,9 @@ class Sentries(System):
     def _go(self, sentry: int, errand: Errand) -> bool:
         """Carry on with an errand. Returns False once it is over."""
         world, here, flame = self.world, point_of(self.world, sentry), errand.flame
+        if stands_in_flames(world, sentry):
+            retreat(world, sentry, Level.AFLAME)
+            return True
         if flame is None:
             return not has_arrived(world, sentry, errand.post) and head_for(world, sentry, errand.post)
         if flame in self.sparks.flames:

@@ -1,5 +1,6 @@
 """A campfire burns, is fed, sinks to embers and goes out."""
 
+from bisect import bisect_left
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -20,10 +21,13 @@ from ...components.camp import (
 from ...components.creature import Health
 from ...components.fire import Fire, Flammable, Fuel, Wind, from_blame, to_blame
 from ...components.place import Door, Position
+from ...rules import Rules
 from ...rules.campfire import CampfireSize
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
-from ..cells.facts import LIGHTS, PUT_OUT, THREATS, TORCHED, Level, Light, Threat
+from ...rules.weather import HOUR_SECONDS
+from ..cells.facts import LIGHTS, PILOT_FLAMES, PUT_OUT, SMOKES, TINDER, TORCHED, Light
+from ..cells.flames import FLAME_STOOD, Flame, Flames, Standing
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -45,6 +49,10 @@ class Glow(NamedTuple):
     """The wind that reaches it."""
 
 
+def embers_ticks(rules: Rules) -> int:
+    return rules.campfire.embers_hours * HOUR_SECONDS // rules.scale.tick_seconds
+
+
 class Campfires(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -59,11 +67,44 @@ class Campfires(System):
         world.signals.on(RAIN_CHANGED, self._rained)
         world.signals.on(PUT_OUT, self.put_out)
         world.signals.on(LIGHTS, lambda: [Light(glow.cell, glow.light_feet) for glow in self.glows()], self.burning)
-        world.signals.on(THREATS, lambda: [Threat([glow.cell for glow in self.glows()], Level.AFLAME)], self.burning)
+        world.signals.on(TINDER, self._unlit, self._laid)
+        world.signals.on(PILOT_FLAMES, self._flames, self.burning)
+        world.signals.on(SMOKES, self._smokes, self.burning)
+        world.signals.on(self.hearths.index.moved, self._moved)
+        self.flames = world.system(Flames)
+
+    def _flames(self) -> list[tuple[int, int]]:
+        return [(self._cells[fire], self.blame(fire)) for fire in sorted(self.burning)]
+
+    def _smokes(self) -> list[tuple[int, int, int]]:
+        return [(self._cells[fire], self.blame(fire), self.row(fire).smoke_percent) for fire in sorted(self.burning)]
+
+    def _moved(self, fire: int, before: int | None, after: int | None) -> None:
+        for cell in (before, after):
+            if cell is not None:
+                self._stand(cell)
+
+    def _stand(self, cell: int) -> None:
+        """State the flame of the first campfire that burns in a cell."""
+        fire = next((each for each in self.hearths.at(cell) if each in self.burning), None)
+        if fire is None or not self.world.get(fire, Fire):
+            self.flames.stand(cell, None)
+            return
+        row, distances = self.row(fire), self.rules.distances_feet
+        fills = 2 * distances[row.safe_column] > self.world.rules.scale.cell_feet
+
+        def burns(entity: int) -> bool:
+            """Whoever has been given no exact place is in the flames only if there is no room beside them."""
+            feet = self.hearths.exact_feet(entity, fire)
+            return fills if feet is None else bisect_left(distances, feet) < row.safe_column
+
+        self.flames.stand(cell, Standing(Flame(True, self.blame(fire)), fills, burns))
 
     def _changed(self, fire: int, old: Campfire | None, new: Campfire | None) -> None:
         (self.burning.add if new and new.state == "burning" else self.burning.discard)(fire)
         (self._laid.add if new and new.state == "unlit" else self._laid.discard)(fire)
+        if fire in self._cells:
+            self._stand(self._cells[fire])
 
     # How they are
 
@@ -90,18 +131,10 @@ class Campfires(System):
         flame = self.world.need(fire, Fire)
         return to_blame(flame.by, flame.magical)
 
-    def filling(self, cell: int) -> int | None:
-        """A burning campfire so wide that nobody can pass through its cell beside it."""
-        for fire in self.hearths.at(cell) if self.burning else ():
-            safe_feet = self.rules.distances_feet[self.row(fire).safe_column]
-            if fire in self.burning and 2 * safe_feet > self.world.rules.scale.cell_feet:
-                return fire
-        return None
-
     def check_site(self, cell: int) -> None:
         ground = self.world.ground
-        if ground.is_wall(cell) or ground.fuel_at(cell).water:
-            place = "water" if ground.fuel_at(cell).water else "a wall"
+        if ground.is_wall(cell) or ground.is_water(cell) or ground.fuel_at(cell).pit:
+            place = "water" if ground.is_water(cell) else "a wall" if ground.is_wall(cell) else "a chasm"
             raise EmberfieldError(f"a campfire cannot be in {place}, and {self.world.grid.point(cell)} is {place}")
 
     # What happens to them
@@ -109,12 +142,19 @@ class Campfires(System):
     def _interval(self, size: str) -> int:
         return self.rules.sizes[size].refuel_turns * self.world.rules.scale.turn_ticks
 
+    def lasts(self, fire: int, size: str, ticks: int | None = None) -> int:
+        """How long a fire burns at a size, for its whole interval or on so many ticks of wood. Rain shortens both."""
+        percent = self.world.ground.rates.rain[1] if self.is_open(fire) else 100
+        return max((ticks or self._interval(size)) * percent // 100, 1)
+
     def burn(self, fire: int, size: str, *, ticks: int | None = None, flared: bool = False) -> None:
-        """Have a live fire burn at a size, for its whole interval or on so many ticks of wood. Rain shortens both."""
         world = self.world
-        percent = world.ground.rates.rain[1] if self.is_open(fire) else 100
-        due = world.tick + max((ticks or self._interval(size)) * percent // 100, 1)
+        due = world.tick + self.lasts(fire, size, ticks)
         world.put(fire, replace(world.need(fire, Campfire), size=size, state="burning", flared=flared, due=due))
+        self._touch_ice(fire)
+
+    def _touch_ice(self, fire: int) -> None:
+        self.world.signals.send(FLAME_STOOD, self._cells[fire], self.blame(fire))
 
     def light(self, fire: int, blame: int) -> None:
         world, (by, magical), built = self.world, from_blame(blame), self.world.need(fire, Campfire).built
@@ -144,7 +184,10 @@ class Campfires(System):
         return False
 
     def _still(self, fire: int, state: Any) -> None:
-        self.world.put(fire, replace(self.world.need(fire, Campfire), state=state, due=None))
+        dies = self.world.tick + embers_ticks(self.world.rules)
+        self.world.put(
+            fire, replace(self.world.need(fire, Campfire), state=state, due=None if state == "out" else dies)
+        )
         self.world.take(fire, Sparking, Untended)
 
     def smoulder(self, fire: int) -> None:
@@ -161,21 +204,25 @@ class Campfires(System):
         if fire in self.fires and world.get(fire, Fire):
             self._still(fire, "out")
             world.take(fire, Fire, Abandoned)
-            world.emit(CampfireOut(world.now, fire, how))
+            world.emit(CampfireOut(world.now, fire, "doused" if how == "water" else how))
 
     def _sink(self, fire: int) -> None:
         world, smaller, flared = self.world, self.row(fire).sinks_to, self.world.need(fire, Campfire).flared
-        if smaller:
+        if smaller and fire in self.burning:
             self.burn(fire, smaller, flared=flared)
-        elif flared:
+        elif flared or fire not in self.burning:
             self.put_out(fire, "burnt out")
             return
         else:
             self._still(fire, "embers")
         world.emit(CampfireSank(world.now, fire, smaller or "embers"))
 
+    def _unlit(self, cell: int) -> list[int]:
+        sunk = self.world.ground.is_water(cell) or self.world.ground.fuel_at(cell).pit
+        return [] if sunk else [fire for fire in self.hearths.at(cell) if fire in self._laid]
+
     def _torch(self, cell: int, blame: int) -> bool:
-        laid = [fire for fire in self.hearths.at(cell) if fire in self._laid]
+        laid = self._unlit(cell)
         for fire in laid:
             self.light(fire, blame)
         return bool(laid)
@@ -189,26 +236,23 @@ class Campfires(System):
                 world.put(fire, replace(campfire, due=world.tick + max(left, 1)))
 
     def _ground_changed(self, region: Region, what: Change) -> None:
-        if not self.fires or what not in (Change.DOUSE, Change.FUEL):
-            return
-        for cell in self.hearths.among(region):
-            ground = self.world.ground.fuel_at(cell)
-            if what == Change.DOUSE or ground.water or ground.solid:
-                for fire in self.hearths.at(cell):
-                    self.put_out(fire, "smothered" if ground.solid else "doused")
+        for cell in self.hearths.among(region) if self.fires and what is Change.FUEL else ():
+            for fire in self.hearths.at(cell) if self.world.ground.is_wall(cell) else ():
+                self.put_out(fire, "smothered")
+        for cell in region.among(self.flames.standing) if what is Change.FUEL else ():
+            self.world.signals.send(FLAME_STOOD, cell, self.flames.standing[cell].flame.blame)
 
     def _threatened(self) -> set[int]:
         """The laid fires that a blaze is near."""
         return self._laid and self._laid & self.world.positions.near_fire()
 
     def process(self) -> None:
-        for fire in sorted(self._threatened()) if self._laid else ():
-            if self.world.ground.is_alight(self._cells[fire]):
-                self.light(fire, self.world.ground.field.blame[self._cells[fire]])
-        if self.burning:
-            for fire in self._timers.ripe(self.world.tick):
-                if not self.keep(fire):
-                    self._sink(fire)
+        for fire in sorted(self._threatened() | (self._laid & self.flames.near)) if self._laid else ():
+            if (flame := self.flames.at(self._cells[fire])) and fire in self._unlit(self._cells[fire]):
+                self.light(fire, flame.blame)
+        for fire in self._timers.ripe(self.world.tick) if self._timers.due else ():
+            if self.fires[fire].state == "smouldering" or not self.keep(fire):
+                self._sink(fire)
 
     def due(self) -> int:
         return self.world.tick + 1 if self._threatened() else NOT_DUE
@@ -229,11 +273,13 @@ class Campfires(System):
         timers_fit = (burning or not (Sparking in components or Untended in components)) and (
             alive or Abandoned not in components
         )
-        if burning != (campfire.due is not None) or alive != (Fire in components) or not timers_fit:
+        if alive != (campfire.due is not None) or alive != (Fire in components) or not timers_fit:
             raise EmberfieldError(f"campfire {entity} is {campfire.state}, which does not fit its Fire or its timers")
         if self._cells.get(entity) != (cell := self.world.grid.cell(position.x, position.y)):
             self.check_site(cell)
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        if entity in self.burning:
+            self._touch_ice(entity)
         if Fireside in before and before.get(Position) != self.world.get(entity, Position):
             self.world.take(entity, Fireside)

@@ -48,6 +48,13 @@ class Hearths:
         exact = self.world.need(entity, Fireside) if entity in self._firesides else None
         return exact if exact and exact.fire == fire and exact.cells == cells else None
 
+    def exact_feet(self, entity: int, fire: int) -> int | None:
+        """The distance that a creature has been placed at, if it has."""
+        if entity not in self._firesides:
+            return None
+        exact = self._fireside(entity, fire, (point_of(self.world, fire), point_of(self.world, entity)))
+        return exact.feet if exact else None
+
     def _feet(self, entity: int, fire: int, hearth: Point) -> int:
         cells = hearth, point_of(self.world, entity)
         return exact.feet if (exact := self._fireside(entity, fire, cells)) else feet_between(self.world, *cells)

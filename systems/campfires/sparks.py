@@ -1,7 +1,6 @@
 """A campfire throws sparks, and one that catches is a tiny flame that grows into a torch."""
 
 from ...components.base import Component
-from ...components.blasts import Explosive, Primed
 from ...components.camp import Campfire, Errand, SparkFlew, Sparking, TinyFlame, TinyFlameOut
 from ...components.creature import Health
 from ...components.fire import Fire, Flammable, Fuel, from_blame, to_blame
@@ -10,7 +9,7 @@ from ...rules import spark_feet
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
-from ..cells.facts import FORESEEN_TORCHES, PUT_OUT, SMALL_FLAMES, SPLASH
+from ..cells.facts import FORESEEN_TORCHES, PUT_OUT, SMALL_FLAMES, SPLASH, TINDER
 from ..cells.ground_changes import GROUND_CHANGED, Change
 from ..core.distances import clear_line, point_of, spot
 from ..core.system import System
@@ -26,12 +25,7 @@ def takes_flame(world: World, cell: int) -> bool:
 
 def unlit_things(world: World, cell: int) -> list[int]:
     """The entities in a cell that a flame would set alight or set off."""
-    flammable, explosive = world.holders(Flammable), world.holders(Explosive)
-    return [
-        each
-        for each in (world.positions.at(cell) if flammable or explosive else ())
-        if (each in flammable and not world.get(each, Fire)) or (each in explosive and not world.get(each, Primed))
-    ]
+    return [entity for answer in world.signals.send(TINDER, cell) for entity in answer]
 
 
 class Sparks(System):
@@ -42,11 +36,15 @@ class Sparks(System):
         self.flames = world.holders(TinyFlame)
         self._sparking, self._growing = world.timers(Sparking), world.timers(TinyFlame)
         world.signals.on(GROUND_CHANGED, self._ground_changed)
-        world.signals.on(PUT_OUT, self.put_out)
+        world.signals.on(PUT_OUT, self.put_out, self.flames)
         world.signals.on(SPLASH, self._splash, self.flames)
-        world.signals.on(SMALL_FLAMES, lambda: map(world.positions.cells.__getitem__, self.flames), self.flames)
+        world.signals.on(SMALL_FLAMES, self._small_flames, self.flames)
         if not self.rules.tiny_flame_is_torch:
             world.signals.on(FORESEEN_TORCHES, self._foreseen, self.flames)
+
+    def _small_flames(self) -> list[tuple[int, int]]:
+        fires = ((flame, self.world.need(flame, Fire)) for flame in self.flames)
+        return [(self.world.positions.cells[flame], to_blame(fire.by, fire.magical)) for flame, fire in fires]
 
     def _splash(self, cell: int) -> None:
         for entity in self.world.positions.at(cell):
@@ -84,7 +82,7 @@ class Sparks(System):
         if not world.grid.contains(x, y):
             return
         cell, flame = world.grid.cell(x, y), None
-        if not clear_line(world, start, (x, y)) or world.ground.fuel_at(cell).solid:
+        if not clear_line(world, start, (x, y)) or (world.ground.is_wall(cell) and not world.ground.has_fuel(cell)):
             return
         rolls: tuple[Roll, ...] = ()
         if takes_flame(world, cell):
@@ -110,12 +108,12 @@ class Sparks(System):
             self.ignition.torch([cell], to_blame(fire.by, fire.magical), report=True)
 
     def _ground_changed(self, region: Region, what: Change) -> None:
-        if self.flames and what in (Change.DOUSE, Change.FUEL):
+        if self.flames and what is Change.FUEL:
             cells = self.world.positions.cells
             inside = set(region.among({cells[flame] for flame in self.flames}))
             for flame in sorted(self.flames):
-                if cells[flame] in inside and (what == Change.DOUSE or not takes_flame(self.world, cells[flame])):
-                    self.put_out(flame, "doused" if what == Change.DOUSE else "no fuel")
+                if cells[flame] in inside and not takes_flame(self.world, cells[flame]):
+                    self.put_out(flame, "no fuel")
 
     def process(self) -> None:
         if not (self._sparking.due or self.flames):

@@ -135,14 +135,35 @@ class Tending(System):
             return None
         return self._untended.due.get(fire, since + self.site.untended_turns * self.turn)
 
+    def _burns_until(self, fire: int, size: str, due: int) -> tuple[int, int | None]:
+        """When an unfed fire of a size that is next `due` sinks to embers; and when those flare up, if they do."""
+        flare = self._abandoned.due.get(fire)
+        for _ in range(2 * len(self.campfires.rules.sizes)):
+            if flare is not None and flare < due:
+                due, flare = flare + self.campfires.lasts(fire, size), None
+            if not (smaller := self.campfires.rules.sizes[size].sinks_to):
+                return due, flare
+            size = smaller
+            due += self.campfires.lasts(fire, size)
+        return NOT_DUE, None
+
     def _escapes(self, until: int) -> list[tuple[int, int]]:
-        """When each campfire will next escape, if nothing changes. One that sinks to embers first never does."""
-        campfires, dues = self.campfires, self._untended.due.copy()
-        for fire in self._to_review & campfires.burning:
-            company = campfires.hearths.company(fire, self.site.tended_feet)
-            dues[fire] = self._escapes_at(fire, company, self.world.tick) or NOT_DUE
-        lasts = {fire: NOT_DUE if campfires.row(fire).sinks_to else self.fires[fire].due or 0 for fire in dues}
-        return [(due, self.world.positions.cells[fire]) for fire, due in dues.items() if due < lasts[fire]]
+        """Each time that a campfire will be a torch on its cell, if nobody comes or goes."""
+        world, campfires, period = self.world, self.campfires, self.site.untended_turns * self.turn
+        torches = []
+        for fire in self._untended.due.keys() | self._abandoned.due.keys() | (self._to_review & campfires.burning):
+            campfire, cell = self.fires[fire], world.positions.cells[fire]
+            first = self._escapes_at(fire, campfires.hearths.company(fire, self.site.tended_feet), world.tick)
+            if first is None:
+                continue
+            ends, flare = world.tick, self._abandoned.due.get(fire)
+            if fire in campfires.burning:
+                ends, flare = self._burns_until(fire, campfire.size, campfire.due or 0)
+                torches += [(tick, cell) for tick in range(first, min(ends, until + 1), period)]
+            if flare is not None and (fire in campfires.burning or flare < (campfire.due or 0)):
+                ends = flare + campfires.lasts(fire, campfire.size)
+                torches += [(tick, cell) for tick in range(flare + period, min(ends, until + 1), period)]
+        return torches
 
     def _review(self, fire: int, company: dict[int, int]) -> None:
         """Start or stop a live campfire's timers. What called for this happened before this tick."""

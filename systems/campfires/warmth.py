@@ -2,13 +2,16 @@
 
 import functools
 from bisect import bisect_left
+from itertools import product
+from typing import get_args
 
 import numpy as np
 
 from ...components.camp import Campfire
 from ...rules import safe_distance_feet, sleepers, warmth
+from ...rules.campfire import Side
 from ...rules.grid import Point, Window
-from ..cells.facts import HEAT, Spots
+from ..cells.facts import HEAT, THREATS, Level, Spots, Threat
 from ..cells.radiance import reaches
 from ..cells.warmth import NONE, SCORCHES, WARMED, Warmth, from_blaze
 from ..core.distances import cells_across, clear_line, feet_between, point_of, side_of, vector
@@ -16,6 +19,8 @@ from ..core.system import System
 from ..core.world import World
 from ..harm.vitals import Vitals
 from .campfires import Campfires, Glow
+
+SIDES: tuple[Side, ...] = get_args(Side)
 
 
 def _from_campfire(world: World, fire: int, feet: int, way: tuple[int, int]) -> Warmth:
@@ -105,6 +110,28 @@ class CampfireWarmth(System):
         world.signals.on(WARMED, self._warmed, self.campfires.burning)
         world.signals.on(SCORCHES, lambda entity: bool(scorching_fire(world, entity)), self.campfires.burning)
         world.signals.on(HEAT, self._heat_near, self.campfires.burning)
+        world.signals.on(THREATS, self._threats, self.campfires.burning)
+        self._close: dict[tuple[Glow, int], list[int]] = {}
+
+    def _too_close(self, glow: Glow) -> list[int]:
+        """The cells whose middles are inside a campfire's safe distance."""
+        world, wind = self.world, glow.wind
+        hearth = world.grid.point(glow.cell)
+        safe = {side: safe_distance_feet(glow.size, wind_mph=wind.mph, side=side, rules=world.rules) for side in SIDES}
+        left, top, width, height = world.grid.around(*hearth, cells_across(world, max(safe.values())))
+        return [
+            world.grid.index(*point)
+            for point in product(range(left, left + width), range(top, top + height))
+            if feet_between(world, hearth, point) < safe[side_of(vector(world, hearth, point), wind.towards)]
+            and clear_line(world, hearth, point)
+        ]
+
+    def _threats(self) -> list[Threat]:
+        keys = [(glow, self.world.ground.rebuilt) for glow in self.campfires.glows()]
+        self._close = {key: self._close.get(key) or self._too_close(key[0]) for key in keys}
+        close = [cell for cells in self._close.values() for cell in cells]
+        hearths = [glow.cell for glow, _ in keys]
+        return [Threat(close, Level.HARMFUL, "fire", steady=True), Threat(hearths, Level.AFLAME, "fire", steady=True)]
 
     def _warmed(self) -> dict[int, Warmth]:
         warmed: dict[int, Warmth] = {}

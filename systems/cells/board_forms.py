@@ -12,7 +12,23 @@ from ..ground.access import Fact, fact_flags
 from ..ground.kernel.field import WAYS, Field
 from .boards import PLANES, Boards, develop, gather
 
-_SINGLE = ("inside", "open", "roofed", "alight", "fuel", "sideways", "across", "upright", "blank")
+_SINGLE = (
+    "inside",
+    "open",
+    "roofed",
+    "alight",
+    "fuel",
+    "lava",
+    "fire",
+    "passable",
+    "flames",
+    "harmful",
+    "warned",
+    "sideways",
+    "across",
+    "upright",
+    "blank",
+)
 _BOARDS = dict.fromkeys(_SINGLE, 1) | {"entries": WAYS, "planes": PLANES, "spare": 0}
 _WEIGHTS = np.array([1 << bit for bit in range(PLANES)], np.uint64)
 

@@ -50,6 +50,8 @@ class BoardWindow:
             self._find(boards.open, Fact.SOLID)
             self._find(boards.roofed, Fact.UNDER_ROOF)
             find_entries(boards)
+            self.lasting: dict[object, Any] = {}
+            """What rules have worked out from the ground, which holds until something is built."""
             self._seen = None
         if self._seen != (now := (ground.field.tick, ground.field.rewritten)):
             self._seen = now
@@ -69,12 +71,26 @@ class BoardWindow:
         boards.ways = len(grid.steps)
         boards.fill("step", grid.steps)
         boards.fill("side", grid.side_table)
-        inside = np.zeros(grid.size, np.bool_)
+        inside = self.inside = np.zeros(grid.size, np.bool_)
         grid.write_rows(inside, True)
         self.draw(boards.inside, inside)
 
     def _find(self, board: int, fact: Fact) -> None:
         self._form.find(board, self.ground.field, fact, self._origin, self.local)
+
+    def lava(self) -> NDArray[np.bool_]:
+        """As a flat array. It is in `boards.lava` too."""
+        if "lava" not in self.lasting:
+            self.lasting["lava"] = self.ground.where(lambda fuel: fuel.always_alight, self.local) & self.inside
+            self.draw(self.boards.lava, self.lasting["lava"])
+        found: NDArray[np.bool_] = self.lasting["lava"]
+        return found
+
+    def flat(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """A flat array of the area, from its rows."""
+        flat = np.zeros(self.grid.size, rows.dtype)
+        self.grid.write_rows(flat, rows)
+        return flat
 
     def find_fuel(self) -> None:
         self._find(self.boards.fuel, Fact.UNLIT_FUEL)

@@ -40,6 +40,13 @@ class Boards(Memory):
     """A board for each way: the cells that a step can land on without cutting between two solid corners."""
     alight = scalar()
     fuel = scalar()
+    lava = scalar()
+    fire = scalar()
+    passable = scalar()
+    flames = scalar()
+    harmful = scalar()
+    warned = scalar()
+    """These five are for one kind of creature: see `danger.lay_boards`."""
     spare = scalar()
     """The first of the boards that a rule may use as it likes."""
     sideways = scalar()
@@ -107,6 +114,18 @@ def without(b: Boards, into: int, one: int, other: int) -> None:
     word = b.word
     for w in range(b.words):
         word[into + w] = word[one + w] ^ word[one + w] & word[other + w]
+
+
+@kernel()
+def holds_at_least(b: Boards, board: int, least: int) -> bool:
+    """Whether a board has so many cells, which should be few."""
+    count = 0
+    for w in range(b.words):
+        cells = b.word[board + w]
+        while cells and count < least:
+            cells &= cells - 1
+            count += 1
+    return count >= least
 
 
 @kernel(inline=True)

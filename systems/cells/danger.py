@@ -1,4 +1,6 @@
-"""How much a walker should mind each cell, in four levels."""
+"""One danger, for everyone who picks a way: flight, escape routes, path costs, crews and sentries."""
+
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,25 +8,29 @@ from numpy.typing import NDArray
 from ...rules.grid import Window
 from ..core.world import World
 from ..native import entry
-from .board_window import boards_over
-from .boards import Boards, both, copy, either, grow, new_picture, paint, spare
-from .facts import HARMFUL_AIR, THREATS, Level, Threat
-from .radiance import small_flames
+from .board_window import BoardWindow, boards_over
+from .boards import Boards, both, clear, copy, either, grow, new_picture, paint, spare
+from .doors import Doors
+from .facts import BAD_AIR, SMALL_FLAMES, THREATS, Level, Threat, Walker
 
-NEAR, HOT, CATCHING, AFLAME = 1, 2, 3, 4
+NEAR, HARMFUL, IMMINENT, AFLAME = (int(level) for level in Level)
 NEAR_STEPS = 3
+ANYONE = Walker()
+TILE = 32
+Levels = NDArray[np.uint8]
 
 
 @entry
-def paint_danger(b: Boards) -> int:
+def paint_danger(b: Boards, flames: int) -> int:
+    """Of the ground's fire: `flames` is the level of the cells that are alight."""
     beside, near = spare(b, 0), spare(b, 1)
     copy(b, beside, b.alight)
     grow(b, beside, b.open, b.open)
     both(b, near, beside, b.fuel)
     new_picture(b, b.inside)
-    paint(b, b.alight, AFLAME)
-    paint(b, near, CATCHING)
-    paint(b, beside, HOT)
+    paint(b, b.alight, flames)
+    paint(b, near, IMMINENT)
+    paint(b, beside, HARMFUL)
     either(b, near, near, b.alight)
     for _ in range(NEAR_STEPS - 1):
         grow(b, near, b.fuel, b.fuel)
@@ -32,18 +38,150 @@ def paint_danger(b: Boards) -> int:
     return 0
 
 
-def danger(world: World, window: Window) -> NDArray[np.uint8]:
-    """Indexed [y, x]."""
+@entry
+def paint_lava(b: Boards, flames: int) -> int:
+    beside = spare(b, 0)
+    copy(b, beside, b.lava)
+    grow(b, beside, b.open, b.open)
+    new_picture(b, b.inside)
+    paint(b, b.lava, flames)
+    paint(b, beside, HARMFUL)
+    return 0
+
+
+@entry
+def merge_boards(b: Boards, fears_fire: int, stated: int, barred: int) -> int:
+    """Add the ground's fire to the boards that have been drawn, and fill in those that have not."""
+    if not stated:
+        clear(b, b.flames, 3)
+    if not barred:
+        copy(b, b.passable, b.open)
+    if fears_fire:
+        copy(b, b.fire, b.alight)
+    else:
+        clear(b, b.fire, 1)
+    if fears_fire > 1:
+        either(b, b.flames, b.flames, b.alight)
+    return 0
+
+
+def threats(world: World, walker: Walker = ANYONE) -> list[Threat]:
+    """All that hazards state, but for what a creature is immune to."""
+    return [each for answer in world.signals.send(THREATS) for each in answer if each.kind not in walker.immune]
+
+
+def _barred(area: BoardWindow, flying: bool) -> NDArray[np.bool_]:
+    """Ground that cannot be crossed, apart from walls."""
+    if ("barred", flying) not in area.lasting:
+        area.lasting["barred", flying] = area.ground.where(lambda fuel: fuel.bars(flying) > fuel.solid, area.local)
+    found: NDArray[np.bool_] = area.lasting["barred", flying]
+    return found
+
+
+def _ground_levels(area: BoardWindow, walker: Walker) -> Levels:
+    """Of lava, and of ground that cannot be crossed."""
+    key = "levels", walker.flying, walker.fireproof
+    if key not in area.lasting:
+        levels = _barred(area, walker.flying) * np.uint8(AFLAME)
+        if area.ground.rates.met["lava"] and not walker.fireproof and area.lava().any():
+            paint_lava(area.boards, HARMFUL if walker.flying else AFLAME)
+            np.maximum(levels, area.picture(), out=levels)
+        area.lasting[key] = levels
+    found: Levels = area.lasting[key]
+    return found
+
+
+def _airs(world: World, area: BoardWindow, walker: Walker) -> list[Levels]:
+    return [area.flat(rows) for rows in world.signals.send(BAD_AIR, area.window, walker) if rows is not None]
+
+
+def _stated_levels(
+    world: World, area: BoardWindow, stated: Iterable[Threat], walker: Walker, airs: list[Levels]
+) -> Levels | None:
+    """All but the spread kernel's fire, as a flat array of the area; None if there is none. It may use the boards."""
+    layers = [_ground_levels(area, walker)] if world.ground.rates.met["odd"] else []
+    layers += airs
+    if walker.flying and not walker.fireproof and world.ground.field.alight:
+        layers.append(world.ground.tall_flames(area.local) * np.uint8(AFLAME))
+    marks = [(area.among(list(each.cells)), each.level) for each in stated if each.cells]
+    if not marks and len(layers) < 2:
+        return layers[0] if layers else None
+    levels: Levels = np.maximum.reduce(layers) if layers else np.zeros(area.grid.size, np.uint8)
+    for cells, level in marks:
+        levels[cells] = np.maximum(levels[cells], np.uint8(level))
+    return levels
+
+
+def danger(world: World, window: Window, walker: Walker = ANYONE) -> Levels:
+    """A `Level` or 0 for each cell, indexed [y, x]."""
     area = boards_over(world, window, NEAR_STEPS)
-    area.find_fuel()
-    paint_danger(area.boards)
-    levels = area.picture()
-    for threats in ([Threat(small_flames(world), Level.IMMINENT)], *world.signals.send(THREATS)):
-        for threat in threats:
-            if threat.cells:
-                np.maximum.at(levels, area.among(list(threat.cells)), np.uint8(threat.level))
-    rows: NDArray[np.uint8] = area.rows(levels, window)
-    for harmful in world.signals.send(HARMFUL_AIR, window):
-        if harmful is not None:
-            np.maximum(rows, harmful.view(np.uint8) * HOT, out=rows)
+    stated = threats(world, walker)
+    if not walker.fireproof:
+        small = [cell for answer in world.signals.send(SMALL_FLAMES) for cell, _ in answer]
+        stated.append(Threat(small, Level.IMMINENT, "fire"))
+    levels = _stated_levels(world, area, stated, walker, _airs(world, area, walker))
+    if world.ground.field.alight and not walker.fireproof:
+        area.find_fuel()
+        paint_danger(area.boards, HARMFUL if walker.flying else AFLAME)
+        levels = area.picture() if levels is None else np.maximum(levels, area.picture())
+    rows: Levels = np.zeros(window[:1:-1], np.uint8) if levels is None else area.rows(levels, window)
     return rows
+
+
+def barred(world: World, window: Window, walker: Walker = ANYONE) -> NDArray[np.bool_] | None:
+    """Where a creature cannot go though nothing solid is there, indexed [y, x]; None if there is no such ground."""
+    if not world.ground.rates.met["odd"]:
+        return None
+    area = boards_over(world, window, 0)
+    rows: NDArray[np.bool_] = area.rows(_barred(area, walker.flying), window)
+    return rows
+
+
+def lay_boards(world: World, area: BoardWindow, walker: Walker, stated: list[Threat], with_air: bool = True) -> None:
+    """Make an area's boards of danger for one kind of creature.
+
+    `passable` is where it can go, and `flames` where it must not. `fire` is the ground's fire, unless it is immune.
+    Apart from that, `harmful` is what would harm it, and `warned` what it should leave.
+    """
+    boards = area.boards
+    airs = _airs(world, area, walker) if with_air else []
+    levels = _stated_levels(world, area, stated, walker, airs)
+    if levels is not None:
+        area.draw(boards.flames, levels >= AFLAME)
+        area.draw(boards.harmful, levels >= HARMFUL)
+        area.draw(boards.warned, _warnings(area, stated, airs))
+    doors = world.system(Doors).shut if walker.opens_doors else ()
+    unusual = bool(doors or world.ground.rates.met["odd"])
+    key = "passable", walker.flying, bool(doors)
+    if unusual and area.lasting.get("drawn") != key:
+        passable = (area.local(world.ground.field.arrays["solid"]) == 0) & area.inside
+        if doors:
+            passable[area.among(world.system(Doors).openable())] = True
+        area.draw(boards.passable, passable & ~_barred(area, walker.flying))
+    area.lasting["drawn"] = key if unusual else None
+    fears_fire = 0 if walker.fireproof else 1 if walker.flying else 2
+    merge_boards(boards, fears_fire, int(levels is not None), int(unusual))
+
+
+def _warnings(area: BoardWindow, stated: list[Threat], airs: list[Levels]) -> Levels:
+    warned: Levels = np.maximum.reduce(airs) if airs else np.zeros(area.grid.size, np.uint8)
+    for threat in stated:
+        if threat.cells and not threat.steady:
+            warned[area.among(list(threat.cells))] = 1
+    return warned
+
+
+class DangerMap:
+    """The levels of single cells, worked out a tile at a time. It holds until anything changes."""
+
+    def __init__(self, world: World, walker: Walker) -> None:
+        self.world = world
+        self.walker = walker
+        self._tiles: dict[tuple[int, int], list[list[int]]] = {}
+
+    def at(self, x: int, y: int) -> int:
+        key = x // TILE, y // TILE
+        if key not in self._tiles:
+            window = self.world.grid.clip(key[0] * TILE, key[1] * TILE, TILE, TILE)
+            self._tiles[key] = danger(self.world, window, self.walker).tolist()
+        return self._tiles[key][y % TILE][x % TILE]

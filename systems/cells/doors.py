@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ...components.harm import DoorOpened
 from ...components.place import Door, Position
 from ..core.signals import Signal
 from ..core.system import System
@@ -15,7 +16,7 @@ class Doors(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._cells: dict[int, int] = {}
-        self._shut: Counter[int] = Counter()
+        self.shut: Counter[int] = Counter()
         self._doors = world.holders(Door)
         world.watch(Door, self._update)
         self._following = False
@@ -36,12 +37,25 @@ class Doors(System):
             self._count(self._cells[entity], 1)
 
     def _count(self, cell: int, change: int) -> None:
-        self._shut[cell] += change
-        self.world.ground.set_shut(cell, bool(self._shut[cell]))
-        if not self._shut[cell]:
-            del self._shut[cell]
+        self.shut[cell] += change
+        self.world.ground.set_shut(cell, bool(self.shut[cell]))
+        if not self.shut[cell]:
+            del self.shut[cell]
         self.world.signals.send(DOOR_SWUNG, cell)
 
-    def shut_cells(self) -> list[int]:
-        """Those that opening a door would let a walker through."""
-        return [cell for cell in self._shut if not self.world.ground.is_wall(cell)]
+    def openable(self) -> list[int]:
+        """The cells that one who opens doors could pass through, and others could not."""
+        locked = {cell for entity, cell in self._cells.items() if self._doors[entity].locked}
+        return [cell for cell in self.shut if cell not in locked and not self.world.ground.is_wall(cell)]
+
+    def open_for(self, entity: int, cell: int) -> None:
+        """Have a creature open whatever is shut in a cell."""
+        world = self.world
+        for door in [each for each in world.positions.at(cell) if each in self._cells]:
+            before = world.components(door)
+            world.put(door, Door(open=True))
+            world.emit(DoorOpened(world.now, entity, door))
+            world.announce(door, before)
+
+    certain = True
+    foreseen = (Door,)

@@ -1,6 +1,9 @@
-"""The questions that every hazard answers. A hazard states facts about cells, and knows nothing of who reads them."""
+"""The questions that every hazard answers. A hazard states facts about cells, and knows nothing of who reads them.
 
-from collections.abc import Collection, Iterable
+Flames that fill a cell are in `flames`. The last few signals go the other way, from anyone to every hazard.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -9,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...rules.grid import Window
 from ..core.signals import Signal
+from ..core.timers import NOT_DUE
 
 Spots = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 """The x, the y and the value of some cells."""
@@ -18,14 +22,38 @@ class Level(IntEnum):
     """Of danger."""
 
     NEAR = 1
+    """Harmless as yet."""
     HARMFUL = 2
+    """It harms those who stay: close heat, choking smoke."""
     IMMINENT = 3
+    """It harms at once, or is about to."""
     AFLAME = 4
+    """Flames, or a drop."""
 
 
 class Threat(NamedTuple):
     cells: Collection[int]
     level: Level
+    kind: str
+    """Of harm, for those who are immune to it."""
+    due: int = 0
+    until: int = NOT_DUE
+    """The first tick in which it harms, and the last."""
+    steady: bool = False
+    """Like a campfire: creatures go round it, and do not run from it unless it is hurting them."""
+
+
+class Walker(NamedTuple):
+    """What decides which dangers are dangers to a creature."""
+
+    immune: frozenset[str] = frozenset()
+    flying: bool = False
+    breathless: bool = False
+    opens_doors: bool = False
+
+    @property
+    def fireproof(self) -> bool:
+        return "fire" in self.immune
 
 
 class Light(NamedTuple):
@@ -33,20 +61,38 @@ class Light(NamedTuple):
     feet: int
 
 
-SMALL_FLAMES: Signal[[], Iterable[int]] = Signal()
-"""The cells with a flame that does not fill them: a torch's, a spark's, a burning creature's."""
+SMALL_FLAMES: Signal[[], Iterable[tuple[int, int]]] = Signal()
+"""The cell and the blame of each flame that does not fill its cell: a torch's, a spark's, a burning creature's."""
+PILOT_FLAMES: Signal[[], Iterable[tuple[int, int]]] = Signal()
+"""The same of each flame that is kept in, and lights only gas: a lamp, a campfire, a fuse."""
 LIGHTS: Signal[[], Iterable[Light]] = Signal()
 HEAT: Signal[[Window], Iterable[Spots]] = Signal()
 """The °F added, in or near a window."""
+SMOKES: Signal[[], Iterable[tuple[int, int, int]]] = Signal()
+"""The cell, the blame, and the percentage of a burning cell's smoke, of each fire that is not the ground's."""
 THREATS: Signal[[], Iterable[Threat]] = Signal()
-HARMFUL_AIR: Signal[[Window], NDArray[np.bool_] | None] = Signal()
-"""Indexed [y, x]."""
+BAD_AIR: Signal[[Window, Walker], NDArray[np.uint8] | None] = Signal()
+"""A `Level` for each cell of a window, indexed [y, x]; None if all are 0."""
+MAY_STRIKE: Signal[[Window], Iterable[int]] = Signal()
+"""The cells that would be struck if the fire got to all that it might: they are no shelter."""
+TINDER: Signal[[int], Iterable[int]] = Signal()
+"""The entities in a cell that a torch would light."""
 FORESEEN_TORCHES: Signal[[int], Iterable[tuple[int, int]]] = Signal()
 """The tick and the cell of each torch that is certain by some tick, if nobody steps in."""
+SWEPT: Signal[[Collection[int], str], None] = Signal()
+"""Harm of some kind has just struck these cells, and is over."""
+BOILED: Signal[[Sequence[int], int], None] = Signal()
+"""Water has met fire in these cells, with a blame."""
+LOOKING_AT: Signal[[Window], None] = Signal()
+"""A hazard is about to read cells that may be far from the fire: a forecast must copy them first."""
 
 TORCHED: Signal[[int, int], bool] = Signal()
 """A torch, with its blame, is put to a cell. The answer is whether anything there takes it."""
+KINDLED: Signal[[int, int], None] = Signal()
+"""What would take a torch in a cell catches at once."""
 PUT_OUT: Signal[[int, str], None] = Signal()
-"""End whatever fire an entity has, and say how."""
+"""End whatever fire an entity has. How: "doused", "water", "smothered", "frost" or "fell"."""
 SPLASH: Signal[[int], None] = Signal()
 """Too little water to douse a cell has fallen on it: enough for a small flame or a fuse."""
+EXPLODE: Signal[[Sequence[int], str, int], Collection[int]] = Signal()
+"""Make one blast from some cells, of a charge and with a blame. The answer is the creatures that it reached."""

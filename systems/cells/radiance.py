@@ -15,17 +15,17 @@ from ..core.distances import cells_across, feet_of
 from ..core.world import World
 from ..ground.access import Fact, fact_flags
 from ..ground.kernel.sense import blaze_sizes
+from ..ground.layers import GroundLayers
 from .board_window import boards_over
 from .boards import spare
 from .facts import HEAT, LIGHTS, SMALL_FLAMES, Light, Spots
+from .flames import Flames
 from .sightlines import Sightlines, in_sight
 from .warmth import blaze_reach_feet
 
 _MM_A_FOOT = 305
-
-
-def small_flames(world: World) -> list[int]:
-    return [cell for cells in world.signals.send(SMALL_FLAMES) for cell in cells]
+FEW_LIGHTS = 8
+MOST_GLOW_CELLS = 60
 
 
 def _brightness(quadrance: Any, radius: int) -> Any:
@@ -49,23 +49,52 @@ def _add_spots(rows: NDArray[Any], window: Window, sources: Iterable[Spots]) -> 
         rows[ys[inside], xs[inside]] = np.maximum(rows[ys[inside], xs[inside]], values[inside])
 
 
-class PointLights:
-    """What each light last lit, which holds until something is built."""
+class SteadyLight:
+    """The light of lava, campfires and lamps. It seldom changes, so the last picture is kept."""
 
     def __init__(self, world: World) -> None:
         self.world = world
+        self._view: tuple[Window, int] | None = None
         self._rebuilt = -1
         self._spots: dict[Light, Spots] = {}
+        self._lights: list[Light] = []
+        self._still: set[Light] = set()
+        """Those that are in `_background`. One that is carried about is added to that afresh."""
+        self._background = self._rows = np.zeros((0, 0), np.uint8)
 
-    def add_to(self, rows: NDArray[np.uint8], window: Window) -> None:
+    def _add(self, rows: NDArray[np.uint8], window: Window, lights: set[Light]) -> NDArray[np.uint8]:
+        near = [each for each in lights if reaches(self.world, each.cell, each.feet, window)]
+        self._spots.update({each: _point_light(self.world, each) for each in near if each not in self._spots})
+        _add_spots(rows, window, map(self._spots.__getitem__, near))
+        return rows
+
+    def _lava(self, window: Window) -> NDArray[np.uint8]:
+        if not self.world.ground.rates.met["lava"]:
+            return np.zeros((window.height, window.width), np.uint8)
+        reach, lines = self.world.service(_light_lines)
+        area = boards_over(self.world, window, reach, lines.spares)
+        area.lava()
+        rows: NDArray[np.uint8] = area.rows(in_sight(area, lines, area.boards.lava, glows=True), window)
+        return rows
+
+    def rows(self, window: Window) -> NDArray[np.uint8] | None:
+        """Do not change it."""
         world = self.world
         lights = [each for answer in world.signals.send(LIGHTS) for each in answer]
-        known = self._spots if self._rebuilt == world.ground.rebuilt else {}
-        near = [each for each in lights if reaches(world, each.cell, each.feet, window)]
-        self._rebuilt = world.ground.rebuilt
-        self._spots = {each: known[each] for each in lights if each in known}
-        self._spots.update((each, _point_light(world, each)) for each in near if each not in known)
-        _add_spots(rows, window, map(self._spots.__getitem__, near))
+        if not (lights or world.ground.rates.met["lava"]):
+            return None
+        view = window, world.ground.rebuilt
+        if view == self._view and lights == self._lights:
+            return self._rows
+        now = set(lights)
+        stayed = now.intersection(self._lights) or now
+        self._spots = {each: self._spots[each] for each in now & self._spots.keys() if self._rebuilt == view[1]}
+        if view != self._view or not self._still <= now or len(stayed - self._still) > FEW_LIGHTS:
+            self._still = stayed
+            self._background = self._add(self._lava(window), window, stayed)
+        self._view, self._rebuilt, self._lights = view, view[1], lights
+        self._rows = self._add(self._background.copy(), window, now - self._still)
+        return self._rows
 
 
 def reaches(world: World, cell: int, feet: int, window: Window) -> bool:
@@ -76,25 +105,43 @@ def reaches(world: World, cell: int, feet: int, window: Window) -> bool:
 
 
 @functools.lru_cache(maxsize=16)
-def _light_lines(grid: GridName, *radii: int) -> Sightlines:
+def _lines_of_light(grid: GridName, flame: int, spark: int, lone: int, blaze: int) -> Sightlines:
     def fading(radius: int, quadrance: int) -> int:
-        return 255 - 255 * math.isqrt(quadrance << 16) // (2 * radius + 2 << 8)
+        return 255 - 255 * math.isqrt(quadrance << 16) // ((2 * radius + 2) << 8)
 
-    return Sightlines(grid, *[(radius, functools.partial(fading, radius)) for radius in radii])
+    near = functools.partial(fading, max(flame, lone))
+    dimmest = near(4 * flame * flame)
+    glows = [(radius, lambda far, radius=radius: min(fading(radius, far), dimmest)) for radius in (lone, blaze)]
+    return Sightlines(grid, (flame, near), (spark, functools.partial(fading, spark)), glows=glows)
+
+
+def _light_lines(world: World) -> tuple[int, Sightlines]:
+    """How many cells the light of flames may cross, and its lines."""
+    display = world.rules.display
+    glows = [min(-(-feet // world.rules.scale.cell_feet), MOST_GLOW_CELLS) for feet in display.blaze_light_feet]
+    radii = display.flame_light_cells, display.spark_light_cells, *glows
+    return max(radii) * 7 // 6 + 5, _lines_of_light(world.grid.name, *radii)
 
 
 def light(world: World, window: Window) -> NDArray[np.uint8]:
     """From 0 to 255, indexed [y, x]: the brightest fire that shines on each cell."""
-    radii = world.rules.display.flame_light_cells, world.rules.display.spark_light_cells
-    lines = _light_lines(world.grid.name, *radii)
-    area = boards_over(world, window, max(radii) + 1, lines.spares)
-    if sparks := [cell for cell in small_flames(world) if not world.ground.is_alight(cell)]:
+    steady = world.service(SteadyLight).rows(window)
+    sparks = [cell for answer in world.signals.send(SMALL_FLAMES) for cell, _ in answer]
+    flashes = world.system(Flames).flashes
+    if not (world.ground.field.alight or sparks or flashes):
+        return np.zeros((window.height, window.width), np.uint8) if steady is None else steady.copy()
+    reach, lines = world.service(_light_lines)
+    area = boards_over(world, window, reach, lines.spares)
+    flames = area.boards.alight
+    if flashes:
+        burning = fact_flags(world.ground.field, Fact.BURNING, area.local)
+        burning[area.among(list(flashes))] = 1
+        area.draw(flames := spare(area.boards, 0), burning)
+    if sparks:
         area.mark(spare(area.boards, 1), area.among(sparks))
-    rows: NDArray[np.uint8] = area.rows(
-        in_sight(area, lines, area.boards.alight, spare(area.boards, 1) if sparks else -1), window
-    )
-    world.service(PointLights).add_to(rows, window)
-    return rows
+    picture = in_sight(area, lines, flames, spare(area.boards, 1) if sparks else -1, glows=True)
+    rows: NDArray[np.uint8] = area.rows(picture, window)
+    return rows if steady is None else np.maximum(rows, steady, out=rows)
 
 
 @functools.lru_cache(maxsize=16)
@@ -122,9 +169,26 @@ def heat(world: World, window: Window) -> NDArray[np.int16]:
     blaze_sizes(field, len(cells))
     large = np.zeros_like(alight)
     large[cells] = field.arrays["batch_value"][: len(cells)] >= rules.harm.close_heat.blaze_cells
+    if world.ground.rates.met["lava"]:
+        large |= area.lava()
+        alight |= area.lava()
     area.draw(spare(area.boards, 0), large)
     rows: NDArray[np.int16] = ranks.take(area.rows(in_sight(area, lines, spare(area.boards, 0)), window))
     rows[area.rows(alight, window)] = rules.display.flame_fahrenheit
+    filled = [cell for cell, each in world.system(Flames).standing.items() if each.fills]
+    xs, ys = world.grid.point(np.array(filled, np.int64))
+    _add_spots(rows, window, [(xs, ys, np.full(len(filled), rules.display.flame_fahrenheit, np.int16))])
     for sources in world.signals.send(HEAT, window):
         _add_spots(rows, window, sources)
     return rows
+
+
+def with_screens(world: World, window: Window, opaque: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Add the ground that is not solid and cannot be seen through, until it has burnt."""
+    if not world.ground.rates.met["opaque"]:
+        return opaque
+    screens = world.ground.where(
+        lambda fuel: not (fuel.seen_through or fuel.solid), lambda flat: world.grid.rows(flat, window)
+    )
+    found: NDArray[np.bool_] = opaque | (screens & ~world.grid.ordered(GroundLayers(world.ground, window).burnt))
+    return found

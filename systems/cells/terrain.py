@@ -1,23 +1,25 @@
-"""The map's cover and height: a byte a cell each, from when a game first sets it."""
+"""The map's cover, height and thatch: a byte a cell each, from when a game first sets it."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
-from ...rules.lightning import BUILDING, COVERS, OPEN
+from ...rules.lightning import BUILDING, COVERS, GROVE, LONE_TREE, OPEN
 from ...rules.reading import convert
 from ...rules.region import Region
 from ..core.signals import Signal
 from ..core.system import System
 from ..core.world import World
+from ..ground.layers import GroundLayers
 
-LayerName = Literal["cover", "height"]
+LayerName = Literal["cover", "height", "thatch"]
 Layer = NDArray[np.uint8]
 TERRAIN_CHANGED: Signal[[Any], None] = Signal()
 """The rows that have changed, as an index."""
+TREES = (LONE_TREE, GROVE)
 _RUN_BYTES = 5
 
 
@@ -73,13 +75,18 @@ class Terrain(System):
         return self.layers[name].item(cell) if name in self.layers else 0
 
     def cover_at(self, cell: int) -> int:
-        """A roof over open ground makes a building."""
+        """A roof over open ground makes a building, and a tree that has burnt is no cover."""
         cover = self.value("cover", cell)
+        if cover in TREES and self.world.ground.is_burnt(cell):
+            cover = OPEN
         return BUILDING if cover == OPEN and self.world.ground.is_roofed(cell) else cover
 
     def cover_rows(self, window: Window) -> Layer:
         """`cover_at` for a window, indexed [y, x]."""
         rows = self.rows("cover", window)
+        if "cover" in self.layers:
+            burnt = self.world.grid.ordered(GroundLayers(self.world.ground, window).burnt)
+            rows[burnt & ((rows == LONE_TREE) | (rows == GROVE))] = OPEN
         rows[(rows == OPEN) & self.world.ground.roofed_rows(window)] = BUILDING
         return rows
 
@@ -96,3 +103,9 @@ class Terrain(System):
             if name == "cover" and values.max() >= len(COVERS):
                 raise EmberfieldError("terrain: a cell has an unknown cover")
             self.replace(name, values)
+
+    certain = True
+
+    def foresee(self, real: Self, until: int) -> None:
+        """Nothing that is certain changes a layer, so they are shared."""
+        self.layers = real.layers

@@ -25,6 +25,10 @@ class Listeners:
         listeners.append(listener)
         things.append(while_any)
 
+    def is_heard(self, signal: Signal[P, R]) -> bool:
+        """Whether anyone ever listens."""
+        return signal in self._by_signal
+
     def of(self, signal: Signal[P, R]) -> list[Callable[P, R]]:
         """Those who are listening now."""
         return list(compress(*self._by_signal.get(signal, ((), ()))))

@@ -61,7 +61,7 @@ class SpatialIndex:
         self._blocks[entity] = block
         self._residents[block].add(entity)
         if entity not in self._near and self.field.warm_until[block] > self.field.tick:
-            self._watch(entity)
+            self.watch(entity)
 
     def count(self, entity: int, old: Health | None, new: Health | None) -> None:
         if not (new and new.hp):
@@ -70,7 +70,7 @@ class SpatialIndex:
         elif entity not in self.living:
             self.living.add(entity)
             if entity in self._near:
-                self._watch(entity)
+                self.watch(entity)
 
     def _leave(self, entity: int, block: int) -> None:
         self._residents[block].remove(entity)
@@ -87,7 +87,8 @@ class SpatialIndex:
         self._residents[block] = set()
         field.occupied[block] = 1
 
-    def _watch(self, entity: int) -> None:
+    def watch(self, entity: int) -> None:
+        """Count an entity as near fire, at least until the next tick."""
         self._near.add(entity)
         if entity in self.living and entity not in self.rows:
             crowd = self._crowd
@@ -114,7 +115,7 @@ class SpatialIndex:
         if field.alarms_count:
             for block in field.alarms[: field.alarms_count]:
                 for entity in self._residents.get(block, ()):
-                    self._watch(entity)
+                    self.watch(entity)
             field.alarms_count = 0
         if field.tick >= self._cools:
             tick, until, blocks = field.tick, field.warm_until, self._blocks

@@ -24,7 +24,9 @@ class Phase(IntEnum):
     """Heat and cold, for those who suffer nothing worse."""
     WORK = auto()
     AIR = auto()
-    """Last, when all that catches in this tick has."""
+    """When all that catches in this tick has."""
+    AFTERMATH = auto()
+    """Ground gives way, and whoever is on it sinks or falls."""
 
 
 class Phrase(NamedTuple):

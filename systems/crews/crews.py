@@ -1,11 +1,13 @@
 """A crew walks to a fire and puts out the nearest flames, or holds a post, or digs a firebreak."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
 from ...components.base import Component
 from ...components.camp import Campfire, Sentry, TinyFlame, WorkDone, WorkStarted
+from ...components.condition import Fallen
 from ...components.creature import Health
 from ...components.crews import Blocked, CellsCleared, CellsPutOut, Crew, Digging, Fighting, Firebreak, Route
 from ...components.fire import Flammable
@@ -13,10 +15,11 @@ from ...components.place import Door, Position
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.region import Region
-from ..behaviour.routes import carry_on, has_arrived, head_for
-from ..behaviour.work import refuse, unfit
+from ..behaviour.routes import carry_on, danger_to, has_arrived, head_for, retreat
+from ..behaviour.work import refuse, stands_in_flames, unfit
 from ..campfires.campfires import Campfires
-from ..cells.ground_changes import GROUND_CHANGED, Change, clear_ground
+from ..cells.facts import Level
+from ..cells.ground_changes import GROUND_CHANGED, Change, can_be_cleared, clear_ground
 from ..cells.warmth import flames_near
 from ..core.distances import clear_line, point_of
 from ..core.system import System
@@ -26,6 +29,9 @@ from ..ground.kernel.sense import class_at
 from ..ground.moments import TICK
 from ..weather.weather import Weather
 from .firebreaks import shovel_out
+
+EDGE_STEPS = 2
+"""A crew that is not holding a post begins work this near the flames, and follows them as they retreat."""
 
 
 def effort_for(world: World, cell: int) -> int:
@@ -57,23 +63,28 @@ class Crews(System):
                 yield flame
 
     def _fight(self, entity: int, crew: Crew) -> bool:
-        """Do a tick's work on the flames in reach. Returns False if there are none."""
+        """Do a tick's work on the flames in reach, once at their edge. Returns False if it should walk."""
         world, tool, before = self.world, self.rules.tools[crew.tool], self.world.get(entity, Fighting)
         effort, out = (before.effort if before else 0) + tool.factor * crew.people**2 * TICK, []
-        for flame in self._flames(point_of(world, entity), crew):
+        here = point_of(world, entity)
+        flames = self._flames(here, crew)
+        nearest = next(flames, None)
+        far = crew.post is None and nearest and world.grid.walk(here, nearest) > EDGE_STEPS
+        if nearest is None or (far and not before):
+            return False
+        for flame in chain([nearest], flames):
             needed = effort_for(world, world.grid.index(*flame))
             if needed > effort:
                 break
             effort -= needed
             out.append(flame)
         else:
-            if not out:
-                return False
             effort = 0  # work cannot be saved up for flames that are not there yet
         if not before:
             world.emit(WorkStarted(world.now, entity, "fight"))
         world.put(entity, Fighting(effort))
-        world.take(entity, Route, Blocked)
+        if not far:
+            world.take(entity, Route, Blocked)
         if out:
             cells = [world.grid.index(*flame) for flame in out]
             world.emit(CellsPutOut(world.now, entity, tuple(out)))
@@ -81,7 +92,7 @@ class Crews(System):
                 shovel_out(world, cells)
             else:
                 world.system(Weather).drying.douse(Region.of(cells))
-        return True
+        return not far
 
     def _nearest_flame(self, here: Point) -> Point:
         grid, cells = self.world.grid, self.world.ground.alight_cells().astype(np.int64)
@@ -122,14 +133,21 @@ class Crews(System):
         cells, done, lost = world.need(entity, Firebreak).cells, digging.done, digging.lost
         effort, stuck = digging.effort + crew.people, False
         cleared: list[Point] = []
+        walked = False
         while done < len(cells):
             cell = world.grid.index(*cells[done])
-            if ground.is_alight(cell) or not ground.has_fuel(cell):
-                lost += ground.is_alight(cell) or ground.fuel_at(cell).burns
-            elif not (self._in_reach(here, crew, cells[done]) and clear_line(world, here, cells[done])):
-                effort = effort if cleared else digging.effort
-                stuck = not self._walk(entity, "dig", cells[done])
-                break
+            clears = can_be_cleared(ground.fuel_at(cell))
+            if ground.is_alight(cell) or not (clears and ground.has_fuel(cell)):
+                lost += ground.is_alight(cell) or clears
+            elif world.grid.walk(here, cells[done]) > 1 or not clear_line(world, here, cells[done]):
+                if walked:
+                    effort = min(effort, crew.people) if cleared else digging.effort
+                    break
+                walked, stuck = True, not self._walk(entity, "dig", cells[done])
+                here = point_of(world, entity)
+                if stuck or self.hindrance(entity):
+                    break
+                continue
             else:
                 fuel = ground.rates.names[ground.fuel_id(cell)]
                 needed = self.rules.digging_ticks.get(fuel, self.rules.other_digging_ticks)
@@ -158,11 +176,33 @@ class Crews(System):
         return True
 
     def hindrance(self, entity: int) -> str | None:
-        """Why a crew can do nothing. One without `Health` always can."""
-        return unfit(self.world, entity) if self.world.get(entity, Health) else None
+        """Why a crew can do nothing."""
+        if self.world.get(entity, Health):
+            return unfit(self.world, entity)
+        return "gone" if self.world.get(entity, Fallen) else None
 
     def _off_post(self, entity: int, crew: Crew) -> bool:
         return crew.post is not None and not has_arrived(self.world, entity, crew.post)
+
+    def _too_dangerous(self, crew: Crew) -> Level:
+        """A crew with too short a reach must stand beside the flames."""
+        return Level.HARMFUL if self.rules.reach(crew.people) > EDGE_STEPS else Level.AFLAME
+
+    def _post_is_safe(self, entity: int, crew: Crew) -> bool:
+        """Or else it is too far off to matter yet."""
+        post = crew.post or (0, 0)
+        far = self.world.grid.walk(point_of(self.world, entity), post) > EDGE_STEPS
+        return far or danger_to(self.world, entity, post) < self._too_dangerous(crew)
+
+    def _backs_off(self, entity: int, crew: Crew) -> bool:
+        """Get out of danger first. Returns whether that leaves it unable to work in this tick."""
+        world = self.world
+        if not (self.field.alight or entity in self._digging or entity in self._fighting):
+            return False
+        level, limit = danger_to(world, entity, point_of(world, entity)), self._too_dangerous(crew)
+        if level >= limit and not retreat(world, entity, limit):
+            retreat(world, entity, Level.AFLAME)
+        return bool(self.hindrance(entity)) or stands_in_flames(world, entity)
 
     def _act(self, entity: int) -> None:
         world, crew = self.world, self.world.need(entity, Crew)
@@ -171,9 +211,13 @@ class Crews(System):
             if entity in self._fighting:
                 refuse(world, entity, "fight", reason)
             world.take(entity, Fighting, Route)
+        elif self._backs_off(entity, crew):
+            pass
         elif entity in self._digging:
             self._dig(entity, crew, world.need(entity, Digging))
-        elif self._off_post(entity, crew) and self._walk(entity, "fight", crew.post):
+        elif (
+            self._off_post(entity, crew) and self._post_is_safe(entity, crew) and self._walk(entity, "fight", crew.post)
+        ):
             pass
         elif not self._fight(entity, crew) and self.field.alight and crew.post is None:
             self._walk(entity, "fight", None)

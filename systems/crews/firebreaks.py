@@ -3,16 +3,17 @@
 from ...rules.grid import Point
 from ...rules.region import Region
 from ..cells.facts import SPLASH
-from ..cells.ground_changes import clear_ground
+from ..cells.ground_changes import can_be_cleared, clear_ground, quench
 from ..core.world import World
 from ..ground.kernel.sense import can_step
 from ..weather.weather import Weather
 
 
 def shovel_out(world: World, cells: list[int]) -> None:
-    """Put out alight cells and leave them bare. Earth smothers a burning liquid or object too."""
-    if layered := [cell for cell in cells if world.ground.is_layered(cell)]:
-        world.system(Weather).drying.douse(Region.of(layered))
+    """Put out alight cells and leave them bare. Earth smothers a liquid, an object, a wall or a bridge."""
+    ground = world.ground
+    if layered := [cell for cell in cells if ground.is_layered(cell) or not can_be_cleared(ground.fuel_at(cell))]:
+        quench(world, Region.of(layered), "smothered")
     clear_ground(world, Region.of(cells))
 
 

@@ -2,16 +2,26 @@
 
 from ..core.subject import Phase, Phrase, Subject
 from .first_flames import FirstFlames
+from .fronts import Fronts
 from .ignition import Ignition
+from .lamps import Lamps
+from .lava import Lava
 from .objects import ObjectBurning, ObjectHeating
 from .spread import Spread
+from .turning import Turning
 
 FIRE = Subject(
-    systems={Phase.BEFORE_SPREAD: (ObjectHeating,), Phase.SPREAD: (Spread, Ignition, ObjectBurning)},
-    services=(FirstFlames,),
+    systems={
+        Phase.BEFORE_SPREAD: (ObjectHeating,),
+        Phase.SPREAD: (Spread, Ignition, ObjectBurning),
+        Phase.HAZARDS: (Lava,),
+        Phase.AFTERMATH: (Fronts, Turning),
+    },
+    services=(FirstFlames, Lamps),
     phrases={
         "ObjectIgnited": Phrase("{who} [catches/catch] fire", 4),
         "ObjectBurntOut": Phrase("{who} [burns/burn] away", 2),
+        "LampOut": Phrase("{whose} light goes out", 4, "lights go out"),
         "TorchLit": Phrase("a small flame takes hold", 2, "small flames take hold"),
         "TorchFailed": Phrase("the flame gutters out", 2, "the flames gutter out"),
     },

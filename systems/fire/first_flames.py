@@ -23,7 +23,7 @@ class FirstFlames(System):
         world, ground, grid = self.world, self.world.ground, self.world.grid
         (mph, towards), burn = ground.rates.wind, ground.burn_at(cell)
         band = self.front.band(mph) if self.front else None
-        if not (band and burn) or burn.out != world.tick + burn.life << TICK_BITS:
+        if not (band and burn) or burn.out >> TICK_BITS != world.tick + burn.life:
             return False
         way = max(range(len(grid.steps)), key=lambda way: cosine(grid.bearings[way] - round(towards)))
         for _ in range(band.starts_cells - 1):

@@ -11,7 +11,8 @@ from ...rules.errors import EmberfieldError
 from ...rules.reading import convert
 from ...rules.region import Region
 from ...rules.spread import FuelRules
-from ..cells.facts import SMALL_FLAMES, SPLASH, TORCHED
+from ..cells.facts import KINDLED, SMALL_FLAMES, SPLASH, TORCHED
+from ..cells.flames import IGNITE
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -43,8 +44,15 @@ class Ignition(System):
         self._times: dict[tuple[int, int, int], int | None] = {}
         world.signals.on(GROUND_CHANGED, self._ground_changed)
         world.signals.on(RAIN_CHANGED, lambda before, after: self.retime(sorted(self.flames)))
-        world.signals.on(SMALL_FLAMES, lambda: filter(self.ground.has_unlit_fuel, self.flames), self.flames)
+        world.signals.on(SMALL_FLAMES, self._small_flames, self.flames)
+        world.signals.on(IGNITE, lambda cells, blame, at_once: (self.kindle if at_once else self.torch)(cells, blame))
         world.signals.on(SPLASH, self.snuff)
+
+    def _small_flames(self) -> list[tuple[int, int]]:
+        return [(cell, flame.blame) for cell, flame in self.flames.items() if self.ground.has_unlit_fuel(cell)]
+
+    def _light(self, cell: int, fuel: int, blame: int, ticks: int = 0) -> None:
+        self.ground.light(cell, fuel, blame, self.world.now > self.world.tick, ticks)
 
     def torch_time(self, fuel: FuelRules, moisture: int) -> int | None:
         """In moments; None if the flame would go out first."""
@@ -57,6 +65,8 @@ class Ignition(System):
         key = ground.kind_of(cell)
         if key not in self._times:
             lasts = self.torch_time(ground.fuel_at(cell), ground.moisture_at(cell))
+            if lasts and ground.is_alight(cell):
+                lasts = min(lasts, int(self.world.rules.spread.covered_torch_ticks * TICK))
             self._times[key] = lasts if ground.has_fuel(cell) else None
         return self._times[key]
 
@@ -69,8 +79,11 @@ class Ignition(System):
         """Leave a flame on a cell's ground, unless there is one. Returns whether the ground will catch."""
         lasts = self._ground_time(cell)
         if lasts == 0:
-            self.ground.light(cell, self.ground.fuel_id(cell), blame)
-        elif lasts and cell not in self.flames:
+            self._light(cell, self.ground.fuel_id(cell), blame)
+        elif lasts and cell in self.flames:
+            if lasts < self.flames[cell].lasts:
+                self.retime([cell])
+        elif lasts:
             self._set(cell, Flame((self.world.tick << TICK_BITS) + lasts, lasts, blame))
         return lasts is not None
 
@@ -78,7 +91,7 @@ class Ignition(System):
         """A torch on the ground and liquid of one cell, within a change that `ground.finish` ends."""
         liquid = self.ground.has_unlit_liquid(cell)
         if liquid:
-            self.ground.light(cell, self.ground.surface_id(cell), blame)
+            self._light(cell, self.ground.surface_id(cell), blame)
         return self._start(cell, blame) or liquid
 
     def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
@@ -96,6 +109,28 @@ class Ignition(System):
                 world.emit(TorchLit(*place) if took else TorchFailed(*place, reason))
         self.ground.finish()
 
+    def light_ground(self, cell: int, blame: int) -> None:
+        """Light a cell's ground, if it is there, and any liquid on it. End with `ground.finish`."""
+        if self.ground.has_fuel(cell):
+            self.snuff(cell)
+            if self.ground.has_unlit_liquid(cell):
+                self._light(cell, self.ground.surface_id(cell), blame)
+            self._light(cell, self.ground.fuel_id(cell), blame)
+
+    def kindle(self, cells: Iterable[int], blame: int, flame_ticks: int = 0) -> None:
+        """Light at once all that a torch could light in some cells. With `flame_ticks`, add a flame without fuel."""
+        ground, signals = self.ground, self.world.signals
+        for cell in cells:
+            if ground.has_unlit_liquid(cell):
+                self._light(cell, ground.surface_id(cell), blame)
+            if self._ground_time(cell) is not None:
+                self.light_ground(cell, blame)
+            if flame_ticks:
+                self._light(cell, ground.rates.bare_flame, blame, 1 if ground.is_water(cell) else flame_ticks)
+            signals.send(KINDLED, cell, blame)
+            signals.send(TORCHED, cell, blame)
+        ground.finish()
+
     def snuff(self, cell: int) -> None:
         if flame := self.flames.pop(cell, None):
             self._filling[flame.due].remove(cell)
@@ -112,7 +147,7 @@ class Ignition(System):
                 self._set(cell, Flame(fills, max(lasts, 1), flame.blame))
 
     def _ground_changed(self, region: Region, what: Change) -> None:
-        if what == Change.DOUSE:
+        if what in (Change.DOUSE, Change.SNUFF):
             for cell in region.among(self.flames):
                 self.snuff(cell)
             return
@@ -132,10 +167,7 @@ class Ignition(System):
                 self._start(cell, field.blame[cell])
         for cell in sorted(self._filling.pop(self.world.tick, ())):
             blame = self.flames.pop(cell).blame
-            if self.ground.has_fuel(cell):
-                if self.ground.has_unlit_liquid(cell):
-                    self.ground.light(cell, self.ground.surface_id(cell), blame)
-                self.ground.light(cell, self.ground.fuel_id(cell), blame)
+            self.light_ground(cell, blame)
         self.ground.finish()
 
     def due(self) -> int:

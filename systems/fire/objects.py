@@ -14,29 +14,32 @@ from ...components.fire import (
     Fuel,
     ObjectBurntOut,
     ObjectIgnited,
+    Soaked,
     from_blame,
     to_blame,
 )
 from ...components.place import Door, Position
 from ...rules.errors import EmberfieldError
-from ...rules.region import Region
-from ...rules.spread import MOISTURES
-from ..cells.facts import PUT_OUT, TORCHED
-from ..cells.ground_changes import GROUND_CHANGED, Change
+from ...rules.spread import MOISTURES, Moisture
+from ..cells.facts import KINDLED, PUT_OUT, TINDER, TORCHED
+from ..cells.flames import beside_fire
+from ..cells.ground_changes import RAIN_CHANGED
+from ..core.signals import Signal
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
-from ..ground.crowd import spare_crowd
 from ..ground.ground_map import Burn
 from ..ground.kernel.crossing import plain_crossing, rescale
 from ..ground.kernel.field import WAYS
-from ..ground.kernel.sense import class_at, pick_near_blaze
+from ..ground.kernel.sense import class_at
 from ..ground.moments import NEVER, TICK, TICK_BITS
 from .ignition import Ignition
 
 OWN_CELL, TORCH = WAYS, WAYS + 1
 MAX_BURNING_TICKS = 30_000
 Crossing = tuple[int, int, int, int]
+BURNT_OUT: Signal[[int], None] = Signal()
+"""An object has burnt away in a cell."""
 
 
 class ObjectHeating(System):
@@ -56,6 +59,9 @@ class ObjectHeating(System):
         return max(own, self.ground.rain_at(self.world.positions.cells[entity]))
 
     def torch_time(self, entity: int) -> int | None:
+        """None if it is too wet, or in water."""
+        if self.ground.is_water(self.world.positions.cells[entity]):
+            return None
         fuel = self.world.rules.fuels[self.world.need(entity, Flammable).fuel]
         return self.world.system(Ignition).torch_time(fuel, self._moisture(entity))
 
@@ -64,7 +70,7 @@ class ObjectHeating(System):
         world, field, rates = self.world, self.field, self.ground.rates
         cell, fuel = world.positions.cells[entity], world.rules.fuels[world.need(entity, Flammable).fuel]
         moisture = self._moisture(entity)
-        for way, step in (*enumerate(world.grid.steps), (OWN_CELL, 0)):
+        for way, step in () if self.ground.is_water(cell) else (*enumerate(world.grid.steps), (OWN_CELL, 0)):
             burn = self.ground.burn_at(cell - step)
             sides = world.grid.sides[way] if step else ()
             if burn and not (sides and all(self.ground.is_wall(cell + side) for side in sides)):
@@ -107,13 +113,7 @@ class ObjectHeating(System):
 
     def _exposed(self) -> set[int]:
         near = list(self._unlit_near_fire().difference(self.catching))
-        if not near:
-            return set(self.catching)
-        things = self.world.service(spare_crowd)
-        things.seat(len(near))
-        things.fill("entity", near)
-        things.fill("cell", [self.world.positions.cells[entity] for entity in near])
-        return {*self.catching, *things.picks(pick_near_blaze(self.field, things, 1, 1))}
+        return {*self.catching, *(beside_fire(self.world, near) if near else ())}
 
     def process(self) -> None:
         if self.flammable and self.world.horizon > self.world.tick:  # not if the fire has moved already
@@ -126,10 +126,10 @@ class ObjectHeating(System):
 
     certain = True
     foreseen = (Flammable,)
-    foreseen_with = (Fuel, Catching, Fire, Consumed)
+    foreseen_with = (Fuel, Catching, Fire, Consumed, Soaked)
 
     def cells_due(self, until: int) -> list[list[int]]:
-        return [[self.world.positions.cells[entity] for entity in self.catching]]
+        return [[self.world.positions.cells[entity] for entity in (*self.catching, *self.world.holders(Soaked))]]
 
 
 class ObjectBurning(System):
@@ -142,20 +142,46 @@ class ObjectBurning(System):
         self._consumed = world.holders(Consumed)
         self._heaps: dict[int, list[tuple[int, ...]]] = {}
         """By cell: the ranks of its burning objects, and of some that no longer are."""
-        world.signals.on(TORCHED, self._torch, self.heating.flammable)
-        world.signals.on(GROUND_CHANGED, self._ground_changed)
-        world.signals.on(PUT_OUT, self.put_out)
+        world.signals.on(TORCHED, self.torch, self.heating.flammable)
+        world.signals.on(PUT_OUT, self.put_out, self.heating.flammable)
+        world.signals.on(KINDLED, self._kindle, self.heating.flammable)
+        world.signals.on(TINDER, self._unlit, self.heating.flammable)
+        world.signals.on(RAIN_CHANGED, self._rained, self._consumed)
+        self._drying = world.timers(Soaked)
 
-    def _torch(self, cell: int, blame: int) -> bool:
+    def _unlit(self, cell: int) -> list[int]:
+        flammable, burning = self.heating.flammable, self.heating.burning
+        return [entity for entity in self.world.positions.at(cell) if entity in flammable and entity not in burning]
+
+    def _kindle(self, cell: int, blame: int) -> None:
+        for entity in self._unlit(cell):
+            if self.heating.torch_time(entity) is not None:
+                self.light(entity, blame)
+
+    def _percent(self, entity: int) -> int:
+        """What the rain leaves of an object's burning time."""
+        return 100 if self.ground.is_roofed(self.world.positions.cells[entity]) else self.ground.rates.rain[1]
+
+    def _rained(self, before: int, after: int) -> None:
+        world = self.world
+        for entity in sorted(self._consumed) if before != after else ():
+            left = self._consumed[entity].due - world.tick
+            cell = world.positions.cells[entity]
+            if left > 0 and not self.ground.is_roofed(cell):
+                whole = self.heating.burning[entity].since + world.need(entity, Fuel).ticks
+                world.put(entity, Consumed(max(min(world.tick + left * after // before, whole), world.tick + 1)))
+                self._hold(cell, entity)
+        self.ground.finish()
+
+    def torch(self, cell: int, blame: int) -> bool:
         world, took = self.world, False
-        for entity in world.positions.at(cell):
-            if entity in self.heating.flammable and entity not in self.heating.burning:
-                lasts, before = self.heating.torch_time(entity), world.get(entity, Catching)
-                crossings = before.crossings if before else ()
-                if lasts is not None and not any(way == TORCH for way, *_ in crossings):
-                    torch = (TORCH, (world.tick << TICK_BITS) + max(lasts, 1), max(lasts, 1), blame)
-                    world.put(entity, Catching((*crossings, torch)))
-                took |= lasts is not None
+        for entity in self._unlit(cell):
+            lasts, before = self.heating.torch_time(entity), world.get(entity, Catching)
+            crossings = before.crossings if before else ()
+            if lasts is not None and not any(way == TORCH for way, *_ in crossings):
+                torch = (TORCH, (world.tick << TICK_BITS) + max(lasts, 1), max(lasts, 1), blame)
+                world.put(entity, Catching((*crossings, torch)))
+            took |= lasts is not None
         return took
 
     def _rank(self, entity: int, cell: int) -> tuple[int, ...] | None:
@@ -170,7 +196,8 @@ class ObjectBurning(System):
 
     def _hold(self, cell: int, entity: int) -> None:
         """Tell the ground how the objects in a cell now burn, after a change to one of them."""
-        changed = [entity] if cell in self._heaps else self.world.positions.at(cell)
+        known = cell in self._heaps or cell not in self.ground.held
+        changed = [entity] if known else self.world.positions.at(cell)
         heap = self._heaps.setdefault(cell, [])
         for rank in filter(None, [self._rank(each, cell) for each in changed]):
             heapq.heappush(heap, rank)
@@ -192,47 +219,63 @@ class ObjectBurning(System):
         world, (by, magical) = self.world, from_blame(blame)
         world.take(entity, Catching)
         world.put(entity, Fire(world.tick, by, magical))
-        world.put(entity, Consumed(world.tick + max(world.need(entity, Fuel).ticks, 1)))
+        world.put(entity, Consumed(world.tick + max(world.need(entity, Fuel).ticks * self._percent(entity) // 100, 1)))
         world.emit(ObjectIgnited(world.now, entity, by))
         self._hold(world.positions.cells[entity], entity)
 
     def put_out(self, entity: int, how: str) -> None:
         """End an object's fire, and leave it the fuel that it had left. End with `ground.finish`."""
         world = self.world
+        if entity not in self.heating.flammable:
+            return
         world.take(entity, Catching)
         if consumed := world.get(entity, Consumed):
-            world.put(entity, Fuel(consumed.due - world.tick))
+            left = (consumed.due - world.tick) * 100 // self._percent(entity)
+            world.put(entity, Fuel(min(left, world.need(entity, Fuel).ticks)))
             world.take(entity, Fire, Consumed)
             world.emit(Extinguished(world.now, entity, how))
             self._hold(world.positions.cells[entity], entity)
+        if how in ("doused", "water"):
+            soaked = world.get(entity, Soaked)
+            self._wet(entity, "wet", soaked.driest if soaked else self.heating.flammable[entity].moisture)
 
-    def _ground_changed(self, region: Region, what: Change) -> None:
-        if what == Change.DOUSE and self.heating.flammable:
-            soaked = [entity for entity in self.world.positions.inside(region) if entity in self.heating.flammable]
-            for entity in soaked:
-                self.put_out(entity, "doused")
-                self.world.put(entity, Flammable(self.world.need(entity, Flammable).fuel, "wet"))
+    def _wet(self, entity: int, moisture: Moisture, driest: Moisture) -> None:
+        world = self.world
+        world.put(entity, Flammable(self.heating.flammable[entity].fuel, moisture))
+        if moisture == driest:
+            world.take(entity, Soaked)
+        else:
+            world.put(entity, Soaked(world.tick + world.rules.weather.drying_ticks, driest))
 
     def process(self) -> None:
         world = self.world
+        for entity in self._drying.ripe(world.tick) if self._drying.due else ():
+            level = MOISTURES.index(self.heating.flammable[entity].moisture)
+            self._wet(entity, MOISTURES[level - 1], world.need(entity, Soaked).driest)
         spent = self.timers.ripe(world.tick)
         if not (spent or self.heating.caught):
             return
         for entity in spent:
             by = world.need(entity, Fire).by
-            world.take(entity, Fire, Consumed, Fuel, Flammable, Door)
+            world.take(entity, Fire, Consumed, Fuel, Flammable, Door, Soaked)
+            world.signals.send(BURNT_OUT, world.positions.cells[entity])
             world.emit(ObjectBurntOut(world.now, entity, by))
             self._hold(world.positions.cells[entity], entity)
         for entity, blame in self.heating.caught:
-            if entity in self.heating.flammable:
+            if entity in self.heating.flammable and entity not in self._consumed:
                 self.light(entity, blame)
         self.heating.caught.clear()
         self.ground.finish()
 
     certain = True
-    validates = (Flammable, Door)
+    validates = (Flammable, Door, Soaked)
 
     def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
+        soaked, flammable = components.get(Soaked), components.get(Flammable)
+        if isinstance(soaked, Soaked) and entity not in self._drying.due:  # from a file
+            wetness = MOISTURES.index(flammable.moisture) if isinstance(flammable, Flammable) else 0
+            if wetness <= MOISTURES.index(soaked.driest):
+                raise EmberfieldError(f"entity {entity} cannot be drying")
         if Flammable in components or Door in components:
             if Position not in components:
                 raise EmberfieldError("an entity with Flammable or Door needs a Position")
@@ -245,6 +288,8 @@ class ObjectBurning(System):
         if not (flammable or Flammable in before):
             return
         was, position = before.get(Position), world.get(entity, Position)
+        if flammable != before.get(Flammable):  # the game has said how wet it is
+            world.take(entity, Soaked)
         if not flammable:
             world.take(entity, Catching, *((Fire, Consumed) if Consumed in before else ()))
         elif not (fuel := world.get(entity, Fuel)):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...rules.gases import SMOKE
 from ...rules.grid import Window
-from ..cells.facts import HARMFUL_AIR, Level
+from ..cells.facts import BAD_AIR, Level
 from ..core.system import System
 from ..core.world import World
 from .air import OUTDOORS
@@ -22,11 +22,9 @@ class BadAir(System):
         self.gases = world.system(Gases)
         self._seen: dict[tuple[Window, bool, bool], Levels | None] = {}
         self._changes = 0
-        world.signals.on(HARMFUL_AIR, self._harmful, self.gases.clouds)  # to become BAD_AIR
-
-    def _harmful(self, window: Window) -> NDArray[np.bool_] | None:
-        levels = self.levels(window, False, False)
-        return None if levels is None else levels >= Level.HARMFUL
+        world.signals.on(
+            BAD_AIR, lambda window, walker: self.levels(window, walker.breathless, walker.fireproof), self.gases.clouds
+        )
 
     def levels(self, window: Window, breathless: bool, fireproof: bool) -> Levels | None:
         if self._changes != self.gases.changes or len(self._seen) > 8:

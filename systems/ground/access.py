@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..native import kernel
 from .kernel.field import Field
-from .kernel.layout import ALIGHT, GROUND_FUEL, READY, ROOFED, WATER
+from .kernel.layout import ALIGHT, GROUND_FUEL, READY, ROOFED, SHUNNED, WATER
 
 
 class Fact(IntEnum):
@@ -32,6 +32,12 @@ def has_unlit_fuel(f: Field, cell: int) -> bool:
 @kernel(inline=True)
 def is_water(f: Field, cell: int) -> bool:
     return (f.material[f.ground[cell] & GROUND_FUEL] & WATER) != 0
+
+
+@kernel(inline=True)
+def is_shunned(f: Field, cell: int) -> bool:
+    """Whether it is ground that nobody runs on to: a wall, a pit, lava."""
+    return (f.material[f.ground[cell] & GROUND_FUEL] & SHUNNED) != 0
 
 
 @kernel(inline=True)

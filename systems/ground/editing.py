@@ -1,13 +1,14 @@
 """Rewriting cells, in mid-fire too. Each of these begins a change that `GroundMap.finish` ends."""
 
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...rules.region import Cells, Region
-from ...rules.spread import MOISTURES, Moisture
+from ...rules.spread import MOISTURES, FuelRules, Moisture
 from .ground_map import LASTING, GroundMap
 from .kernel.layout import (
     ALIGHT,
@@ -27,6 +28,7 @@ from .kernel.layout import (
     WALL,
 )
 
+_WET = MOISTURES.index("wet") << MOISTURE_SHIFT
 Layer = NDArray[Any]
 Change = Callable[[Cells, Layer, Layer], tuple[Layer, Layer]]
 """From cells, their states and their ground, to new states and ground."""
@@ -79,15 +81,21 @@ def _meet(ground: GroundMap, fuel: str) -> int:
     return number
 
 
-def set_fuel(ground: GroundMap, region: Region, fuel: str) -> bool:
-    """Lay fresh ground. Returns whether a wall has come or gone.
+def _holds_liquid(fuel: FuelRules) -> bool:
+    return not (fuel.solid or fuel.pit)
 
-    Where the same fuel is alight it burns on; a liquid stays on top of anything but a wall.
+
+def set_fuel(ground: GroundMap, region: Region, fuel: str) -> bool:
+    """Lay fresh ground. Returns whether a wall, or other ground that is not plain, may have come or gone.
+
+    Where the same fuel is alight it burns on; a liquid stays on top of anything that can hold it.
     """
     number = _meet(ground, fuel)
     rules = ground.rates.fuels[number]
     arrays = ground.field.arrays
-    rebuilt = False
+    rebuilt = not rules.is_plain
+    if ground.rates.met["odd"] and not rebuilt:
+        rebuilt = any(ground.where(lambda row: not row.is_plain, itemgetter(part)).any() for part in region.chunks())
     held = [cell for cell in region.among(ground.held) if ground.field.ground[cell] & GROUND_FUEL != number]
     objects = [ground.held[cell][0] for cell in held]
     for cell in held:
@@ -99,7 +107,7 @@ def set_fuel(ground: GroundMap, region: Region, fuel: str) -> bool:
         if solid.tobytes() != arrays["solid"][cells].tobytes():
             rebuilt, arrays["solid"][cells] = True, solid
         burns_on = (state & ALIGHT != 0) & (under & GROUND_FUEL == number)
-        covered = (arrays["material"][(state & FUEL) >> FUEL_SHIFT] & LIQUID != 0) & (not rules.solid)
+        covered = (arrays["material"][(state & FUEL) >> FUEL_SHIFT] & LIQUID != 0) & _holds_liquid(rules)
         fresh = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY * rules.burns
         return np.where(burns_on | covered, state, fresh), np.where(burns_on, under, number)
 
@@ -120,12 +128,14 @@ def set_roof(ground: GroundMap, region: Region, roofed: bool) -> None:
 
 
 def spill(ground: GroundMap, region: Region, liquid: str) -> None:
-    """Cover all but walls with a liquid. Where it lands in flames it catches at once."""
+    """Cover all but walls and pits with a liquid. Where it lands in flames it catches at once."""
     number = _meet(ground, liquid)
     in_flames: list[int] = []
+    holds = np.array([_holds_liquid(fuel) for fuel in ground.rates.fuels])
 
     def cover(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
-        open_ground, alight = ground.field.arrays["solid"][cells] & WALL == 0, state & ALIGHT != 0
+        open_ground = holds[under & GROUND_FUEL]
+        alight = (state & ALIGHT) != 0
         in_flames.extend(cells[alight & open_ground].tolist())
         covered = open_ground & ~alight
         wetted = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY | LAYERED
@@ -133,11 +143,11 @@ def spill(ground: GroundMap, region: Region, liquid: str) -> None:
 
     _edit(ground, region, cover)
     for cell in in_flames:
-        ground.light(cell, number, ground.field.blame[cell])
+        ground.light(cell, number, ground.field.blame[cell], by_command=True)
 
 
-def douse(ground: GroundMap, region: Region) -> None:
-    """Put out everything in some cells, wash away burning liquid, and leave the fuel wet."""
+def put_out(ground: GroundMap, region: Region, wet: bool) -> None:
+    """Put out some cells and take away burning liquid; with `wet`, leave the fuel so."""
     for cell in region.among(ground.held):
         del ground.held[cell]
 
@@ -145,6 +155,18 @@ def douse(ground: GroundMap, region: Region) -> None:
         fuel = under & GROUND_FUEL
         left = (ground.field.arrays["material"][fuel] & BURNS != 0) & (under & SPENT == 0)
         out = np.where(state & ALIGHT != 0, state & ROOFED | fuel << FUEL_SHIFT | READY * left, state)
-        return out & ~MOISTURE | MOISTURES.index("wet") << MOISTURE_SHIFT, under
+        return (out & ~MOISTURE) | (_WET if wet else state & MOISTURE), under
 
     _edit(ground, region, soak)
+
+
+def mop_up(ground: GroundMap, region: Region) -> None:
+    """Take away any liquid that is not alight."""
+
+    def dry(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
+        fuel = under & GROUND_FUEL
+        left = ((ground.field.arrays["material"][fuel] & BURNS) != 0) & ((under & SPENT) == 0)
+        bared = (state & (ROOFED | MOISTURE)) | (fuel << FUEL_SHIFT) | (READY * left)
+        return np.where((state & (READY | LAYERED)) == (READY | LAYERED), bared, state), under
+
+    _edit(ground, region, dry)

@@ -1,13 +1,13 @@
 """The map's ground and the fire on it, as the other systems see them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Rules
-from ...rules.grid import Grid, Window
+from ...rules.grid import Grid, Point, Window
 from ...rules.spread import FuelRules
 from .kernel import edit
 from .kernel.burn import fuel_beneath
@@ -55,9 +55,9 @@ class GroundMap:
         self.grid = grid
         self.field = field = Field()
         self.rates = Rates(field, rules, grid, seed)
-        water = [fuel.water for fuel in self.rates.fuels]
-        self._water = (water + [False] * (SPENT - len(water))) * 2
-        """By the value of a cell's `ground`, spent or not."""
+        self._water = self._by_ground(lambda fuel: fuel.water)
+        self._lava = self._by_ground(lambda fuel: fuel.always_alight)
+        self._notable = self._by_ground(lambda fuel: fuel.water or fuel.pit or fuel.always_alight)
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
         self.rebuilt = 0
@@ -94,17 +94,37 @@ class GroundMap:
     def is_alight(self, cell: int) -> bool:
         return bool(self.field.state[cell] & ALIGHT)
 
-    def any_alight(self, cells: list[int], or_water: bool) -> bool:
-        state, under, water = self.field.state, self.field.ground, self._water
-        for cell in cells:  # noqa: SIM110 - twice as quick as `any`, on every move of every creature
-            if state[cell] & ALIGHT or (or_water and water[under[cell]]):
+    def _by_ground(self, test: Callable[[FuelRules], bool]) -> list[bool]:
+        """A table by the value of a cell's `ground`, spent or not."""
+        answers = [test(fuel) for fuel in self.rates.fuels[:SPENT]]
+        return (answers + [False] * (SPENT - len(answers))) * 2
+
+    def where(self, test: Callable[[FuelRules], bool], part: Callable[[NDArray[Any]], Any]) -> NDArray[np.bool_]:
+        """Which cells have ground that passes a test. `part` cuts them out of one of the map's flat arrays."""
+        found: NDArray[np.bool_] = np.array(self._by_ground(test)).take(part(self.field.arrays["ground"]))
+        return found
+
+    def tall_flames(self, part: Callable[[NDArray[Any]], Any]) -> NDArray[np.bool_]:
+        state = part(self.field.arrays["state"])
+        tall = np.array([fuel.flames == "tall" for fuel in self.rates.fuels]).take((state & FUEL) >> FUEL_SHIFT)
+        found: NDArray[np.bool_] = tall & ((state & ALIGHT) != 0)
+        return found
+
+    def is_lava(self, cell: int) -> bool:
+        """Whether its ground is always alight."""
+        return self._lava[self.field.ground[cell]]
+
+    def is_notable(self, cell: int) -> bool:
+        """Whether something may befall one who steps there: flames, water, lava or a pit."""
+        return bool(self.field.state[cell] & ALIGHT) or self._notable[self.field.ground[cell]]
+
+    def any_notable(self, path: Sequence[Point], row_starts: list[int]) -> bool:
+        state, under, notable = self.field.state, self.field.ground, self._notable
+        for x, y in path:
+            cell = row_starts[y] + x
+            if state[cell] & ALIGHT or notable[under[cell]]:
                 return True
         return False
-
-    def underfoot(self, cell: int, on_top_too: bool = False) -> int | None:
-        """Equal for cells with the same surface, lit or not; None if that lies on top of the ground."""
-        state = self.field.state[cell]
-        return None if state & LAYERED and not on_top_too else state & (ALIGHT | FUEL)
 
     def is_roofed(self, cell: int) -> bool:
         return bool(self.field.state[cell] & ROOFED)
@@ -152,6 +172,10 @@ class GroundMap:
         """Whether fire has been and gone, leaving nothing to burn."""
         spent = self.field.ground[cell] & SPENT or self.fuel_at(cell).burns
         return bool(spent) and not self.field.state[cell] & (READY | ALIGHT)
+
+    def scorch(self, cells: NDArray[Any]) -> None:
+        """Mark ground that cannot burn as burnt."""
+        self.field.arrays["ground"][cells] |= SPENT
 
     def set_shut(self, cell: int, shut: bool) -> None:
         """Say whether a shut door is in a cell."""
@@ -258,12 +282,16 @@ class GroundMap:
         field.batch_cell[0], field.batch_value[0] = cell, state
         edit.rewrite(field, 1)
 
-    def light(self, cell: int, fuel: int, blame: int) -> None:
-        """Set alight, from now, the ground of a cell or a liquid on it."""
+    def light(self, cell: int, fuel: int, blame: int, by_command: bool = False, ticks: int = 0) -> None:
+        """Set alight, from now, the ground of a cell or a liquid on it; or, for so many `ticks`, a bare flame.
+
+        What a command lights lasts a moment longer, so that it is there at the end of each of its ticks.
+        """
         if cell not in self.held:
-            edit.light(self.field, cell, fuel, blame)
+            edit.light(self.field, cell, fuel, blame, ticks, int(by_command))
             return
-        when, (objects, own) = edit.kindle(self.field, cell, fuel)[1], self.held[cell]
+        when = edit.kindle(self.field, cell, fuel, ticks, int(by_command))[1]
+        objects, own = self.held[cell]
         burn = Burn(when >> DETAIL_BITS, when & DETAIL, fuel, blame)
         self.held[cell] = objects, max(own or burn, burn)
         self.hold(cell, objects)

@@ -42,7 +42,8 @@ class GroundLayers:
     @property
     def surface(self) -> NDArray[np.uint8]:
         """Like `fuel`, but showing a liquid or a burning object where there is one."""
-        return self._out(((self._rows("state") & bits.FUEL) >> bits.FUEL_SHIFT).astype(np.uint8))
+        rows = ((self._rows("state") & bits.FUEL) >> bits.FUEL_SHIFT).astype(np.uint8)
+        return self._out(np.where(rows == self._ground.rates.bare_flame, self._rows("ground") & bits.GROUND_FUEL, rows))
 
     @property
     def moisture(self) -> NDArray[np.uint8]:

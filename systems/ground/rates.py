@@ -1,19 +1,27 @@
 """Turns the rules and the weather into the spread kernel's tables."""
 
 import functools
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...rules import Rules
 from ...rules.compass import ONE, ROOT_TWO
 from ...rules.dice import die
 from ...rules.grid import BEARINGS, Grid, GridName
 from ...rules.spread import MOISTURES, FuelRules, SpreadRules
-from ...rules.wind import front_delays, wind_delays
+from ...rules.wind import WindBand, front_delays, wind_delays
 from .kernel import layout as bits
 from .kernel.field import WAYS, Field
 from .kernel.usual import shortcuts
 from .moments import NEVER, TICK, TICK_BITS
+
+STEPPED_TICKS = 20_000
+"""The spreading time of a fuel while `fire.fronts` grows it instead: so long that no crossing ends."""
+BARE_FLAME = FuelRules(spreading_ticks=30_000, burning_ticks=1, torch_ticks=0, flames="tall", smoke_percent=0)
+"""The surface of a cell with a flame that has no fuel. It has no name, and comes after all the fuels that do."""
 
 
 class Tables:
@@ -23,6 +31,8 @@ class Tables:
         self.spread, self.grid, sizes = spread, grid, spread.sizes
         self.names, self.fuels = [name for name, _ in fuels], [fuel for _, fuel in fuels]
         self.ids = {name: number for number, name in enumerate(self.names)}
+        self.fuels.append(BARE_FLAME)
+        self.stepped = {self.ids[name] for name in (spread.wind.front.stepped_fuels if spread.wind.front else ())}
         self.columns = range(len(sizes) - 1, -1, -1)
         self.factors = [getattr(spread.moisture, moisture) for moisture in MOISTURES]
         self.quickest = [
@@ -36,7 +46,7 @@ class Tables:
         self.in_rain = functools.lru_cache(maxsize=16)(self._in_rain)
         self.in_wind = functools.lru_cache(maxsize=16)(self._in_wind)
 
-    def _in_rain(self, rain: tuple[int, int]) -> Field:
+    def _in_rain(self, rain: tuple[int, int], stepping: bool) -> Field:
         """With `spreading` and `burning`, for each size class and surface."""
         states, fuels, columns, tables = range(1 << bits.FUEL_SHIFT), self.fuels, self.columns, Field()
         moisture = np.array([min(_moisture(state, rain[0]), len(MOISTURES) - 1) for state in states])
@@ -47,6 +57,10 @@ class Tables:
         liquid = np.array([fuel.liquid for fuel in fuels])[:, None]
         moments = calm[..., None] * np.where(liquid, 1.0, np.array(self.factors, np.float64)[moisture]) * TICK
         moments = np.where(fuelled & (moments > 0), np.minimum(moments, NEVER), NEVER)
+        if stepping:
+            dry_and_open = [not (state & bits.ROOFED or moisture[state]) for state in states]
+            stepped = np.array([number in self.stepped for number in range(len(fuels))])[:, None]
+            moments = np.where(stepped & fuelled & dry_and_open, STEPPED_TICKS * TICK, moments)
         tables.fill("spreading", moments.astype(np.int64).ravel())
         tables.fill("burning", np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1).ravel())
         return tables
@@ -68,6 +82,14 @@ class Tables:
         return tables, min(filter(None, stretch))
 
 
+_TRAITS: dict[str, Callable[[FuelRules], object]] = {
+    "water": lambda fuel: fuel.water,
+    "lava": lambda fuel: fuel.always_alight,
+    "odd": lambda fuel: not fuel.is_plain,
+    "opaque": lambda fuel: not fuel.seen_through,
+    "turning": lambda fuel: fuel.burns and fuel.burns_to,
+    "melting": lambda fuel: fuel.melts_to,
+}
 _tables = functools.lru_cache(maxsize=16)(Tables)
 
 
@@ -79,6 +101,10 @@ class Rates:
         self._tables = tables = _tables(rules.spread, tuple(sorted(rules.fuels.items())), grid.name)
         self.names, self.ids, self.fuels = tables.names, tables.ids, tables.fuels
         self.columns, self.factors = tables.columns, tables.factors
+        self.stepped = tables.stepped
+        self.bare_flame = len(self.names)
+        self.met: dict[str, set[int]] = {trait: set() for trait in _TRAITS}
+        """By trait: the fuels with it that have been on the map. Work is skipped while such a set is empty."""
         self.wind = (0.0, 0.0)
         self.rain = (0, 100)
         """The least moisture of open ground, and the percentage of its burning time that is left to it."""
@@ -105,13 +131,25 @@ class Rates:
         return min(int(ticks * (1 if fuel.liquid else self.factors[moisture]) * TICK), NEVER)
 
     def tabulate_fuels(self) -> None:
-        self.field.share(self._tables.in_rain(self.rain), "spreading", "burning")
+        self.field.share(self._tables.in_rain(self.rain, self.band is not None), "spreading", "burning")
         self._forget_plans()
 
     def tabulate_wind(self) -> None:
         tables, self._least_stretch = self._tables.in_wind(self.wind)
         self.field.share(tables, "stretch")
+        if self.stepped:
+            self.tabulate_fuels()
         self._forget_plans()
+
+    @property
+    def band(self) -> WindBand | None:
+        """The band of wind in which the `stepped` fuels are growing, if they are."""
+        front = self._tables.spread.wind.front
+        return front.band(self.wind[0]) if front and self.stepped else None
+
+    def usual_spreading(self) -> NDArray[Any]:
+        """The kernel's `spreading`, as if no fuel were stepped."""
+        return self._tables.in_rain(self.rain, False).arrays["spreading"]
 
     def _forget_plans(self) -> None:
         if self.field.plans_used:
@@ -121,6 +159,8 @@ class Rates:
     def follow(self, other: "Rates") -> None:
         """Take on the weather and the fuels of another map with the same rules."""
         self.quickest = other.quickest
+        for trait, fuels in other.met.items():
+            self.met[trait] |= fuels
         if (self.wind, self.rain) != (other.wind, other.rain):
             self.wind, self.rain = other.wind, other.rain
             self.tabulate_fuels()
@@ -129,6 +169,9 @@ class Rates:
     def meet(self, fuel: int) -> None:
         """Note that a fuel is on the map."""
         self.quickest = min(self.quickest, self._tables.quickest[fuel])
+        for trait, has in _TRAITS.items():
+            if has(self.fuels[fuel]):
+                self.met[trait].add(fuel)
 
     def slot_bits(self) -> int:
         shortest = (self.quickest * self._least_stretch >> TICK_BITS) * (1024 - self.field.roughness) >> 10
@@ -141,6 +184,15 @@ def _moisture(state: int, least_in_the_open: int) -> int:
 
 
 def _material(fuel: FuelRules) -> int:
-    traits = (fuel.burns, fuel.liquid, fuel.flames == "tall", fuel.solid, fuel.water)
-    flags = (bits.BURNS, bits.LIQUID, bits.TALL, bits.BLOCKS, bits.WATER)
+    traits = (
+        fuel.burns,
+        fuel.liquid,
+        fuel.flames == "tall",
+        fuel.solid,
+        fuel.water,
+        fuel.bars(False) or fuel.always_alight,
+        fuel.burns and fuel.burns_to,
+        fuel.melts_to,
+    )
+    flags = (bits.BURNS, bits.LIQUID, bits.TALL, bits.BLOCKS, bits.WATER, bits.SHUNNED, bits.TURNS, bits.MELTS)
     return sum(flag for flag, trait in zip(flags, traits, strict=True) if trait)

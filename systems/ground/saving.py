@@ -120,7 +120,9 @@ def save_ground(ground: GroundMap) -> GroundState:
 def _check_cell(ground: GroundMap, state: int, under: int) -> None:
     """Refuse a pairing of surface and ground that the engine could not have made."""
     fuels, top, bottom = ground.rates.fuels, (state & bits.FUEL) >> bits.FUEL_SHIFT, under & bits.GROUND_FUEL
-    _require(max(top, bottom) < len(fuels) and under < 2 * bits.SPENT, "a cell has an unknown fuel")
+    _require(
+        top < len(fuels) and bottom < len(ground.rates.names) and under < 2 * bits.SPENT, "a cell has an unknown fuel"
+    )
     _require(
         not state & ~LASTING and (state & bits.MOISTURE) >> bits.MOISTURE_SHIFT < len(MOISTURES),
         "a cell has unknown flags",
@@ -171,7 +173,7 @@ def load_ground(ground: GroundMap, saved: GroundState) -> None:
     alight = _array(saved.alight, ALIGHT_ROW, len(cells))
     left, life = alight["left"].astype(np.int64), alight["life"].astype(np.int64)
     _require(
-        (left > 0) & (left <= life << TICK_BITS) & (life <= 30_000) & (alight["blame"] >= 0),
+        (left > 0) & (left <= (life << TICK_BITS) + 1) & (life <= 30_000) & (alight["blame"] >= 0),
         "a cell burns for an impossible time",
     )
     if len(cells):
@@ -192,7 +194,7 @@ def load_ground(ground: GroundMap, saved: GroundState) -> None:
         cell = grid.cell(x, y)
         for out, ticks, fuel, _ in filter(None, (objects, own)):
             burns = fuel < len(ground.rates.fuels) and ground.rates.fuels[fuel].burns
-            _require(burns and out <= now + (ticks << TICK_BITS), "an object holds an impossible fire")
+            _require(burns and out <= now + (ticks << TICK_BITS) + 1, "an object holds an impossible fire")
         shown = ground.burn_at(cell)
         lasts = shown and field.state[cell] & LAYERED and shown.out >= objects[0] > now
         _require(lasts, "an object holds a cell that is not alight")

@@ -21,7 +21,7 @@ def workload(ground: GroundMap, blaze: NDArray[Any]) -> float:
     field, rates = ground.field, ground.rates
     arrays = field.arrays
     size = class_at(field, int(blaze[0]))
-    spreading = arrays["spreading"][size * field.surfaces :] / TICK
+    spreading = rates.usual_spreading()[size * field.surfaces :] / TICK
     lives = np.array([fuel.burning(rates.columns[size]) for fuel in rates.fuels], np.float64)
 
     def times(cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

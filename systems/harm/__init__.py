@@ -2,13 +2,19 @@
 
 from ..core.subject import Phase, Phrase, Subject
 from .close_heat import CloseHeat
+from .footing import Footing
 from .gear_saves import GearSaves
 from .heat_and_cold import HeatAndCold
 from .heat_damage import HeatDamage
 from .vitals import Vitals
 
 HARM = Subject(
-    systems={Phase.WAKING: (Vitals,), Phase.HARM: (HeatDamage, CloseHeat), Phase.CLIMATE: (HeatAndCold,)},
+    systems={
+        Phase.WAKING: (Vitals,),
+        Phase.HARM: (HeatDamage, CloseHeat),
+        Phase.CLIMATE: (HeatAndCold,),
+        Phase.AFTERMATH: (Footing,),
+    },
     services=(GearSaves,),
     phrases={
         "Damaged": Phrase("{who} [is/are] hurt for {amount}", 4, "{who} are hurt"),
@@ -16,6 +22,10 @@ HARM = Subject(
         "Damaged engulfed": Phrase("{who} [is/are] engulfed in flames for {amount}", 5, "{who} are engulfed in flames"),
         "Damaged heat": Phrase("{who} [suffers/suffer] {amount} from the heat", 3, "{who} suffer from the heat"),
         "Damaged cold": Phrase("{who} [suffers/suffer] {amount} from the cold", 3, "{who} suffer from the cold"),
+        "CaughtFire": Phrase("{who} [catches/catch] fire", 6),
+        "Woke": Phrase("{who} [wakes/wake] up", 2),
+        "Fell": Phrase("{who} [falls/fall]", 8),
+        "Extinguished fell": Phrase("", 0),
         "Died": Phrase("{who} [dies/die]", 8),
         "KnockedOut": Phrase("{who} [collapses/collapse], overcome by the {cause}", 6, "{who} collapse"),
         "CameRound": Phrase("{who} [comes/come] round", 3),

@@ -28,17 +28,15 @@ class HeatAndCold(System):
 
     def felt(self, added: int, scorched: bool) -> int:
         """The temperature that a creature checks on. It is `scorched` in the close heat of a fire."""
-        world = self.world
-        felt = felt_fahrenheit(self.weather.fahrenheit, added, rules=world.rules)
-        return max(felt, world.rules.harm.close_heat.fahrenheit) if scorched else felt
+        return felt_fahrenheit(self.weather.fahrenheit, added, too_close=scorched, rules=self.world.rules)
 
     def _warmed(self) -> dict[int, Warmth]:
         """Those for whom a fire may make a difference, and what it gives them."""
         world, living = self.world, self.vitals.living
         warmed: dict[int, Warmth] = {}
-        if world.ground.field.alight:
-            least = world.rules.harm.close_heat.fahrenheit - self.weather.fahrenheit if self._is_mild() else 1
-            watched = cells_across(world, blaze_reach_feet(world, least)) <= 1 << BLOCK_BITS
+        lava = world.ground.rates.met["lava"]
+        if (world.ground.field.alight or lava) and not self._is_mild():
+            watched = not lava and cells_across(world, blaze_reach_feet(world)) <= 1 << BLOCK_BITS
             for entity in sorted(world.positions.near_fire() & living if watched else living):
                 warmed[entity] = from_blaze(world, point_of(world, entity))
         for answer in world.signals.send(WARMED):
@@ -72,6 +70,6 @@ class HeatAndCold(System):
 
     def due(self) -> int:
         world = self.world
-        if self.vitals.living and (world.ground.field.alight or not self._is_mild() or world.signals.of(WARMED)):
+        if self.vitals.living and (not self._is_mild() or world.signals.of(WARMED)):
             return (self.world.tick // self.every + 1) * self.every
         return NOT_DUE

@@ -1,9 +1,13 @@
 """Flames hurt whoever stands in them or passes through them, in hit points or in physical damage."""
 
-from ...components.condition import Burns, InFlames, Scorched
+from ...components.base import Component
+from ...components.condition import Burns, InFlames, Scorched, Unconscious
 from ...components.creature import Armour, Flying, Gear, Health
-from ...components.fire import from_blame
+from ...components.place import Position
+from ...rules import Rules
 from ...rules.dice import Roll
+from ...rules.errors import EmberfieldError
+from ..cells.flames import Flame, Flames
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
@@ -11,6 +15,13 @@ from ..ground.kernel.sense import pick_in_flames, pick_near_blaze
 from .close_heat import CloseHeat
 from .gear_saves import GearSaves
 from .vitals import DIED, Vitals
+
+
+def hurting_blaze(rules: Rules) -> tuple[int, int]:
+    """How many cells a blaze must have for its heat to hurt, and within how many steps it does."""
+    if rules.harm.model == "physical":
+        return rules.harm.physical.near_blaze_cells, rules.harm.physical.near_steps
+    return rules.harm.close_heat.blaze_cells, 1
 
 
 class HeatDamage(System):
@@ -21,37 +32,49 @@ class HeatDamage(System):
         self.in_flames, self._scorched = world.holders(InFlames), world.holders(Scorched)
         self._burns, self._flying = world.holders(Burns), world.holders(Flying)
         self.physical, self._contact_ticks = self.rules.model == "physical", self.rules.contact.every_ticks
-        figures = self.rules.physical
-        self._near = (
-            (figures.near_blaze_cells, figures.near_steps) if self.physical else (self.rules.close_heat.blaze_cells, 1)
-        )
-        """How large a blaze must be for its heat to hurt, and within how many steps."""
-        self._tall = [fuel.flames == "tall" for fuel in world.ground.rates.fuels]
+        self._near = hurting_blaze(world.rules)
+        self.flames = world.system(Flames)
+        self._close_heat = world.system(CloseHeat)
         world.signals.on(DIED, lambda entity: world.take(entity, InFlames, Scorched))
 
+    def flame_on(self, entity: int, cell: int) -> Flame | None:
+        """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
+        flame, vitals = self.flames.on(entity, cell), self.vitals
+        if flame is None or entity in vitals.immune or entity in vitals.fallen:
+            return None
+        return None if entity in self._flying and not (flame.tall or vitals.is_prone(entity)) else flame
+
     def touch(self, entity: int, cell: int) -> None:
-        """Charge a living creature for being in a cell in this tick: standing there, or on its way through."""
-        stay, vitals = self.in_flames.get(entity), self.vitals
-        if self.ground.is_alight(cell) and entity not in vitals.immune:
-            tall, prone = self._tall[self.ground.surface_id(cell)], vitals.is_prone(entity)
-            if tall or prone or entity not in self._flying:
-                contact = stay is None or self.world.now >= stay.touched + self._contact_ticks
-                if contact or tall or prone or self.physical or (stay and stay.tall_since is not None):
-                    self._burn(entity, self.field.blame[cell], stay, contact, tall, prone)
-                return
-        if stay:
+        """Charge a creature or a heap of gear for being in a cell in this tick: staying, or on its way through."""
+        stay, flame = self.in_flames.get(entity), self.flame_on(entity, cell)
+        if flame and entity in self.vitals.living:
+            self._burn(entity, flame, stay)
+        elif flame and entity in self.gear.lying:
+            self._burn_heap(entity, flame, stay)
+        elif stay:
             self.world.take(entity, InFlames)
 
-    def _burn(self, entity: int, blame: int, stay: InFlames | None, contact: bool, tall: bool, prone: bool) -> None:
-        world, now = self.world, self.world.now
-        tall_since = None if not tall else now if stay is None or stay.tall_since is None else stay.tall_since
+    def _burn_heap(self, entity: int, flame: Flame, stay: InFlames | None) -> None:
+        world = self.world
+        if flame.deep:
+            if self.rules.gear_loss:
+                self.gear.destroy(entity, range(len(world.need(entity, Gear).items)), None)
+        elif stay is None or world.now >= stay.touched + self._contact_ticks:
+            world.put(entity, InFlames(world.now))
+            self.gear.expose_to_fire(entity, flame.blame)
+
+    def _burn(self, entity: int, flame: Flame, stay: InFlames | None) -> None:
+        world, now, blame = self.world, self.world.now, flame.blame
+        contact = stay is None or now >= stay.touched + self._contact_ticks
+        wholly = flame.deep or self.vitals.is_prone(entity)
+        tall_since = None if not flame.tall else now if stay is None or stay.tall_since is None else stay.tall_since
         if stay is None or contact or tall_since != stay.tall_since:
             world.put(entity, InFlames(stay.touched if stay and not contact else now, tall_since))
         if self.physical:
-            whole = tall or prone
+            whole = flame.tall or wholly
             figures = self.rules.physical
             self._scorch(entity, figures.body if whole else figures.legs, "engulfed" if whole else "contact", blame)
-        elif prone or self._long_in_tall_flames(tall_since):
+        elif wholly or self._long_in_tall_flames(tall_since):
             burns = self._burns.get(entity)
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
                 self.engulf(entity, blame)
@@ -66,15 +89,18 @@ class HeatDamage(System):
     def is_engulfed(self, entity: int) -> bool:
         """By the flames that it is in, under the rules of hit points."""
         stay = None if self.physical else self.in_flames.get(entity)
-        return stay is not None and (self.vitals.is_prone(entity) or self._long_in_tall_flames(stay.tall_since))
+        if stay is None:
+            return False
+        in_lava = self.ground.is_lava(self.world.positions.cells[entity])
+        return in_lava or self.vitals.is_prone(entity) or self._long_in_tall_flames(stay.tall_since)
 
-    def brush(self, entity: int, blame: int) -> None:
-        """Brief contact with low flames that are not the ground's."""
-        if entity in self.vitals.immune or self.vitals.is_flying(entity):
+    def sear(self, entity: int, blame: int, hurts: bool = True) -> None:
+        """Brief contact with a flash of flame. Without `hurts`, its maker has rolled the damage."""
+        if entity in self.vitals.immune:
             return
-        if self.physical:
-            self._scorch(entity, self.rules.physical.legs, "contact", blame)
-        else:
+        if hurts and self.physical:
+            self._scorch(entity, self.rules.physical.body, "engulfed", blame)
+        elif hurts:
             self._singe(entity, blame)
         self._try_gear(entity, blame)
 
@@ -83,7 +109,12 @@ class HeatDamage(System):
         self.vitals.hurt(entity, roll.total, "contact", blame, (roll,))
 
     def _try_gear(self, entity: int, blame: int) -> None:
-        self.gear.expose(entity, "magical_fire" if from_blame(blame)[1] else "normal_fire", blame)
+        self.gear.expose_to_fire(entity, blame)
+        burning = self.rules.burning
+        if burning.from_flames and entity in self.vitals.living:
+            alight = self.gear.alight.get(entity)
+            if not (alight and alight.body and 2 * (alight.body - self.world.now) > burning.ticks):
+                self.gear.set_alight(entity, burning.ticks, blame)
 
     def engulf(self, entity: int, blame: int) -> None:
         world, vitals, rules = self.world, self.vitals, self.rules.engulfed
@@ -127,26 +158,79 @@ class HeatDamage(System):
                 return self.field.blame[other]
         return 0
 
+    def _by_lava(self) -> set[int]:
+        cells = self.world.positions.cells
+        near = self.flames.near & self.vitals.living if self.flames.lava else ()
+        return {entity for entity in near if self.flames.is_by_lava(cells[entity]) and entity not in self.vitals.immune}
+
+    def _time_waking(self) -> None:
+        """One who was knocked out by burns comes round after a time clear of the fire."""
+        world = self.world
+        for entity, out in sorted(self.vitals.unconscious.items()):
+            in_fire = entity in self.in_flames or entity in self.gear.alight
+            if out.cause == "burns" and in_fire != (out.due is None):
+                world.put(
+                    entity, Unconscious("burns", None if in_fire else world.tick + self.rules.engulfed.wake_ticks)
+                )
+
     def process(self) -> None:
-        if not self.vitals.living:
+        world, field, living = self.world, self.field, self.vitals.living
+        if not (living or self.gear.lying or self.in_flames):
             return
-        world, field, close_heat = self.world, self.field, self.world.system(CloseHeat)
         burnt, hot = set(self.in_flames), set()
         if field.alight and (crowd := world.positions.crowd()).count:
             burnt.update(crowd.picks(pick_in_flames(field, crowd)))
             hot.update(crowd.picks(pick_near_blaze(field, crowd, *self._near)))
-        warming = hot if self.physical else hot ^ close_heat.by_blaze
-        cells, living = world.positions.cells, self.vitals.living
+        cells = world.positions.cells
+        if self.gear.lying and field.alight:
+            burnt.update(
+                [each for each in self.gear.lying & world.positions.near_fire() if self.ground.is_alight(cells[each])]
+            )
+        if self.flames.near:
+            burnt |= self.flames.near
+            hot |= self._by_lava()
+        warming = hot if self.physical else hot ^ self._close_heat.by_blaze
         for entity in sorted(burnt | warming):
             if entity in burnt:
                 self.touch(entity, cells[entity])
             if entity not in warming or entity not in living:
                 continue
             if not self.physical:
-                close_heat.report(entity, "blaze", self._nearest_blame(cells[entity]) if entity in hot else None)
+                self._close_heat.report(entity, "blaze", self._nearest_blame(cells[entity]) if entity in hot else None)
             elif entity not in self.in_flames:
                 self._scorch(entity, self.rules.physical.near, "heat", self._nearest_blame(cells[entity]))
+        if self.vitals.unconscious:
+            self._time_waking()
+
+    def _steady_flames_matter(self) -> bool:
+        """Whether lava or a standing flame has anything to do in the next tick."""
+        cells, living, lying = self.world.positions.cells, self.vitals.living, self.gear.lying
+        for entity in self.flames.near:
+            flame = self.flame_on(entity, cells[entity]) if entity in living or entity in lying else None
+            if flame and (entity in living or not flame.deep or self.rules.gear_loss):
+                return True
+        hot = self._by_lava()
+        return bool(hot if self.physical else hot ^ self._close_heat.by_blaze)
 
     def due(self) -> int:
-        busy = self.in_flames or (self.field.alight and self.world.positions.crowd().count)
-        return self.world.tick + 1 if busy else NOT_DUE
+        world = self.world
+        busy = (
+            self.in_flames
+            or (
+                self.field.alight
+                and (world.positions.crowd().count or not self.gear.lying.isdisjoint(world.positions.near_fire()))
+            )
+            or ((self.flames.near or self._close_heat.by_blaze) and self._steady_flames_matter())
+            or any(out.cause == "burns" and out.due is None for out in self.vitals.unconscious.values())
+        )
+        return world.tick + 1 if busy else NOT_DUE
+
+    validates = (InFlames,)
+
+    def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
+        if Position not in components and entity not in self.in_flames:  # from a file
+            raise EmberfieldError(f"entity {entity} is in flames, and is nowhere")
+
+    def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        if entity in self.in_flames and entity not in self.world.positions.cells:
+            self.world.take(entity, InFlames)

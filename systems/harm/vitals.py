@@ -3,11 +3,12 @@
 from typing import Literal
 
 from ...components.base import Component
-from ...components.condition import Burns, Dead, TooClose, Unconscious
+from ...components.condition import Burns, Dead, Fallen, TooClose, Unconscious
 from ...components.creature import (
     Abilities,
     Activity,
     Armour,
+    Breathless,
     DamageResistance,
     Flying,
     Gear,
@@ -16,16 +17,18 @@ from ...components.creature import (
     Resistance,
 )
 from ...components.fire import Flammable, from_blame
-from ...components.harm import CameRound, Damaged, Died, KnockedOut, Unharmed
+from ...components.harm import CameRound, Damaged, Died, KnockedOut, Unharmed, Woke
 from ...components.place import Position
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
+from ..cells.facts import Walker
 from ..core.signals import Signal
 from ..core.system import System
 from ..core.world import World
 
 DIED: Signal[[int], None] = Signal()
 """A creature has died or stopped being one: end what it was doing."""
+_FIREPROOF = frozenset({"fire"})
 _ORDINARY = Abilities()
 
 
@@ -40,6 +43,8 @@ class Vitals(System):
         self._healths, self._resistances = world.holders(Health), world.holders(Resistance)
         self._winged, self._waking = world.holders(Flying), world.timers(Unconscious)
         self._by_kind = world.holders(DamageResistance)
+        self.fallen = world.holders(Fallen)
+        self._breathless = world.holders(Breathless)
         self._per_point = world.rules.harm.health_per_hit_point
         world.watch(Resistance, self._note_immunity)
 
@@ -57,15 +62,26 @@ class Vitals(System):
         return entity in self._activities and self._activities[entity].level == "asleep"
 
     def is_awake(self, entity: int) -> bool:
-        return entity in self.living and entity not in self.unconscious and not self.is_asleep(entity)
+        out_of_it = entity in self.unconscious or entity in self.fallen or self.is_asleep(entity)
+        return entity in self.living and not out_of_it
 
     def is_prone(self, entity: int) -> bool:
         if entity not in self._postures and entity not in self._activities:
-            return entity in self.unconscious or entity not in self.living
+            return entity in self.unconscious or entity not in self.living or entity in self.fallen
         return (entity in self._postures and self._postures[entity].stance == "prone") or not self.is_awake(entity)
 
     def is_flying(self, entity: int) -> bool:
         return entity in self._winged and not self.is_prone(entity)
+
+    def in_water(self, entity: int, cell: int) -> bool:
+        return self.world.ground.is_water(cell) and not self.is_flying(entity)
+
+    def walker(self, entity: int, opens_doors: bool = False) -> Walker:
+        """Which dangers are dangers to a creature."""
+        immune = _FIREPROOF if entity in self.immune else frozenset()
+        if entity in self._by_kind:
+            immune |= {kind for kind, percent in self._by_kind[entity].kinds if percent == 100}
+        return Walker(immune, self.is_flying(entity), entity in self._breathless, opens_doors)
 
     def wears_metal(self, entity: int, kinds: tuple[str, ...] = ("armour",)) -> bool:
         """Whether it has metal `Armour`, or a metal item of one of these kinds."""
@@ -107,6 +123,7 @@ class Vitals(System):
             self._end(entity)
         elif self.is_asleep(entity) and (kind not in ("heat", "cold") or world.get(entity, TooClose)):
             world.put(entity, Activity())  # the weather alone does not wake a sleeper
+            world.emit(Woke(world.now, entity))
         return amount
 
     def kill(self, entity: int, kind: str, blame: int, rolls: tuple[Roll, ...] = ()) -> None:
@@ -167,5 +184,14 @@ class Vitals(System):
         if burns := world.get(entity, Burns):  # healing mends burns last
             total = min(burns.total, health.max_hp - health.hp)
             world.put(entity, Burns(total, burns.last))
-            if world.get(entity, Unconscious) == Unconscious("burns") and not self.burns_overwhelm(total, health):
+            out = world.get(entity, Unconscious)
+            if out and out.cause == "burns" and not self.burns_overwhelm(total, health):
                 self.come_round(entity)
+
+
+def walker_for(world: World, entity: int | None, opens_doors: bool = False) -> Walker:
+    """Of a creature that a game names, or of an ordinary one."""
+    if entity is None:
+        return Walker(opens_doors=opens_doors)
+    world.need(entity, Health)
+    return world.system(Vitals).walker(entity, opens_doors)

@@ -6,27 +6,29 @@ from msgspec.structs import replace
 
 from ...components.creature import Health
 from ...components.fire import Blame, from_blame
-from ...components.lightning import LightningStruck, LightningWarned
+from ...components.lightning import LightningStruck, LightningWarned, Shocked
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
-from ...rules.lightning import BUILDING, DITCH, EARTHEN_BUILDING, GROVE, LONE_TREE, OVERHANG, UNDERGROUND
+from ...rules.lightning import BUILDING, DITCH, EARTHEN_BUILDING, GROVE, LONE_TREE, OPEN, OVERHANG, UNDERGROUND
 from ...rules.reading import convert
+from ...rules.region import Region, to_region
 from ...rules.units import EntityId, Tick
-from ..cells.terrain import Terrain
+from ..cells.facts import FORESEEN_TORCHES, THREATS, Level, Threat
+from ..cells.terrain import TREES, Terrain
 from ..core.distances import living_in
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..fire.ignition import Ignition
+from ..fire.objects import BURNT_OUT
 from ..harm.gear_saves import GearSaves
 from ..harm.vitals import Vitals
+from .current import WHOLE, fade, through_water
 from .exposure import Exposure
 
 _INSULATED = (BUILDING, EARTHEN_BUILDING, UNDERGROUND)
 _CONDUCTING = (DITCH, OVERHANG)
-_WHOLE = 1 << 16
-"""The current at its full strength."""
 
 
 class Bolt(NamedTuple):
@@ -46,6 +48,45 @@ class Bolts(System):
         self.exposure = Exposure(world)
         self.pending: list[tuple[int, Bolt]] = []
         """The bolts that have given their warning, in order, each after the tick in which it falls."""
+        world.signals.on(THREATS, self._threats, self.pending)
+        world.signals.on(FORESEEN_TORCHES, self._torches, self.pending)
+        world.signals.on(BURNT_OUT, self._tree_gone)
+
+    def _tree_gone(self, cell: int) -> None:
+        if self.terrain.value("cover", cell) in TREES:
+            self.terrain.fill("cover", Region.one(cell), OPEN)
+
+    def _reaches_the_floor(self, bolt: Bolt) -> bool:
+        """A roof takes a storm's bolt down its walls."""
+        return bolt.called or not self.world.ground.is_roofed(bolt.cell)
+
+    def _torches(self, until: int) -> list[tuple[int, int]]:
+        return [(due, bolt.cell) for due, bolt in self.pending if self._reaches_the_floor(bolt)]
+
+    def _threats(self) -> list[Threat]:
+        """A warned bolt's cell, and all that its current and debris may reach."""
+        grid, radius = self.world.grid, max(self.rules.current.open_cells, self.rules.debris.cells)
+        stated = []
+        for due, bolt in self.pending:
+            point = grid.point(bolt.cell)
+            near = to_region(grid, grid.around(*point, radius)).cells()
+            near = [cell for cell in near if grid.walk(point, grid.point(cell)) <= radius]
+            around = {cell for cell in near if self.terrain.cover_at(cell) not in _INSULATED}
+            water = through_water(self.world, [bolt.cell]) if self._reaches_the_floor(bolt) else {}
+            stated.append(Threat({bolt.cell}, Level.IMMINENT, "lightning", due, due))
+            stated.append(Threat(around | water.keys(), Level.IMMINENT, "current", due, due))
+        return stated
+
+    def shock(self, cells: list[int], dice: str, blame: int) -> None:
+        """A spell's current: in full in some cells, and fading through any water that they are in."""
+        world = self.world
+        shares = dict.fromkeys(cells, WHOLE) | through_water(world, cells)
+        points = tuple(map(world.grid.point, sorted(shares)))
+        if points:
+            world.emit(Shocked(world.now, *points[0], points, from_blame(blame)[0]))
+        for entity in world.positions.inside(Region.of(shares)) if shares else ():
+            if entity in self.vitals.living and not self.vitals.is_flying(entity):
+                self._graze(entity, "current", dice, shares[world.positions.cells[entity]], blame, spares=False)
 
     def call(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
         """Bring a bolt down, after the rules' warning. Nothing reaches a cell that is underground."""
@@ -65,29 +106,31 @@ class Bolts(System):
         radius = max(self.rules.current.open_cells, self.rules.debris.cells)
         near = living_in(world, world.grid.around(x, y, radius))
         victims = tuple([each for each in near if cells[each] == cell and (bolt.called or each == bolt.target)])
+        lying = world.system(GearSaves).lying.intersection(world.positions.at(cell))
         channel, stroke = self._channel(cell)
         world.emit(LightningStruck(world.now, x, y, victims, from_blame(bolt.blame)[0], rolls + stroke))
         for entity in victims:
             self._hit(entity, bolt)
-        if channel:
+        water = through_water(world, [cell]) if self._reaches_the_floor(bolt) else {}
+        if channel := channel | water:
             xs, ys = zip(*map(world.grid.point, channel), strict=True)
             along = living_in(world, Window(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1))
             near = sorted({*near, *(each for each in along if cells[each] in channel)})
         for entity in sorted(set(near).difference(victims)):
             cover, steps = self.terrain.cover_at(cells[entity]), world.grid.walk(point, world.grid.point(cells[entity]))
             if cover in _INSULATED:
+                if cells[entity] in water and not self.vitals.is_flying(entity):
+                    self._graze(entity, "current", self.rules.current.dice, water[cells[entity]], bolt.blame)
                 continue
             if tree and steps <= self.rules.debris.cells and cover != OVERHANG:
-                self._graze(entity, "debris", self.rules.debris.dice, _WHOLE, bolt.blame)
-            share = max(self._fade(steps, self.rules.current.open_cells), channel.get(cells[entity], 0))
+                self._graze(entity, "debris", self.rules.debris.dice, WHOLE, bolt.blame)
+            share = max(fade(steps, self.rules.current.open_cells), channel.get(cells[entity], 0))
             if share > 0 and not self.vitals.is_flying(entity):
                 self._graze(entity, "current", self.rules.current.dice, share, bolt.blame)
-        world.system(Ignition).torch([cell], bolt.blame)
-
-    @staticmethod
-    def _fade(steps: int, farthest: int) -> int:
-        """The share of the current that is left: all of it at the bolt, and none a step past the farthest."""
-        return _WHOLE * (farthest + 1 - steps) // (farthest + 1)
+        if self._reaches_the_floor(bolt):
+            for entity in sorted(lying):
+                world.system(GearSaves).expose(entity, "lightning", bolt.blame)
+            world.system(Ignition).torch([cell], bolt.blame)
 
     def _channel(self, cell: int) -> tuple[dict[int, int], tuple[Roll, ...]]:
         """The current's share in each cell of ditch or overhang that it follows, and the roll for how far it does."""
@@ -112,19 +155,21 @@ class Bolts(System):
             front = {each for each in onward.union(entries.pop(steps, ())) if each not in shares}
             if not (front or entries):
                 break
-            shares.update(dict.fromkeys(front, self._fade(steps, farthest)))
+            shares.update(dict.fromkeys(front, fade(steps, farthest)))
         return shares, (roll,)
 
-    def _wound(self, entity: int, amount: int, kind: str, blame: int, rolls: tuple[Roll, ...]) -> None:
-        if self.rules.leaves_health:
+    def _wound(
+        self, entity: int, amount: int, kind: str, blame: int, rolls: tuple[Roll, ...], spares: bool = True
+    ) -> None:
+        if self.rules.leaves_health and spares:
             amount = min(amount, self.world.need(entity, Health).hp - self.rules.leaves_health)
         self.vitals.wound(entity, amount, kind, blame, rolls, fire=False)
 
-    def _graze(self, entity: int, kind: str, dice: str, share: int, blame: int) -> None:
+    def _graze(self, entity: int, kind: str, dice: str, share: int, blame: int, spares: bool = True) -> None:
         """A share of a roll, rounded up to whole hit points."""
         roll = self.world.roll(dice, entity, kind)
-        points = -(-roll.total * share // _WHOLE)
-        self._wound(entity, points * self.world.rules.harm.health_per_hit_point, kind, blame, (roll,))
+        points = -(-roll.total * share // WHOLE)
+        self._wound(entity, points * self.world.rules.harm.health_per_hit_point, kind, blame, (roll,), spares)
 
     def _hit(self, entity: int, bolt: Bolt) -> None:
         world, health = self.world, self.world.need(entity, Health)

@@ -11,7 +11,7 @@ from ...components.lightning import Metal
 from ...rules.dice import Roll
 from ...rules.grid import Window
 from ...rules.lightning import BUILDING, COVERS, EARTHEN_BUILDING, GROVE, LONE_TREE
-from ..cells.terrain import TERRAIN_CHANGED, Terrain
+from ..cells.terrain import TERRAIN_CHANGED, TREES, Terrain
 from ..core.cell_index import CellIndex
 from ..core.world import WEATHER, World
 
@@ -58,8 +58,16 @@ class LandStrikes:
             self._heap_ends = list(accumulate(map(self._heap, self._heaps), initial=self._row_ends[-1]))
 
     def pick(self) -> tuple[int, Roll]:
-        """The cell of one strike, and the roll that chose it."""
+        """The cell of one strike, and the roll that chose it. A tree that has burnt draws like open ground."""
         self._refresh()
+        while True:
+            cell, roll = self._draw()
+            cover = self.terrain.value("cover", cell)
+            burnt = cover in TREES and self.world.ground.is_burnt(cell) and roll.total <= self._row_ends[-1]
+            if not burnt or self.world.die(int(self._draws[cover]), WEATHER, "burnt_tree") == 1:
+                return cell, roll
+
+    def _draw(self) -> tuple[int, Roll]:
         sides = self._heap_ends[-1]
         face = self.world.die(sides, WEATHER, "land_strike")
         roll, lot = Roll("land_strike", f"1d{sides}", (face,), face), face - 1

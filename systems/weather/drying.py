@@ -77,7 +77,7 @@ class Drying:
         if moisture:
             ground_changes.set_moisture(self.world, region, moisture)
         else:
-            ground_changes.douse(self.world, region)
+            ground_changes.quench(self.world, region, "doused")
         for cells, driest in before:
             self._start(cells, driest, self._next_step())
 

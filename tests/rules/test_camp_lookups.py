@@ -102,11 +102,12 @@ def test_the_chance_of_fuel_is_season_plus_climate_within_0_to_100(terrain):
             assert rules.fuel_chance(terrain, season, climate) == min(max(base + change, 0), 100)
 
 
-def test_warmth_offsets_cold_in_full_but_is_heat_only_from_120():
+def test_warmth_offsets_cold_in_full_but_is_heat_only_inside_the_safe_distance():
     assert rules.felt_fahrenheit(-10, 30) == 20
     assert rules.temperature_risk(rules.felt_fahrenheit(50, 60)) is None
     assert rules.felt_fahrenheit(95, 20) == 95
-    assert rules.felt_fahrenheit(40, 80) == 120
+    assert rules.felt_fahrenheit(40, 80, too_close=True) == 120
+    assert rules.temperature_risk(rules.felt_fahrenheit(40, 80)) is None
     assert rules.temperature_risk(-10) == ("cold", 8, 5)
 
 

@@ -77,7 +77,7 @@ def test_a_shut_door_takes_the_blast_and_an_open_one_lets_it_through():
     assert len(reached(sim, 0, 0, "15x2//9")) == 5
 
 
-def test_a_blast_inside_a_wall_stays_there():
+def test_a_blast_in_a_wall_goes_off_on_every_open_side():
     sim = ef.Simulation(5, 1)
     sim.set_fuel("wall", (2, 0))
-    assert list(reached(sim, 2, 0, "15x2//9")) == [(2, 0)]
+    assert {(0, 0), (1, 0), (3, 0), (4, 0)} <= set(reached(sim, 2, 0, "15x2//9"))

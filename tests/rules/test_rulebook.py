@@ -29,7 +29,7 @@ def test_a_file_or_a_dict_changes_one_figure_and_keeps_the_rest(tmp_path, encodi
         ("[fuels.grass]\nburning_tick = 9", "fuels.grass: unknown key 'burning_tick'; did you mean 'burning_ticks'"),
         ("[sprad]\nroughness = 0", "unknown key 'sprad'; did you mean 'spread'"),
         ("[spread]\nroughness = nan", "spread.roughness: .*nan"),
-        ("[fuels.web]\nspreading_ticks = 1", "fuels.web: a fuel that burns needs burning_ticks and torch_ticks"),
+        ("[fuels.moss]\nspreading_ticks = 1", "fuels.moss: a fuel that burns needs burning_ticks and torch_ticks"),
         ("[fuels.grass]\nspreading_ticks = [1, 2]", "fuels.grass.spreading_ticks needs one figure, or 5"),
         ("[harm.contact]\ndice = 'd8 or so'", "harm.contact.dice"),
         ("[fuels.Grass]\ncolour = '#00ff00'", "fuels.Grass differs only in case from fuels.grass"),

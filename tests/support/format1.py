@@ -32,6 +32,7 @@ def plain(value):
 def facts(sim):
     """What a game can read of a simulation, apart from what is worked out from that."""
     cells = [[sim.cell(x, y) for x in range(sim.width)] for y in range(sim.height)]
+    cells = [[cell if cell.burning else cell._replace(flames=None) for cell in row] for row in cells]  # a campfire's
     kinds = {}
     for cell in (cell for row in cells for cell in row):
         kinds.setdefault(cell, len(kinds))

@@ -115,9 +115,9 @@ class LiteralModel:
         if spot.burning and spot.covered:
             self.leave_flame(spot, spot.by)
 
-    def light(self, spot, name, now, by):
+    def light(self, spot, name, now, by, by_command=False):
         fuel = self.rules.fuels[name]
-        out = now + fuel.burning() * TICK
+        out = now + fuel.burning() * TICK + by_command  # so that it is there at the end of each of its ticks
         shown = spot.burning and (spot.out, self.rules.fuels[spot.burning].burning(), spot.burning)
         if not shown or (out, fuel.burning(), name) > shown:
             spot.burning, spot.out, spot.by = name, out, by
@@ -188,7 +188,7 @@ class LiteralModel:
     def spill(self, liquid, where):
         for spot in self.each(where):
             if spot.burning:
-                self.light(spot, liquid, self.tick * TICK, spot.by)
+                self.light(spot, liquid, self.tick * TICK, spot.by, True)
             elif spot.fuel != "wall":
                 spot.liquid = liquid
             self.retime_flame(spot)
@@ -204,6 +204,6 @@ class LiteralModel:
     def ignite(self, x, y, by):
         spot = self.spots[x, y]
         if spot.liquid:
-            self.light(spot, spot.liquid, self.tick * TICK, by)
+            self.light(spot, spot.liquid, self.tick * TICK, by, True)
         self.leave_flame(spot, by)
         self.review()

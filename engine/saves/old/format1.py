@@ -8,8 +8,10 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from ....components.base import BUILT_IN, OWN_PREFIX, to_event
+from ....components.camp import Campfire
 from ....rules import Rules
 from ....rules.reading import convert
+from ....systems.campfires.campfires import embers_ticks
 from ....systems.ground.saving import GroundState
 from ..origin import Origin, Trace
 from ..packing import pack, unpack
@@ -26,6 +28,7 @@ OLD_DEFAULTS = {("Item", "covers"): 25}
 """Where a field is now None by default, what it was."""
 
 _FIELDS = {name: fields.split() for name, fields in (COMPONENTS | EVENTS | PARTS).items()}
+EMBERS = ("embers", "smouldering")
 _FUEL_NUMBERS = 64
 _SURFACE_SHIFT = 5
 _UNLIKE_ROWS = ("held", "smoke", "system ", "dice rolled")
@@ -79,10 +82,23 @@ class Format1(Origin):
             held=[(x, y, lift(objects), lift(own)) for x, y, objects, own in ground.held],
         )
 
+    def _lift_embers(self, component: Any, tick: int) -> Any:
+        """Embers lasted for ever. Their hours start now."""
+        if isinstance(component, Campfire) and component.state in EMBERS and component.due is None:
+            return replace(component, due=tick + embers_ticks(self.rules))
+        return component
+
     def lift_state(self, state: State) -> State:
         saved = state.systems
         systems = {SYSTEMS.get(name, name): data for name, data in saved.items() if name not in REPLACED_SYSTEMS}
         state = replace(state, ground=self._lift_ground(state.ground), systems=systems)
+        state = replace(
+            state,
+            entities=[
+                (entity, [self._lift_embers(each, state.tick) for each in components])
+                for entity, components in state.entities
+            ],
+        )
         for name, lift in REPLACED_SYSTEMS.items():
             if name in saved:
                 state = lift(state, saved[name])
@@ -103,6 +119,8 @@ class Format1(Origin):
             return tuple(map(self.as_written, value))
         if not isinstance(value, Struct):
             return value
+        if isinstance(value, Campfire) and value.state in EMBERS:
+            value = replace(value, due=None)
         name = type(value).__name__
         written: dict[str, Any] = {} if name in PARTS else {"type": name}
         for field in _FIELDS[name]:

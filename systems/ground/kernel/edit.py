@@ -101,22 +101,26 @@ def layer(f: Field, cell: int) -> None:
 
 
 @kernel(inline=True)
-def kindle(f: Field, cell: int, fuel: int) -> tuple[int, int]:
-    """Use up a cell's ground, or a liquid on it, for a fire that starts now. Returns that fire's `state` and `when`."""
+def kindle(f: Field, cell: int, fuel: int, ticks: int, lead: int) -> tuple[int, int]:
+    """Use up a cell's ground, or a liquid on it, for a fire that starts now. Returns that fire's `state` and `when`.
+
+    With so many `ticks` it is a flame without fuel, which uses up nothing. It lasts `lead` moments more.
+    """
     own = f.ground[cell] & GROUND_FUEL
-    surface = f.state[cell] & (ROOFED | MOISTURE) | fuel << FUEL_SHIFT
-    life = f.burning[f.class_of[1] * f.surfaces + surface]
+    surface = (f.state[cell] & (ROOFED | MOISTURE)) | (fuel << FUEL_SHIFT)
+    life = ticks or f.burning[f.class_of[1] * f.surfaces + surface]
     layered = f.state[cell] & LAYERED or (LAYERED if fuel != own else 0)
     layer(f, cell)
-    if layered and (fuel == own or not f.material[own] & BURNS):
+    if layered and not ticks and (fuel == own or not f.material[own] & BURNS):
         f.ground[cell] |= SPENT
-    return surface | ALIGHT | layered, f.tick + life << TICK_BITS << DETAIL_BITS | life
+    out = ((f.tick + life) << TICK_BITS) + lead
+    return surface | ALIGHT | layered, (out << DETAIL_BITS) | life
 
 
 @entry
-def light(f: Field, cell: int, fuel: int, blame: int) -> int:
-    """Set alight, from now, the ground of a cell or a liquid on it. Of two fires, it shows the greater `Burn`."""
-    state, when = kindle(f, cell, fuel)
+def light(f: Field, cell: int, fuel: int, blame: int, ticks: int, lead: int) -> int:
+    """Set a cell alight from now, as `kindle` says. Of two fires, it shows the greater `Burn`."""
+    state, when = kindle(f, cell, fuel, ticks, lead)
     if f.state[cell] & ALIGHT and (f.when[cell], f.state[cell] & FUEL, f.blame[cell]) > (when, state & FUEL, blame):
         state, when, blame = state & ~FUEL | f.state[cell] & FUEL, f.when[cell], f.blame[cell]
     touch(f, cell)
@@ -202,7 +206,7 @@ def hasten(f: Field, before: int, after: int) -> int:
         cell = f.batch_cell[index]
         when, state = f.when[cell], f.state[cell]
         if not state & (ROOFED | LAYERED):
-            left = min(((when >> DETAIL_BITS) - now) * after // before, (when & DETAIL) << TICK_BITS)
+            left = min(((when >> DETAIL_BITS) - now) * after // before, ((when & DETAIL) << TICK_BITS) + 1)
             when = now + max(1, left) << DETAIL_BITS | when & DETAIL
         set_burn_out(f, cell, when)  # every proof lapses, so no sentinel is needed
         if state & GUARDED:

@@ -46,3 +46,8 @@ LIQUID = 2
 TALL = 4
 BLOCKS = 8
 WATER = 16
+SHUNNED = 32
+"""Nobody runs on to it, even in a panic."""
+TURNS = 64
+"""It becomes other ground when it has burnt."""
+MELTS = 128

@@ -91,11 +91,12 @@ def _copy_each(mine: Field, theirs: Field, start: int, stop: int) -> None:
         mine.margin[cell], mine.state[cell] = theirs.margin[cell], theirs.state[cell]
     for cell in range(start, stop):
         mine.ground[cell], mine.marks[cell] = theirs.ground[cell], theirs.marks[cell]
+        mine.solid[cell] = theirs.solid[cell]
 
 
 @kernel(when_compiled=_copy_each)
 def copy_cells(mine: Field, theirs: Field, start: int, stop: int) -> None:
-    for table in ("cells", "ground", "marks"):
+    for table in ("cells", "ground", "marks", "solid"):
         mine.copy_rows(theirs, table, start, stop)
 
 

@@ -133,9 +133,12 @@ def test_a_cloak_catches_is_destroyed_and_can_be_replaced_by_its_twin():
     assert fire.sim.get(fire.entity(orc), ef.Gear).items == (CLOAK,)
 
 
+ONLY_GEAR_BURNS = ef.load_rules({"base": "roguelike", "harm": {"burning": {"from_flames": False}}})
+
+
 def test_taking_off_a_burning_cloak_ends_the_burning_and_mends_nothing_else():
     helm = ef.Item("helm", "soft_metal", bonus=-20)
-    fire, orc = field(tile="."), Orc(5, 4, gear=(CLOAK, helm), traits=(FOOL,))
+    fire, orc = field(tile=".", rules=ONLY_GEAR_BURNS), Orc(5, 4, gear=(CLOAK, helm), traits=(FOOL,))
     assert (orc, "helm", "damaged", 9) in alight(fire, orc)[0].gear
     orc.gear = (helm,)
     fire.update(actors([orc]))

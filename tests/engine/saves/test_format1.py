@@ -38,9 +38,12 @@ def unpickled(name):
 
 
 def lost(expected, sim):
-    if "Lamp" in BUILT_IN:
-        expected = json.loads(json.dumps(expected).replace('"Lamp"', f'"{OWN_PREFIX}Lamp"'))
-    return missing(expected, facts(sim))
+    """Apart from two migrations: a game's own Lamp gives way to the engine's, and embers get a time to die."""
+    expected = json.loads(json.dumps(expected).replace('"Lamp"', f'"{OWN_PREFIX}Lamp"'))
+    embers = [entity for entity, fire in sim.each(ef.Campfire).items() if fire.state in ("embers", "smouldering")]
+    assert all(sim.tick < sim.get(entity, ef.Campfire).due <= sim.tick + 12 * 1800 for entity in embers)
+    timed = tuple(f".entities.{entity}.Campfire.due: None is now" for entity in embers)
+    return [line for line in missing(expected, facts(sim)) if not line.startswith(timed)]
 
 
 def plays_on(sim):
@@ -259,7 +262,10 @@ def test_pickled_rules_are_lifted_as_a_snapshots_are():
     names = [*ef.presets(), "own_rules"]
     assert held["whole"] == [ef.Simulation.load(FOLDER / f"{name}.efs").rules for name in names]
     harm, _, fuels, wind = held["parts"]
-    assert harm.gear_loss == held["whole"][1].harm.gear_loss and wind.front == held["whole"][0].spread.wind.front
+    assert (
+        harm.gear_loss == held["whole"][1].harm.gear_loss
+        and wind.front.bands == held["whole"][0].spread.wind.front.bands
+    )
     assert fuels["grass"].burning_ticks == 7
     assert ef.Simulation(3, 3, rules=held["whole"][-1]).rules.fuels["moss"].glyph == ":"
 

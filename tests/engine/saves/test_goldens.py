@@ -109,6 +109,7 @@ def camp(sim):
     sim.set_wind(12, towards=0)
     cook, sleeper = person(sim, 10, 4, ef.Keeper()), person(sim, 11, 7)
     person(sim, 4, 8, ef.Sentry())
+    person(sim, 1, 5, ef.Sentry())
     hearth, spare = sim.lay_campfire(11, 4, "small"), sim.campfire(3, 7, "large")
     sim.light_campfire(hearth, by=cook, magic=True)
     sim.stand_by(person(sim, 4, 7), spare, 2)
@@ -136,6 +137,36 @@ def crews(sim):
     sim.advance(30)
 
 
+def dungeon(sim):
+    sim.set_fuel("lava", (0, 0))
+    sim.set_fuel("web", ef.Window(1, 0, 3, 1))
+    sim.set_fuel("bridge", ef.Window(0, 4, 4, 1))
+    sim.set_fuel("water", ef.Window(8, 0, 4, 4))
+    sim.spill("oil", ef.Window(8, 8, 3, 1))
+    wizard, rat = person(sim, 6, 4, ef.Lamp()), person(sim, 6, 7)
+    person(sim, 2, 4, hp=200)
+    person(sim, 9, 3)
+    sim.flame(sim.ray(6, 4, 0, 4), 2, by=wizard)
+    sim.set_alight(rat, by=wizard)
+    sim.shock((11, 0), "3d6", by=wizard)
+    sim.mark_danger((13, 9), ticks=5)
+    sim.spawn(ef.Position(0, 1), ef.Flammable())
+    bat = sim.spawn(ef.Position(0, 4), ef.Health(30, 30), ef.Flying())
+    sim.advance(10)
+    sim.hurt(bat, 30, "arrow")
+    sim.mop_up((8, 8))
+    sim.freeze(sim.disc(9, 1, 1), by=wizard)
+    sim.flame((9, 1))
+    sim.advance(30)
+
+
+def windy_plain(sim):
+    sim.set_fuel("grass")
+    sim.set_wind(25, towards=70)
+    sim.ignite(1, 6)
+    sim.advance(40)
+
+
 @ef.register
 class Rumbled(ef.Event, frozen=True):
     entity: int
@@ -154,6 +185,8 @@ RUNS = {
     own_hazard: {"rules": {"game": {"rockfall": {"dice": "4d6"}}}},
     wildfire: {"grid": "hex", "rules": {"spread": {"roughness": 0.2}}},
     creatures: {},
+    dungeon: {"rules": "roguelike"},
+    windy_plain: {"rules": "battlesystem"},
     cellar: {"rules": "roguelike"},
     storm: {"grid": "square4", "rules": QUICK_TURNS},
     camp: {"rules": QUICK_TURNS},

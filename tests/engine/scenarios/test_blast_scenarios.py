@@ -21,7 +21,7 @@ def test_the_powder_store_goes_up_but_for_the_back_room_and_the_saboteur_is_to_b
 
 def test_the_thunderstorm_strikes_knights_and_trees_starts_fires_and_spares_the_hut():
     sim, events, names = play("thunderstorm")
-    strikes, covers = of(events, ef.LightningStruck), sim.cover_map()
+    strikes, covers = of(events, ef.LightningStruck), ef.load_scenario("thunderstorm").start().cover_map()
     assert {names[entity] for event in strikes for entity in event.victims} >= {"knight", "boaster"}
     assert "lone_tree" in {sim.cover_names[covers[event.x, event.y]] for event in strikes}
     assert "crofter" not in {names[event.entity] for event in of(events, ef.Damaged)}

@@ -63,10 +63,9 @@ def test_an_old_burn_is_no_part_of_a_new_story():
 
 
 def test_a_long_story_keeps_its_beginning_and_its_end():
-    fire = ef.Bridge(["T"], {"T": "forest"})
-    fire.ignite(0, 0)
+    fire = ef.Bridge(["L"], {"L": "lava"})
     fire.turn([ef.Actor("ent", 0, 0, 1000, 1000)], 400)
     story = fire.story("ent")
     assert len(story) == STORY_EVENTS
-    assert "starts a fire" in story[0]
+    assert story[0].startswith("Tick 1:")
     assert "dies" in story[-1]

@@ -41,7 +41,7 @@ def test_nothing_out_of_sight_is_told_unless_it_befalls_the_player():
     report, seen = flash([hero, near, far]), np.zeros((20, 9), bool)
     seen[4:7] = True
     lines = report.lines(seen, hero)
-    assert [line.text.split()[0] for line in lines if not line.about_player] == ["The", "Near"]
+    assert [line.text.split()[0] for line in lines if not line.about_player] == ["The", "Near", "Near"]
     assert any(line.text.startswith("You are burned") for line in lines)
     assert all(report.lines(form, hero) == lines for form in in_every_form(seen))
     assert report.lines(seen[3:9], hero, window=(3, 0, 6, 9)) == lines

@@ -98,15 +98,27 @@ def test_an_animal_leaves_a_u_of_fire_by_its_opening_without_turning_back(grid):
 
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize("mind", ["animal", "clever"])
-def test_in_a_u_of_fire_against_a_wall_it_reports_once_that_it_is_trapped_and_does_not_dither(grid, mind):
+def test_in_a_wide_u_of_fire_it_goes_where_it_is_unharmed_and_does_not_dither(grid, mind):
     sim = fenced((10, 14, 1, 11), (10, 14, 10, 1), (10, 24, 10, 1), grid=grid)
     sim.set_fuel("wall", ef.Window(20, 0, 1, 40))
     (creature,) = crowd(sim, 1, ef.Flight(mind), at=(11, 15))
     events = sim.advance(40)
     path = walked(sim, events, (11, 15))
-    assert of(events, ef.Trapped) == [ef.Trapped(1, creature, sheltered=mind == "clever")]
+    assert not of(events, ef.Trapped) and not of(events, ef.Damaged)
     assert len(set(path)) == len(path) > 1
     assert of(events, ef.Moved)[-1].tick <= 4
+    assert sim.layers().danger[path[-1]] < 2 and not sim.has(creature, ef.Cornered)
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("mind", ["animal", "clever"])
+def test_in_a_narrow_u_of_fire_against_a_wall_it_reports_once_that_it_is_trapped(grid, mind):
+    sim = fenced((10, 18, 1, 3), (10, 18, 10, 1), (10, 20, 10, 1), grid=grid)
+    sim.set_fuel("wall", ef.Window(20, 0, 1, 40))
+    (creature,) = crowd(sim, 1, ef.Flight(mind), at=(17, 19))
+    events = sim.advance(12)
+    assert of(events, ef.Trapped) == [ef.Trapped(1, creature, sheltered=True)]
+    assert all(move.tick <= 4 for move in of(events, ef.Moved))
     sim.set_fuel("bare", (20, 19))
     sim.advance(10)
     assert not sim.has(creature, ef.Cornered)

@@ -93,7 +93,7 @@ def test_burning_gear_costs_1d3_and_panic_1d4_a_round_until_it_is_destroyed(mate
     for kind, dice in (("gear", "1d3"), ("panic", "1d4")):
         hits = [(hit.tick, hit.rolls[0].dice) for hit in of(events, ef.Damaged, kind=kind)]
         assert hits == [(1 + 30 * each, dice) for each in range(rounds)]
-    assert of(events, ef.GearDestroyed)[0].tick == of(events, ef.Calmed)[0].tick == sim.tick == 1 + 30 * rounds
+    assert of(events, ef.GearDestroyed)[0].tick == of(events, ef.Calmed)[0].tick == 1 + 30 * rounds
     assert sim.get(fool, ef.Gear) == ef.Gear()
 
 

@@ -74,7 +74,7 @@ def test_the_front_is_half_the_compass_on_hexes_too(towards, expected):
 
 @pytest.mark.parametrize(
     ("switches", "expected"),
-    [({}, (12 - 2) * 1), ({"halves_hit": False}, (25 - 2) * 1), ({"halves_efficiency": False}, (12 - 2) * 3)],
+    [({}, (12 - 2) * 3 // 2), ({"halves_hit": False}, (25 - 2) * 3 // 2), ({"halves_efficiency": False}, (12 - 2) * 3)],
 )
 def test_beyond_the_range_the_hit_and_the_efficiency_are_halved_and_rounded_down(switches, expected):
     assert damage(sim=loaded(outer_band=switches), at=(6, 4), charge="21x3//3") == expected

@@ -37,15 +37,15 @@ def test_torch_grass_keg_keg_victim_names_whoever_threw_the_torch(grid):
     events = assert_in_sync(make, 25)
     assert [(event.entity, event.by) for event in of(events, ef.Exploded)] == [(4, 3), (5, 3)]
     assert [(event.entity, event.kind, event.by) for event in of(events, ef.Died)] == [(6, "blast", 3)]
-    assert [9, 3] in of(events, ef.GroundChanged, tick=of(events, ef.Exploded)[0].tick)[0].caught.tolist()
+    assert [8, 3] in of(events, ef.GroundChanged, tick=of(events, ef.Exploded)[0].tick)[0].caught.tolist()
 
 
-def test_a_flammable_keg_on_bare_ground_goes_off_when_it_catches_from_next_door():
+def test_a_keg_on_bare_ground_goes_off_when_the_next_cell_catches():
     sim = ef.Simulation(3, 1)
     sim.set_fuel("hardwood", (0, 0))
     keg = sim.spawn(ef.Position(1, 0), ef.Explosive(), ef.Flammable("lumber"))
     sim.ignite(0, 0)
-    assert [(event.entity, event.tick) for event in of(sim.run_until_idle(), ef.Exploded)] == [(keg, 80 + 45)]
+    assert [(event.entity, event.tick) for event in of(sim.run_until_idle(), ef.Exploded)] == [(keg, 80)]
 
 
 def test_a_keg_that_is_moved_into_flames_goes_off_there():

@@ -14,9 +14,9 @@ def test_each_missed_interval_drops_a_size_down_to_embers():
     sim = field()
     fire = sim.campfire(20, 20, "large")
     person(sim)
-    sank = of(sim.run_until_idle(), ef.CampfireSank)
+    sank = of(sim.advance(19 * TURN), ef.CampfireSank)
     assert [(e.tick // TURN, e.size) for e in sank] == [(9, "medium"), (15, "small"), (18, "embers")]
-    assert sim.idle and sim.has(fire, ef.Fire) and sim.warmth_at(21, 20) == 0 and not sim.can_cook(fire)
+    assert sim.has(fire, ef.Fire) and sim.warmth_at(21, 20) == 0 and not sim.can_cook(fire)
     assert sim.refuel(fire) and sim.get(fire, ef.Campfire).size == "large" and sim.can_cook(fire)
 
 

@@ -1,3 +1,5 @@
+from itertools import takewhile
+
 import numpy as np
 import pytest
 from camps import field, of, ticks_of
@@ -27,9 +29,11 @@ def test_shovels_put_out_3_n_n_st_over_bt_cells_every_bt_nearest_first(people, m
     sim = ablaze(moisture)
     sim.set_wind(30)
     sim.crew(12, 12, people)
-    out = put_out(sim.advance(119))
-    distances = [np.hypot(x - 12, y - 12) for x, y in out]
-    assert len(out) == cells and distances == sorted(distances)
+    events = sim.advance(119)
+    out = put_out(events)
+    before_backing_off = put_out(takewhile(lambda event: not isinstance(event, ef.Moved), events))
+    distances = [np.hypot(x - 12, y - 12) for x, y in before_backing_off]
+    assert len(out) == cells and len(distances) >= 8 and distances == sorted(distances)
     assert {sim.cell(*point).fuel for point in out} == {"bare"}
 
 

@@ -53,7 +53,8 @@ def test_fuel_says_how_long_an_object_burns_and_dousing_leaves_the_rest():
     sim.ignite(0, 0)
     sim.advance(33)
     sim.douse((0, 0))
-    assert sim.components(crate) == [ef.Flammable("grass", "wet"), ef.Fuel(70), ef.Position(0, 0)]
+    assert sim.components(crate)[:3] == [ef.Flammable("grass", "wet"), ef.Fuel(70), ef.Position(0, 0)]
+    assert sim.has(crate, ef.Soaked) and not sim.has(crate, ef.Fire)
     assert not sim.burning.any()
 
 

@@ -195,7 +195,7 @@ def test_a_liquid_is_a_torch_on_the_fuel_under_it_which_outlives_it():
     sim.spill("oil")
     sim.ignite(0, 0)
     changes = [event for event in sim.run_until_idle() if isinstance(event, ef.GroundChanged)]
-    assert [(event.tick, len(event.caught)) for event in changes] == [(1, 1), (30, 0), (40, 1), (400, 0)]
+    assert [(event.tick, len(event.caught)) for event in changes] == [(1, 1), (31, 0), (40, 1), (400, 0)]
 
 
 def test_new_ground_under_a_burning_slick_is_what_is_left_afterwards():
@@ -212,9 +212,11 @@ def test_dousing_puts_out_fire_and_leaves_the_fuel_wet():
     sim.advance(6)
     sim.douse()
     assert sim.step()[0].went_out.tolist() == [[0, 0], [1, 0]]
-    assert sim.idle
+    assert not sim.burning.any()
     assert not sim.burnt.any()
     assert sim.cell(0, 0).moisture == "wet"
+    sim.run_until_idle(100_000)
+    assert sim.idle and sim.cell(0, 0).moisture == "dry"
 
 
 def test_roughness_is_fixed_by_the_seed_and_roughens_the_front():

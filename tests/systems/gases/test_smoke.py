@@ -49,8 +49,8 @@ def test_smoke_leaves_by_openings():
 @pytest.mark.parametrize("rules", ["tabletop", "roguelike"])
 def test_a_sealed_room_that_burns_out_reaches_exactly_zero_smoke_and_goes_idle(rules):
     sim = house(rules=rules)
-    sim.advance(125)
-    assert not sim.burning.any()
+    while sim.burning.any():
+        sim.step()
     assert not sim.idle
     sim.run_until_idle(1000)
     assert sim.idle

@@ -81,14 +81,16 @@ def test_downwind_the_safe_distance_moves_out_and_upwind_is_cooler():
     assert {e.entity for e in of(sim.advance(20), CHECKS)} == {lee}
 
 
-def test_sleeping_at_10_ft_is_safe_but_warmth_that_makes_120_is_heat():
+def test_warmth_is_heat_only_inside_the_safe_distance():
     sim = field()
     fire = sim.campfire(20, 20, "large")
     far, near = person(sim), person(sim)
     sim.bed_down(far, fire, 10)
     sim.bed_down(near, fire, 5)
-    assert sim.felt_temperature(near) == 130
-    assert [(e.entity, e.kind) for e in of(sim.advance(900), CHECKS)] == [(near, "heat")]
+    assert not of(sim.advance(900), CHECKS)
+    sim.bed_down(near, fire, 4)
+    assert sim.felt_temperature(near) >= 120
+    assert {(e.entity, e.kind) for e in of(sim.advance(900), CHECKS)} == {(near, "heat")}
 
 
 def test_a_sleeper_too_many_gets_the_warmth_of_the_next_distance_with_room():

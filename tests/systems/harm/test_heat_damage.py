@@ -219,7 +219,7 @@ def test_walking_through_a_campfire_that_fills_its_cell_is_contact(size, hurt):
 def test_close_heat_that_hurts_wakes_a_sleeper():
     sim = ef.Simulation(12, 9)
     (sleeper,) = crowd(sim, 1, ef.Abilities(constitution=0))
-    sim.bed_down(sleeper, sim.campfire(6, 4, "large"), 1)
+    sim.bed_down(sleeper, sim.campfire(6, 4, "large"), 4)
     assert of(sim.advance(16), ef.Damaged, kind="heat")
     assert sim.get(sleeper, ef.Activity).level == "normal"
 

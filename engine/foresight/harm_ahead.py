@@ -1,0 +1,140 @@
+"""The one danger, tick by tick: what would harm a walker in each cell of a window, as bitboards."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from ...components.fire import Flammable
+from ...rules.grid import Window
+from ...systems.cells.board_window import BoardWindow, widened
+from ...systems.cells.boards import grow, spare
+from ...systems.cells.danger import lay_boards, threats
+from ...systems.cells.facts import BAD_AIR, MAY_STRIKE, Level, Walker
+from ...systems.core.world import World
+from ...systems.harm.heat_damage import hurting_blaze
+from .future import Future
+
+
+class Area(BoardWindow):
+    """An area whose boards are plain integers, since a search keeps one for every step of every tick."""
+
+    def __init__(self, world: World, window: Window) -> None:
+        super().__init__(world)
+        self.lay(window, 0, compiled=False)
+
+    def board(self, cells: Any) -> int:
+        """Of those of the map's cells that are in the area."""
+        return self.flagged_cells(self.among(cells)) if len(cells) else 0
+
+    def flagged_cells(self, cells: NDArray[Any]) -> int:
+        self.mark(self.boards.spare, cells)
+        return self.boards.word[self.boards.spare]
+
+    def flagged(self, flags: NDArray[Any]) -> int:
+        self.draw(self.boards.spare, flags)
+        return self.boards.word[self.boards.spare]
+
+    def grow(self, board: int, corners: int) -> int:
+        """A board and its neighbours. A diagonal step needs one of the two cells that it passes to be in `corners`."""
+        boards = self.boards
+        first, second = spare(boards, 0), spare(boards, 1)
+        boards.word[first], boards.word[second] = board, corners
+        grow(boards, first, boards.inside, second)
+        return boards.word[first]
+
+
+class Harm(NamedTuple):
+    """At the end of one tick."""
+
+    closed: int
+    """Cells that cannot be entered."""
+    struck: int
+    """Those that harm whoever is in them then."""
+    hot: int
+    """Those that harm whoever stays for long."""
+
+
+class HarmAhead:
+    def __init__(self, future: Future, window: Window, ticks: int, walker: Walker) -> None:
+        self.future = future
+        self.walker = walker
+        real = future.real
+        self.area = area = Area(real, widened(real.grid, window, 2))
+        self.open = area.boards.word[area.boards.open]
+        self._stated = [(each, area.board(list(each.cells))) for each in threats(real, walker)]
+        self._blaze_cells, self._heat_steps = hurting_blaze(real.rules)
+        self._swept = 0
+        self._air_is_foreseen = future.world.signals.is_heard(BAD_AIR)
+        self.ticks = [self._harm(real, area, real.tick)]
+        """Now, and after each tick."""
+        self.unsheltered = self._find_unsheltered()
+        """Where a fire could ever do harm, or something else is bound to."""
+        self._play(ticks)
+
+    def _find_unsheltered(self) -> int:
+        area, real = self.area, self.future.real
+        cells = [cell for answer in real.signals.send(MAY_STRIKE, area.window) for cell in answer]
+        found = area.board(cells)
+        for _, board in self._stated:
+            found |= board
+        if not self.walker.fireproof:
+            area.find_fuel()
+            objects = [real.positions.cells[entity] for entity in real.holders(Flammable)]
+            fuel = area.boards.word[area.boards.fuel] | area.board(objects)
+            for _ in range(self._heat_steps):
+                fuel = area.grow(fuel, self.open)
+            found |= fuel
+        return found
+
+    def _ground_harm(self, world: World, area: Area) -> tuple[int, int, int]:
+        boards, word = area.boards, area.boards.word
+        lay_boards(world, area, self.walker, [], with_air=False)
+        passable = word[boards.passable]
+        flames, hot, heat = word[boards.flames], word[boards.harmful], word[boards.fire]
+        for _ in range(self._heat_steps if world.ground.field.alight >= self._blaze_cells else 0):
+            heat = area.grow(heat, word[boards.open])
+            hot |= heat
+        return (word[boards.inside] & ~passable) | flames, flames, hot
+
+    def _harm(self, world: World, area: Area, tick: int) -> Harm:
+        area.lay(area.window, 0, compiled=False)
+        closed, struck, hot = self._ground_harm(world, area)
+        struck |= self._swept
+        self._swept = 0
+        for air in (world if self._air_is_foreseen else self.future.real).signals.send(
+            BAD_AIR, area.window, self.walker
+        ):
+            if air is not None:
+                levels = area.flat(air)
+                hot |= area.flagged(levels >= Level.HARMFUL)
+                struck |= area.flagged(levels >= Level.IMMINENT)
+        return self._with_stated(Harm(closed, struck, hot), tick)
+
+    def _with_stated(self, harm: Harm, tick: int) -> Harm:
+        closed, struck, hot = harm
+        for threat, board in self._stated:
+            if threat.due <= tick <= threat.until:
+                closed |= board if threat.level == Level.AFLAME else 0
+                struck |= board if threat.level >= Level.IMMINENT else 0
+                hot |= board if threat.level == Level.HARMFUL else 0
+        return Harm(closed, struck, hot)
+
+    def _sweep(self, cells: Collection[int], kind: str) -> None:
+        if kind not in self.walker.immune:
+            self._swept |= self.area.board(list(cells))
+
+    def _play(self, ticks: int) -> None:
+        future, start = self.future, self.future.real.tick
+        window = self.area.window
+        area = Area(future.world, window)
+        future.on_swept = self._sweep
+        try:
+            for _ in future.play(ticks, change=lambda world: future.copy_window(window), each_tick=True):
+                with future.world as world:
+                    self.ticks.append(self._harm(world, area, world.tick))
+        finally:
+            future.on_swept = None
+        with future.world as world:
+            still = self._harm(world, area, -1)
+        self.ticks += [self._with_stated(still, start + tick) for tick in range(len(self.ticks), ticks + 1)]

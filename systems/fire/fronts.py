@@ -1,0 +1,152 @@
+"""A fire that grows as a rectangle along the wind, by steps. No speeds from neighbour to neighbour make that shape."""
+
+import math
+from collections import deque
+from typing import Annotated, Any, NamedTuple, Self
+
+from msgspec import Meta
+
+from ...rules.compass import ONE, cosine, heading
+from ...rules.reading import convert
+from ...rules.units import Tick
+from ...rules.wind import WindBand
+from ..core.system import System
+from ..core.timers import NOT_DUE
+from ..core.world import World
+from ..ground.moments import TICK_BITS
+from .ignition import Ignition
+
+HEX_WIDTH = 61_000
+"""In 65,536ths. A hex is smaller than a square as wide, so this much width keeps both the area and the cells near."""
+Extent = Annotated[int, Meta(ge=-(1 << 48), le=1 << 48)]
+
+
+class Front(NamedTuple):
+    """Its edges along the wind and across it, in 65,536ths of a cell."""
+
+    due: Tick
+    back: Extent
+    head: Extent
+    left: Extent
+    right: Extent
+
+    def holds(self, along: int, across: int) -> bool:
+        return self.back <= along <= self.head and self.left <= across <= self.right
+
+
+class Fronts(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.ground = world.ground
+        self.rates = rates = world.ground.rates
+        self._step_ticks = max([math.ceil(rates.fuels[fuel].spreading(0)) for fuel in rates.stepped], default=1)
+        front = world.rules.spread.wind.front
+        self.lights_ahead = (
+            max([_most_steps(band, 100) for band in front.bands], default=0) if front and rates.stepped else 0
+        )
+        self._fronts: list[Front] = []
+        self._towards: int | None = None
+        """The bearing that the fronts are drawn to; None in a calm."""
+
+    def _place(self, cell: int) -> tuple[int, int]:
+        """How far along the wind a cell is, and how far across it."""
+        grid = self.world.grid
+        halves, rows = grid.offset((0, 0), grid.point(cell))
+        x, y = halves * ONE // 2, rows * (cosine(30) if grid.hex else ONE)
+        east, south = heading(self._towards or 0)
+        return (x * east + y * south) // ONE, (y * east - x * south) // ONE
+
+    def _is_source(self, cell: int) -> bool:
+        burn = self.ground.burn_at(cell)
+        return bool(burn and 2 * burn.life >= self._step_ticks)
+
+    def _adopt(self, cells: list[int], due: int | None) -> None:
+        """Give a front to each group of these that touch, are alight, and have none."""
+        sources = {cell: self._place(cell) for cell in cells if self._is_source(cell)}
+        left = {cell for cell, place in sources.items() if not any(each.holds(*place) for each in self._fronts)}
+        for first in sorted(left):
+            group = [first] if first in left else []
+            left.discard(first)
+            for cell in group:
+                touching = left.intersection(cell + step for step in self.world.grid.steps)
+                left -= touching
+                group += touching
+            if group and (burn := self.ground.burn_at(first)):
+                along, across = zip(*map(sources.__getitem__, group), strict=True)
+                lit = (burn.out >> TICK_BITS) - burn.life
+                edges = min(along) - ONE // 2, max(along) + ONE // 2, min(across) - ONE // 2, max(across) + ONE // 2
+                self._fronts.append(Front(due or max(lit, self.world.tick - 1) + self._step_ticks, *edges))
+
+    def _can_enter(self, cell: int, way: int) -> bool:
+        ground = self.ground
+        dry = ground.has_fuel(cell) and not (ground.is_roofed(cell) or ground.moisture_at(cell))
+        sides = [cell + side for side in self.world.grid.sides[way]]
+        passes = not sides or any(
+            ground.is_alight(side) or (ground.has_fuel(side) and not ground.moisture_at(side)) for side in sides
+        )
+        return dry and passes and ground.fuel_id(cell) in self.rates.stepped
+
+    def _grow(self, front: Front, band: WindBand, sources: dict[int, tuple[int, int]]) -> Front | None:
+        """Light what the front now takes in, as far as fuel leads. It ends when nothing in it burns."""
+        mph = self.rates.wind[0]
+        ahead = round(ONE * max(band.downwind, band.downwind_per_mph * mph))
+        aside = round((HEX_WIDTH if self.world.grid.hex else ONE) * band.sideways)
+        grown = Front(
+            front.due + self._step_ticks, front.back, front.head + ahead, front.left - aside, front.right + aside
+        )
+        inside = [cell for cell, place in sources.items() if front.holds(*place)]
+        queue = deque(
+            (cell, self.ground.field.blame[cell], min(_most_steps(band, mph), self.lights_ahead)) for cell in inside
+        )
+        lit: dict[int, int] = {}
+        while queue:
+            cell, blame, steps = queue.popleft()
+            for way, step in enumerate(self.world.grid.steps if steps else ()):
+                target = cell + step
+                if target not in lit and self._can_enter(target, way) and grown.holds(*self._place(target)):
+                    lit[target] = blame
+                    queue.append((target, blame, steps - 1))
+        for cell, blame in lit.items():
+            self.world.system(Ignition).light_ground(cell, blame)
+        self.ground.finish()
+        return grown if inside else None
+
+    def process(self) -> None:
+        if not self.rates.stepped:
+            return
+        field, band = self.ground.field, self.rates.band
+        towards = round(self.rates.wind[1]) if band and field.alight else None
+        if towards != self._towards:
+            due = min([each.due for each in self._fronts], default=None)
+            self._towards, self._fronts = towards, []
+            if towards is not None:
+                self._adopt(self.ground.alight_cells().tolist(), due)
+        elif towards is not None and field.caught_count:
+            self._adopt(field.caught[: field.caught_count].tolist(), None)
+        if band and any(each.due <= self.world.tick for each in self._fronts):
+            sources = {cell: self._place(cell) for cell in self.ground.alight_cells().tolist() if self._is_source(cell)}
+            grown = [self._grow(each, band, sources) if each.due <= self.world.tick else each for each in self._fronts]
+            self._fronts = [each for each in grown if each]
+
+    def due(self) -> int:
+        return (
+            self.world.tick + 1
+            if self._towards is not None or (self.ground.field.alight and self.rates.band)
+            else NOT_DUE
+        )
+
+    def save(self) -> Any:
+        return None if self._towards is None else [self._towards, [list(each) for each in self._fronts]]
+
+    def load(self, data: Any) -> None:
+        self._towards, self._fronts = convert(data, tuple[Annotated[int, Meta(ge=0, le=360)], list[Front]], "fronts")
+
+    certain = True
+
+    def foresee(self, real: Self, until: int) -> None:
+        self._towards, self._fronts = real._towards, real._fronts.copy()
+
+
+def _most_steps(band: WindBand, mph: float) -> int:
+    """From a cell that burns to the far corner of what a step adds, on any grid."""
+    return math.ceil(1.5 * (max(band.downwind, band.downwind_per_mph * mph) + band.sideways)) + 1

@@ -1,0 +1,34 @@
+"""Flames without fuel, and frost."""
+
+from operator import itemgetter
+
+from ...rules.errors import EmberfieldError
+from ...rules.region import Region
+from ...rules.spread import MAX_FUELS
+from ..cells import ground_changes
+from ..cells.facts import BOILED
+from ..core.world import World
+from .ignition import Ignition
+
+
+def flame(world: World, region: Region, ticks: int, blame: int) -> None:
+    ground = world.ground
+    if ground.rates.bare_flame >= MAX_FUELS:
+        raise EmberfieldError(f"flame: it needs one of the {MAX_FUELS} rows of fuels, and these rules use them all")
+    cells = region.cells()
+    solid = [cell for cell in cells if ground.field.solid[cell]]
+    ignition = world.system(Ignition)
+    ignition.kindle([cell for cell in cells if not ground.field.solid[cell]], blame, ticks)
+    ignition.kindle(solid, blame)
+    if water := list(filter(ground.is_water, cells)):
+        world.signals.send(BOILED, water, blame)
+
+
+def freeze(world: World, region: Region, blame: int) -> None:
+    ground_changes.quench(world, region, "frost", blame)
+    freezing = [
+        cell
+        for cells in region.chunks()
+        for cell in cells[world.ground.where(lambda fuel: fuel.freezes_to is not None, itemgetter(cells))].tolist()
+    ]
+    ground_changes.turn(world, dict.fromkeys(freezing, blame), "frozen")

@@ -1,0 +1,103 @@
+"""What fire leaves: a wooden wall or a bridge is gone, thatch falls in, and ice melts."""
+
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import Any, Self
+
+from ...components.fire import Blame, from_blame
+from ...components.ground import RoofFell
+from ...rules.reading import convert
+from ...rules.region import Region
+from ...rules.spread import FuelRules
+from ..cells import ground_changes
+from ..cells.flames import FLAME_STOOD, FLASHED, Flames
+from ..cells.ground_changes import GROUND_LAID
+from ..cells.terrain import Terrain
+from ..core.system import System
+from ..core.timers import NOT_DUE
+from ..core.world import World
+from ..ground.kernel.turning import list_burnt_out, list_melting
+
+
+class Turning(System):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.ground = world.ground
+        self.flames = world.system(Flames)
+        self.terrain = world.system(Terrain)
+        self._turns = world.ground.rates.met["turning"]
+        self._melts = world.ground.rates.met["melting"]
+        self._thawing: dict[int, int] = {}
+        """The cells that will melt at the end of this tick, each with its blame."""
+        world.signals.on(GROUND_LAID, self._laid, self._melts)
+        world.signals.on(FLASHED, self._thaw, self._melts)
+        world.signals.on(FLAME_STOOD, self._flame_stood, self._melts)
+
+    def _thaw(self, cells: Sequence[int], blame: int) -> None:
+        for cell in cells:
+            if self.ground.fuel_id(cell) in self._melts:
+                self._thawing.setdefault(cell, blame)
+
+    def _thaw_if_touched(self, cells: Iterable[int]) -> None:
+        for cell in cells:
+            if self.ground.fuel_id(cell) in self._melts and (flame := self.flames.touching(cell)):
+                self._thawing.setdefault(cell, flame.blame)
+
+    def _flame_stood(self, cell: int, blame: int) -> None:
+        self._thaw([cell], blame)
+        self._thaw_if_touched(cell + step for step in self.world.grid.steps)
+
+    def _laid(self, region: Region, fuel: FuelRules, blame: int) -> None:
+        if fuel.always_alight:
+            cells = self.flames.cells_by_lava()
+            self._thaw_if_touched(cells[self.ground.where(_melts, itemgetter(cells))].tolist())
+        elif fuel.melts_to and (self.ground.field.alight or self.flames.lava or self.flames.standing):
+            self._thaw_if_touched(region.cells())
+
+    def _burn_out(self) -> None:
+        world, ground, field = self.world, self.ground, self.ground.field
+        count = list_burnt_out(field, int("thatch" in self.terrain.layers))
+        burnt = {cell: field.blame[cell] for cell in field.batch_cell[:count].tolist() if ground.is_burnt(cell)}
+        fallen = sorted(cell for cell in burnt if ground.is_roofed(cell) and self.terrain.value("thatch", cell))
+        if turned := {cell: blame for cell, blame in burnt.items() if ground.fuel_id(cell) in self._turns}:
+            ground_changes.turn(world, turned, "burnt")
+        if fallen:
+            points = tuple(map(world.grid.point, fallen))
+            world.emit(RoofFell(world.now, *points[0], points, from_blame(burnt[fallen[0]])[0]))
+            ground_changes.set_roof(world, Region.of(fallen), False)
+
+    def process(self) -> None:
+        field = self.ground.field
+        if field.went_out_count and (self._turns or "thatch" in self.terrain.layers):
+            self._burn_out()
+        if field.caught_count and self._melts and (count := list_melting(field)):
+            for cell, blame in sorted(zip(field.batch_cell[:count], field.batch_blame[:count], strict=True)):
+                self._thawing.setdefault(cell, blame)
+        if self._thawing:
+            melted = {cell: blame for cell, blame in self._thawing.items() if self.ground.fuel_id(cell) in self._melts}
+            self._thawing = {}
+            ground_changes.turn(self.world, melted, "melted")
+
+    def due(self) -> int:
+        watching = self._turns or self._melts or "thatch" in self.terrain.layers
+        return self.world.tick + 1 if self._thawing or (watching and self.ground.field.alight) else NOT_DUE
+
+    def save(self) -> Any:
+        return [[*self.world.grid.point(cell), blame] for cell, blame in sorted(self._thawing.items())] or None
+
+    def load(self, data: Any) -> None:
+        for x, y, blame in convert(data, list[tuple[int, int, Blame]], "melting ground"):
+            self.world.check_culprit(from_blame(blame)[0])
+            self._thawing[self.world.grid.cell(x, y)] = blame
+
+    certain = True
+
+    def cells_due(self, until: int) -> list[list[int]]:
+        return [list(self._thawing)]
+
+    def foresee(self, real: Self, until: int) -> None:
+        self._thawing = real._thawing.copy()
+
+
+def _melts(fuel: FuelRules) -> bool:
+    return fuel.melts_to is not None
