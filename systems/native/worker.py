@@ -12,9 +12,12 @@ from . import cache
 from .kernels import ENTRIES
 from .stamp import stamp
 
-# The standard library goes first, so that no file of the game's is run in place of one of its modules.
+_WINDOWS_FLAGS = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+# On a busy machine the game comes first. So does the standard library, so that no file of the game's runs in its place.
 _START = f"""
 import os, sys
+if os.name == "posix":
+    os.nice(5)
 sys.path[:] = [os.path.dirname(os.__file__), *sys.argv[1].split(os.pathsep)]
 from {__name__} import main
 main(*sys.argv[2:])
@@ -36,8 +39,8 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is for the game
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            process_group=0,  # Ctrl-C is for the game
+            creationflags=_WINDOWS_FLAGS,
         )
         atexit.register(self.stop)
 
