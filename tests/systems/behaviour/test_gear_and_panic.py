@@ -277,3 +277,12 @@ def test_nobody_is_smothered_through_a_diagonal_wall():
     beyond, beside = (crowd(sim, 1, at=place)[0] for place in ((9, 5), (7, 5)))
     assert not sim.smother(fool, by=beyond)
     assert sim.smother(fool, by=beside)
+
+
+@pytest.mark.parametrize("limit", [1, 7])
+def test_panic_ends_on_the_very_tick_of_its_limit(limit):
+    sim = ef.Simulation(30, 9, rules={"harm": {"panic": {"limit_ticks": limit}}})
+    (fool,) = crowd(sim, 1, FOOL)
+    sim.set_alight(fool, 50)
+    events = sim.advance(20)
+    assert of(events, ef.Calmed)[0].tick - of(events, ef.Panicked)[0].tick == limit

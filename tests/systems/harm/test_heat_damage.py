@@ -240,3 +240,14 @@ def test_the_reach_of_tactical_heat_is_a_rule(steps):
     sim.ignite_area(ef.Window(0, 0, 1, 38))
     row = [crowd(sim, 1, at=(x, 4))[0] for x in (1, 2, 3)]
     assert [hit.entity for hit in of(sim.step(), ef.Damaged)] == row[:steps]
+
+
+@pytest.mark.parametrize(("size", "safe_feet"), [("medium", 3), ("large", 5)])
+def test_close_heat_ends_exactly_at_the_safe_distance(size, safe_feet):
+    sim = ef.Simulation(12, 9)
+    fire = sim.campfire(6, 4, size)
+    inside, outside = crowd(sim, 2)
+    sim.stand_by(inside, fire, safe_feet - 1)
+    sim.stand_by(outside, fire, safe_feet)
+    sim.step()
+    assert sim.has(inside, ef.TooClose) and not sim.has(outside, ef.TooClose)
