@@ -9,7 +9,13 @@ import sys
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[2] / "pyproject.toml"
-SYSTEMS = ("x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-pc-windows-msvc", "x86_64-manylinux_2_28")
+SYSTEMS = (
+    "x86_64-apple-darwin",
+    "aarch64-apple-darwin",
+    "x86_64-pc-windows-msvc",
+    "aarch64-pc-windows-msvc",
+    "x86_64-manylinux_2_28",
+)
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
 
 
