@@ -17,6 +17,7 @@ from ...systems.cells.facts import SMALL_FLAMES, Walker
 from ...systems.cells.flames import Flames, raise_cells
 from ...systems.cells.marked_dangers import MarkedDangers
 from ...systems.cells.radiance import heat, light, with_screens
+from ...systems.cells.terrain import Terrain
 from ...systems.gases import GASES
 from ...systems.gases.smoke import Smoke
 from ...systems.gases.views import amounts
@@ -95,6 +96,12 @@ class Layers(GroundLayers):
     def smoke(self) -> NDArray[np.uint8]:
         """From 0 to 255."""
         return self._derived(lambda world, window: world.system(Smoke).density(window))
+
+    @property
+    def thatched(self) -> NDArray[np.bool_]:
+        """Where the roof is one that falls when its floor burns out."""
+        roofed = self._subject._world.grid.ordered(self.roofed)
+        return self._derived(lambda world, window: roofed & (world.system(Terrain).rows("thatch", window) != 0))
 
     def gas(self, name: str) -> NDArray[np.int32]:
         """How much of a gas is in each cell."""
