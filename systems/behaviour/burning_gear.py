@@ -101,10 +101,15 @@ class BurningGear(System):
     def _light_cells(self) -> None:
         """Whatever is alight is a torch on its cell."""
         world = self.world
-        ignition, cells, alight = world.system(Ignition), world.positions.cells, self.gear.alight
+        cells = world.positions.cells
+        alight = self.gear.alight
+        has_fuel = world.ground.has_unlit_fuel
+        by_blame: dict[int, list[int]] = {}
         things = world.signals.of(TORCHED)
-        for entity in sorted([each for each in alight if things or world.ground.has_unlit_fuel(cells[each])]):
-            ignition.torch([cells[entity]], self.gear.blame(entity))
+        for entity in sorted(alight if things else [each for each in alight if has_fuel(cells[each])]):
+            by_blame.setdefault(self.gear.blame(entity), []).append(cells[entity])
+        for blame, torched in by_blame.items():
+            world.system(Ignition).torch(torched, blame)
 
     def process(self) -> None:
         if not self.gear.alight:

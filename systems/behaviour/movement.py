@@ -46,11 +46,14 @@ class Movement(System):
 
     def _trace(self, entity: int, path: Sequence[Point], on_foot: bool) -> int:
         """One who is `on_foot` also falls where it is knocked out."""
-        world, heat, vitals, alight = self.world, self.heat, self.vitals, self.gear.alight
+        world = self.world
+        heat = self.heat
+        vitals = self.vitals
         alive = entity in vitals.living
-        trail: dict[int, list[int]] = {}
+        alight = entity in self.gear.alight  # one who catches on the way has its Wisdom check first
+        blame = self.gear.blame(entity) if alight else 0
+        trail = []
         reached = 0
-        was_alight = entity in alight  # one who catches on the way has its Wisdom check first
         for x, y in path:
             cell = self._rows[y] + x
             reached += 1
@@ -61,13 +64,15 @@ class Movement(System):
                 if entity not in world.positions.cells:  # a tiny flame, which has gone out
                     return reached
                 heat.touch(entity, cell)
-            if was_alight and entity in alight:
-                trail.setdefault(self.gear.blame(entity), []).append(cell)
+                alight = alight and entity in self.gear.alight
+            if alight:
+                trail.append(cell)
             if notable and alive and (entity not in vitals.living or (on_foot and entity in vitals.unconscious)):
                 break
-        world.put(entity, Position(*path[reached - 1]))
-        for blame, cells in trail.items():
-            world.system(Ignition).torch(cells, blame)
+        if not notable:
+            world.put(entity, Position(*path[reached - 1]))
+        if trail:
+            world.system(Ignition).torch(trail, blame)
         if notable or entity in vitals.fallen:
             self.footing.settle(entity)
         return reached

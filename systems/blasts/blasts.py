@@ -260,9 +260,8 @@ class Blasts(System):
         """The blame of what lights an explosive now: its own fire, or a flame in its cell or beside it."""
         fire = self._alight.get(entity)
         flame = None if fire else self.flames.touching(self.explosives.cells[entity])
-        if not ((fire or flame) and self._can_be_lit(entity)):
-            return None
-        return to_blame(fire.by, fire.magical) if fire else flame and flame.blame
+        blame = to_blame(fire.by, fire.magical) if fire else flame.blame if flame else None
+        return blame if blame is not None and self._can_be_lit(entity) else None
 
     def process(self) -> None:
         if not self._armed:

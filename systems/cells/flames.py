@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from ...components.place import Position
@@ -34,7 +35,7 @@ IGNITE: Signal[[Sequence[int], int, bool], None] = Signal()
 """Put a torch to these cells or, if the last is true, light them at once."""
 
 
-class Flame(NamedTuple):
+class Flame(Struct, frozen=True, gc=False):
     tall: bool
     blame: int
     deep: bool = False

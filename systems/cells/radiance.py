@@ -120,7 +120,8 @@ def _light_lines(world: World) -> tuple[int, Sightlines]:
     display = world.rules.display
     glows = [min(-(-feet // world.rules.scale.cell_feet), MOST_GLOW_CELLS) for feet in display.blaze_light_feet]
     radii = display.flame_light_cells, display.spark_light_cells, *glows
-    return max(radii) * 7 // 6 + 5, _lines_of_light(world.grid.name, *radii)
+    lines = _lines_of_light(world.grid.name, *radii)
+    return lines.reach + 1, lines
 
 
 def light(world: World, window: Window) -> NDArray[np.uint8]:

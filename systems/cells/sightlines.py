@@ -1,17 +1,15 @@
 """What can be seen from many cells at once, with walls casting shadows."""
 
-import math
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 from numpy.typing import NDArray
 
-from ...rules.compass import ONE, cosine, heading
 from ...rules.grid import Grid, GridName
 from ..native import Memory, column, entry, kernel, layout, scalar
 from .board_window import BoardWindow
-from .boards import Boards, both, clear, copy, either, grow, holds_at_least, moved, new_picture, paint, spare, without
+from .boards import Boards, clear, copy, either, grow, holds_at_least, moved, new_picture, paint, spare, without
 
 Fading = tuple[int, Callable[[int], int]]
 """How many cells something reaches, and its value at a quadrance."""
@@ -37,27 +35,20 @@ def _lines(name: GridName, radius: int) -> Iterator[tuple[int, int, int]]:
     return ((len(ways) - 1, ways[-1], quadrance) for ways, quadrance in sorted(ends.items()))
 
 
-RAYS = 24
-BAND_CELLS = 4
+STRIDE_CELLS = 4
+FILL_STEPS = STRIDE_CELLS - 1
 
 
-def _rays(name: GridName, near: int, radius: int) -> Iterator[tuple[int, int]]:
-    """The steps of some straight lines all round: each step's way, and its band; -1 while it is `near`.
-
-    Each line ends with a way of -1. The bands count out from `near`, and the last is at the radius.
-    """
-    grid = Grid(name, 4 * radius + 5, 4 * radius + 5, "xy")
-    centre = (2 * radius + 2, 2 * radius + 2)
-    for bearing in range(0, 360, 360 // RAYS):
-        x, y = heading(bearing)
-        row = cosine(30) if grid.hex else ONE
-        end = centre[0] + round(x * radius / ONE), centre[1] + round(y * radius / row)
-        cell = grid.cell(*centre)
-        for point in grid.line(centre, end):
-            beyond = min(math.isqrt(grid.quadrance(centre, point)) // 2, radius) - near
-            yield grid.steps.index(grid.cell(*point) - cell), beyond // BAND_CELLS if beyond >= 0 else -1
-            cell = grid.cell(*point)
-        yield -1, -1
+def _strides(name: GridName) -> Iterator[list[int]]:
+    """The ways of the steps in one stride of each ray."""
+    grid = Grid(name, 4 * STRIDE_CELLS + 5, 4 * STRIDE_CELLS + 5, "xy")
+    centre = (2 * STRIDE_CELLS + 2, 2 * STRIDE_CELLS + 2)
+    near = [(x, y) for x in range(grid.width) for y in range(grid.height)]
+    length = 4 * STRIDE_CELLS * STRIDE_CELLS
+    for end in near:
+        if length - 2 * STRIDE_CELLS <= grid.quadrance(centre, end) <= length + 4 * STRIDE_CELLS:
+            cells = [grid.cell(*point) for point in (centre, *grid.line(centre, end))]
+            yield [grid.steps.index(after - before) for before, after in pairwise(cells)]
 
 
 @layout
@@ -66,6 +57,8 @@ class Sightlines(Memory):
 
     kinds = scalar()
     deepest = scalar()
+    reach = scalar()
+    """The most columns or rows that anything carries."""
     values = scalar()
     value = column("u1")
     """Greatest first."""
@@ -76,16 +69,17 @@ class Sightlines(Memory):
     rank = column("i4")
     """The place in `value` of what a line that ends here shows; -1 for nothing."""
 
-    ray_way = column("i4")
-    ray_band = column("i4")
-    ray_end = column("i4")
-    """The glow beyond those lines is a few rays, whose gaps are filled in. This is where each row's ray ends."""
+    rays = scalar()
     ray_start = column("i4")
+    ray_way = column("u1")
+    """The glow beyond those lines is a few rays, which go a stride at a time. These are the steps of each one's."""
+    near_strides = scalar()
+    """Those that end inside the lines' reach."""
     band_start = column("i4")
-    """Like `start`, for the glow of a lone cell and that of a blaze."""
+    """A band is where one of the other strides ends. Those of a lone cell come first, and then those of a blaze."""
     band_rank = column("i4")
     band_fill = column("i4")
-    """How many steps close the gaps between rays in a band."""
+    """How many steps close the gaps between strides and between rays."""
     bands = scalar()
 
     def __init__(self, grid: GridName, *kinds: Fading, glows: Sequence[Fading] = ()) -> None:
@@ -97,6 +91,7 @@ class Sightlines(Memory):
             rows += [(0, 0, shown(0)), *((depth, way, far and shown(far)) for depth, way, far in lines)]
             starts.append(len(rows))
         depths, ways, shows = zip(*rows, strict=True)
+        self.reach = max(radius for radius, _ in kinds) * 7 // 6 + 1
         glowing = self._plan_glows(grid, kinds[0][0], glows)
         values = sorted({*shows, *glowing} - {0}, reverse=True)
         self.fill("band_rank", [values.index(value) for value in glowing])
@@ -107,28 +102,29 @@ class Sightlines(Memory):
 
     def _plan_glows(self, grid: GridName, near: int, glows: Sequence[Fading]) -> list[int]:
         """Returns the value of each band."""
-        rays: list[tuple[int, int]] = []
-        values, fills, ray_starts, band_starts = [], [], [0], [0]
+        strides = list(_strides(grid))
+        self.rays = len(strides)
+        self.fill("ray_start", [0, *accumulate(map(len, strides))])
+        self.fill("ray_way", [way for ways in strides for way in ways])
+        self.near_strides = near // STRIDE_CELLS
+        values, fills, starts = [], [], [0]
+        first = self.near_strides + 1
+        longest = min(max(map(len, strides)), STRIDE_CELLS + 1)
         for radius, shown in glows:
-            rays += _rays(grid, near, radius) if radius > near else ()
-            for first in range(near, radius + 1 if radius > near else 0, BAND_CELLS):
-                last = min(first + BAND_CELLS - 1, radius)
-                values.append(max(shown((first + last) ** 2), 1))
-                fills.append((last * 7 + RAYS) // (2 * RAYS))
-            ray_starts.append(len(rays))
-            band_starts.append(len(values))
-        ends = [row for row, (way, _) in enumerate(rays) if way < 0]
-        self.fill("ray_way", [way for way, _ in rays])
-        self.fill("ray_band", [band for _, band in rays])
-        self.fill("ray_end", [ends[bisect_left(ends, row)] for row in range(len(rays))])
-        for name, data in (("ray_start", ray_starts), ("band_start", band_starts), ("band_fill", fills)):
-            self.fill(name, data)
+            for count in range(first, max(radius // STRIDE_CELLS, first) + 1) if radius > near else ():
+                far = count * STRIDE_CELLS
+                values.append(max(shown(4 * far * far), 1))
+                fills.append(max(FILL_STEPS, 4 * far // self.rays))
+                self.reach = max(self.reach, count * longest + fills[-1])
+            starts.append(len(values))
+        self.fill("band_start", starts)
+        self.fill("band_fill", fills)
         self.bands = len(values)
         return values
 
     @property
     def spares(self) -> int:
-        return self.kinds + self.deepest + 1 + self.values + self.bands + 3
+        return self.kinds + self.deepest + 1 + self.values + self.bands + 7
 
 
 @kernel()
@@ -150,51 +146,64 @@ def cast(b: Boards, s: Sightlines, sources: int, kind: int, rings: int) -> None:
 
 
 @kernel()
-def cast_rays(b: Boards, s: Sightlines, sources: int, kind: int, bands: int) -> None:
-    """Follow a glow's rays out of a board, adding the cells that they reach to their bands."""
-    word, words, span, open_ = b.word, b.words, b.span, b.open
-    here, there = spare(b, s.kinds), spare(b, s.kinds + 1)
-    row = s.ray_start[kind]
-    while row < s.ray_start[kind + 1]:
-        before = sources
-        for each in range(row, s.ray_end[row]):
-            way, band = s.ray_way[each], s.ray_band[each]
-            step, entries, into = b.step[way], b.entries + way * span, bands + band * span
-            going = 0
-            for w in range(words):
-                reached = moved(word, before + w, step) & word[entries + w]
-                word[here + w] = onward = reached & word[open_ + w]
-                going |= onward != 0
-                if band >= 0:
+def find_clear(b: Boards, s: Sightlines, ray: int, clear_: int, work: int) -> int:
+    """Make a board of the cells where a stride of one ray can end. Returns the stride, as one step."""
+    word = b.word
+    stride = 0
+    for row in range(s.ray_start[ray], s.ray_start[ray + 1]):
+        step = b.step[s.ray_way[row]]
+        entries = b.entries + s.ray_way[row] * b.span
+        left = s.ray_start[ray + 1] - row
+        into = clear_ if left & 1 else work
+        before = b.inside if row == s.ray_start[ray] else work if left & 1 else clear_
+        for w in range(b.words):
+            word[into + w] = moved(word, before + w, step) & word[entries + w] & word[b.open + w]
+        stride += step
+    return stride
+
+
+@kernel()
+def cast_rays(b: Boards, s: Sightlines, lone: int, bands: int, work: int) -> None:
+    """Follow the rays out of the `lone` board and the next, adding the cells where their strides end to the bands."""
+    word, span = b.word, b.span
+    clear_, here, there = work, work + span, work + 2 * span
+    for ray in range(s.rays):
+        stride = find_clear(b, s, ray, clear_, here)
+        for kind in range(2):
+            before = lone + kind * span
+            for band in range(s.band_start[kind] - s.near_strides, s.band_start[kind + 1]):
+                into = bands + band * span if band >= s.band_start[kind] else work + 3 * span
+                going = 0
+                for w in range(b.words):
+                    word[here + w] = reached = moved(word, before + w, stride) & word[clear_ + w]
                     word[into + w] |= reached
-            if not going:
-                break
-            before, here, there = here, there, here
-        row = s.ray_end[row] + 1
+                    going |= reached
+                if not going:
+                    break
+                before, here, there = here, there, here
 
 
 @kernel()
 def glow(b: Boards, s: Sightlines, sources: int, rings: int) -> None:
     """Add to the rings the far light of a board's lone cells, and of those that touch another."""
-    word = b.word
     bands = rings + s.values * b.span
-    lone, blaze, work = bands + s.bands * b.span, bands + (s.bands + 1) * b.span, bands + (s.bands + 2) * b.span
+    lone = bands + s.bands * b.span
+    blaze = lone + b.span
+    work = blaze + b.span
     clear(b, bands, s.bands + 2)
     for way in range(b.ways):
         for w in range(b.words):
-            word[blaze + w] |= moved(word, sources + w, b.step[way]) & word[sources + w]
+            b.word[blaze + w] |= moved(b.word, sources + w, b.step[way]) & b.word[sources + w]
     without(b, lone, sources, blaze)
-    for kind in range(2):
-        if holds_at_least(b, blaze if kind else lone, 1):
-            cast_rays(b, s, blaze if kind else lone, kind, bands + s.band_start[kind] * b.span)
+    cast_rays(b, s, lone, bands, work)
     for number in range(s.bands):
         band = bands + number * b.span
-        for _ in range(s.band_fill[number] if holds_at_least(b, band, 1) else 0):
-            both(b, work, band, b.open)
-            grow(b, work, b.inside, b.open)
-            either(b, band, band, work)
-        ring = rings + s.band_rank[number] * b.span
-        either(b, ring, ring, band)
+        if holds_at_least(b, band, 1):
+            for _ in range(s.band_fill[number] - 1):
+                grow(b, band, b.open, b.open)
+            grow(b, band, b.inside, b.open)
+            ring = rings + s.band_rank[number] * b.span
+            either(b, ring, ring, band)
 
 
 @entry

@@ -1,4 +1,4 @@
-"""The entities that have one kind of component, by cell."""
+"""Some entities, by cell."""
 
 from ...components.base import Component
 from ...components.place import Position
@@ -9,23 +9,25 @@ from .world import World
 class CellIndex:
     """Follows moves only once there is something to follow, so that games without the component pay nothing."""
 
-    def __init__(self, world: World, kind: type[Component]) -> None:
-        self.world, self.kind = world, kind
+    def __init__(self, world: World, members: type[Component] | set[int]) -> None:
+        """Of those that have a kind of component; or of a set, whose owner calls `update` after each change to it."""
+        self.world = world
         self.at: dict[int, set[int]] = {}
         self.cells: dict[int, int] = {}
         self.changes = 0
         """Rises whenever one of the entities is changed or moved."""
         self.moved: Signal[[int, int | None, int | None], None] = Signal()
         """Each entity that comes, goes or moves, with its cell before and after."""
-        self._holders = world.holders(kind)
+        self._holders = members if isinstance(members, set) else world.holders(members)
         self._following = False
-        world.watch(kind, self._update)
+        if not isinstance(members, set):
+            world.watch(members, self.update)
 
     def _moved(self, entity: int, old: object, new: object) -> None:
         if entity in self._holders:
-            self._update(entity, old, new)
+            self.update(entity)
 
-    def _update(self, entity: int, old: object, new: object) -> None:
+    def update(self, entity: int, old: object = None, new: object = None) -> None:
         if not self._following:
             self._following = True
             self.world.watch(Position, self._moved)

@@ -83,7 +83,7 @@ class EsperWorld:
         self.fault: type[BaseException] | None = None
         """What broke it off."""
         self.ids: dict[int, Any] = {}
-        """Its keys are the entities."""
+        """esper's own table of each entity's components. Writing one here is far quicker than adding it again."""
         self._in_use = f"{self.name}, in use"
         self._queries: dict[Any, Any] = {}
         """What the game's queries have found since the last change."""
@@ -208,9 +208,3 @@ def create_entity(entity: int, components: Sequence[Component]) -> None:
     """esper has no public way to choose an id."""
     esper._entity_count = itertools.count(entity)
     esper.create_entity(*components)
-
-
-def replace_component(entity: int, component: Component) -> None:
-    """esper has no public way to replace one, and adding it again takes three times as long."""
-    esper._entities[entity][type(component)] = component
-    esper.clear_cache()

@@ -156,7 +156,7 @@ class SpatialIndex:
     def at(self, cell: int) -> list[int]:
         """The entities in a cell, in order."""
         residents = self._residents.get(self._block(*self.grid.point(cell)), ())
-        return sorted(entity for entity in residents if self.cells[entity] == cell)
+        return sorted([entity for entity in residents if self.cells[entity] == cell])
 
     def inside(self, region: Region) -> list[int]:
         """The entities in a region, in order."""

@@ -17,7 +17,7 @@ from ...rules.dice import Roll, die, parse
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
 from ..ground.ground_map import GroundMap
-from .esper_world import EsperWorld, create_entity, replace_component
+from .esper_world import EsperWorld, create_entity
 from .signals import Listeners
 from .spatial_index import SpatialIndex
 from .system import System
@@ -173,7 +173,7 @@ class World(EsperWorld):
         if old is None:
             esper.add_component(entity, component)
         else:
-            replace_component(entity, component)
+            self.ids[entity][kind] = component  # no query of esper's is cached in this world, so none goes stale
         for watcher in self._watchers[kind]:
             watcher(entity, old, component)
 

@@ -18,6 +18,7 @@ from ...rules.harm import Hazard
 from ...rules.region import Region
 from ..cells.facts import PUT_OUT, SMALL_FLAMES, TINDER, TORCHED
 from ..cells.flames import FLASHED
+from ..core.cell_index import CellIndex
 from ..core.signals import Signal
 from ..core.system import System
 from ..core.world import World
@@ -36,25 +37,34 @@ class GearSaves(System):
         self.alight, self._worn, self.vitals = world.holders(GearAlight), world.holders(Gear), world.system(Vitals)
         self.lying: set[int] = set()
         """The corpses and heaps that have any items."""
+        self._fires = world.holders(Fire)
+        self._burnable: set[int] = set()
+        """Those of them with an item that can burn, and none that is burning."""
+        self._heaps = CellIndex(world, self._burnable)
         world.signals.on(PUT_OUT, self.put_out, self.alight)
         world.signals.on(SMALL_FLAMES, self._flames, self.alight)
         world.signals.on(DIED, self._died)
         world.signals.on(FLASHED, self._flashed, self.lying)
         if world.rules.harm.gear_loss:  # or else two heaps could light each other for ever
-            world.signals.on(TORCHED, self._torched, self.lying)
-            world.signals.on(TINDER, self._tinder, self.lying)
+            world.signals.on(TORCHED, self._torched, self._burnable)
+            world.signals.on(TINDER, self._tinder, self._burnable)
 
     def _flames(self) -> list[tuple[int, int]]:
         return [(self.world.positions.cells[entity], self.blame(entity)) for entity in self.alight]
 
     def blame(self, entity: int) -> int:
-        fire = self.world.need(entity, Fire)
+        fire = self._fires[entity]
         return to_blame(fire.by, fire.magical)
 
     def _note_lying(self, entity: int) -> None:
         gear = self._worn.get(entity)
         lies = gear and gear.items and entity in self.world.positions.cells and entity not in self.vitals.living
         (self.lying.add if lies else self.lying.discard)(entity)
+        materials = self.world.rules.materials
+        burnable = gear and lies and any(materials[item.material].burns_rounds for item in gear.items)
+        if bool(burnable and entity not in self.alight) != (entity in self._burnable):
+            self._burnable ^= {entity}
+            self._heaps.update(entity)
 
     def _died(self, entity: int) -> None:
         """What a corpse wears burns on."""
@@ -63,16 +73,10 @@ class GearSaves(System):
             self.keep_burning(entity, self.burning(entity), body_too=False)
 
     def _tinder(self, cell: int) -> list[int]:
-        heaps = [each for each in self.world.positions.at(cell) if each in self.lying and each not in self.alight]
-        materials = self.world.rules.materials
-        return [
-            each
-            for each in heaps
-            if self._can_catch(each) and any(materials[item.material].burns_rounds for item in self._worn[each].items)
-        ]
+        return sorted(filter(self._can_catch, self._heaps.at.get(cell, ())))
 
     def _torched(self, cell: int, blame: int) -> bool:
-        heaps = self._tinder(cell)
+        heaps = self._tinder(cell) if cell in self._heaps.at else ()
         for entity in heaps:
             self.expose_to_fire(entity, blame, small=True)
         return bool(heaps)
@@ -83,8 +87,10 @@ class GearSaves(System):
                 self.expose_to_fire(entity, blame)
 
     def _can_catch(self, entity: int) -> bool:
-        in_water = self.vitals.in_water(entity, self.world.positions.cells[entity])
-        return not (in_water or entity in self.vitals.immune or entity in self.vitals.fallen)
+        vitals = self.vitals
+        if entity in vitals.immune or entity in vitals.fallen:
+            return False
+        return not vitals.in_water(entity, self.world.positions.cells[entity])
 
     def set_alight(self, entity: int, ticks: int, blame: int) -> bool:
         """Have a living creature itself burn for at least so many ticks, unless it is immune or in water."""
@@ -113,6 +119,8 @@ class GearSaves(System):
         elif before:
             world.take(entity, GearAlight, Fire)
             world.signals.send(STOPPED_BURNING, entity)
+        if entity in self.lying:
+            self._note_lying(entity)
 
     def put_out(self, entity: int, how: str, rolls: tuple[Roll, ...] = ()) -> None:
         if entity in self.alight:

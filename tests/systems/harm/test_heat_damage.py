@@ -251,3 +251,4 @@ def test_close_heat_ends_exactly_at_the_safe_distance(size, safe_feet):
     sim.stand_by(outside, fire, safe_feet)
     sim.step()
     assert sim.has(inside, ef.TooClose) and not sim.has(outside, ef.TooClose)
+    assert sim.felt_temperature(outside) < 120 <= sim.felt_temperature(inside)
