@@ -26,6 +26,8 @@ class CrewRules(RulesTable, frozen=True):
     """A crew spreads out along its line: each so many people add a cell to its reach."""
     pace_percent: Annotated[int, Meta(ge=1, le=100)]
     """The share of ticks in which crews and sentries take a step."""
+    look_again_ticks: Interval
+    """How long a crew that has found no way waits before it looks for another."""
     digging_ticks: dict[str, Interval]
     """For one person to clear one cell, by fuel."""
     other_digging_ticks: Interval

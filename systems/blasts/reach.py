@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...components.blasts import Explosive, Toughness
+from ...components.condition import Fallen
 from ...components.fire import Flammable
 from ...components.place import Door
 from ...rules.footprint import footprint, radius_cells
@@ -89,6 +90,8 @@ def reach(world: World, blast: Blast, wreckage: Wreckage) -> Reach:
     )
     world.signals.send(LOOKING_AT, window)
     near = positions.within(window) if positions.cells else []
+    if fallen := world.holders(Fallen):
+        near = [each for each in near if each not in fallen]
     force = charge.strength * charge.efficiency if blast.kind == "blast" else -1
     forces = {True: force, False: force >> (band.halves_hit + band.halves_efficiency)}
     breakable = {each: points for each in near if (points := toughness(world, each)) is not None and points <= force}

@@ -120,9 +120,10 @@ class Tending(System):
                 self._review_near(cell)
 
     def _light_what_is_in(self, fire: int) -> None:
-        """No tending saves a liquid that is spilt on a fire, or a thing that is put in it."""
+        """No tending saves a liquid that is spilt on a fire, ground that flashes, or a thing that is put in it."""
         world, cell, blame = self.world, self.world.positions.cells[fire], self.campfires.blame(fire)
-        if world.ground.has_unlit_liquid(cell):
+        flashes = world.ground.has_fuel(cell) and world.ground.fuel_at(cell).spreading(0) < 1
+        if flashes or world.ground.has_unlit_liquid(cell):
             world.system(Ignition).torch([cell], blame)
         elif not self.vitals.living.issuperset(unlit_things(world, cell)):
             world.signals.send(TORCHED, cell, blame)

@@ -10,11 +10,11 @@ CELLS = Subject(
     systems={Phase.WAKING: (Flames,), Phase.AFTERMATH: (MarkedDangers,)},
     services=(Doors, Terrain),
     phrases={
-        "GroundTurned burnt": Phrase("the {was} burns away", 5, "the {was} burns away"),
+        "GroundTurned burnt": Phrase("part of the {was} burns away", 3, "part of the {was} burns away"),
         "GroundTurned broken": Phrase("the {was} is blown apart", 5, "the {was} is blown apart"),
         "GroundTurned melted": Phrase("the {was} melts", 3, "the {was} melts"),
         "GroundTurned frozen": Phrase("the {was} freezes", 3, "the {was} freezes"),
-        "RoofFell": Phrase("the roof falls in", 5, "the roof falls in"),
+        "RoofFell": Phrase("part of the roof falls in", 3, "part of the roof falls in"),
         "DoorOpened": Phrase("{who} [flings/fling] open a door", 1),
     },
 )

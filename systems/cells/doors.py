@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ...components.condition import Fallen
 from ...components.harm import DoorOpened
 from ...components.place import Door, Position
 from ..core.signals import Signal
@@ -29,10 +30,11 @@ class Doors(System):
         if not self._following:  # a world without doors pays nothing for each move
             self._following = True
             self.world.watch(Position, self._moved)
+            self.world.watch(Fallen, self._moved)
         door = self.world.get(entity, Door)
         if entity in self._cells:
             self._count(self._cells.pop(entity), -1)
-        if door and not door.open and entity in self.world.positions.cells:
+        if door and not door.open and entity in self.world.positions.cells and not self.world.get(entity, Fallen):
             self._cells[entity] = self.world.positions.cells[entity]
             self._count(self._cells[entity], 1)
 
@@ -59,3 +61,4 @@ class Doors(System):
 
     certain = True
     foreseen = (Door,)
+    foreseen_with = (Fallen,)

@@ -2,6 +2,7 @@
 
 import math
 
+from ...components.condition import Fallen
 from ...rules.campfire import Side
 from ...rules.compass import ONE, cosine, heading
 from ...rules.grid import Point, Window
@@ -80,6 +81,7 @@ def point_of(world: World, entity: int) -> Point:
 
 
 def living_in(world: World, window: Window) -> list[int]:
-    """The living creatures in a rectangle of the map, in order."""
+    """The living creatures in a rectangle of the map, in order, but for those who have fallen out of it."""
     living = world.positions.living
-    return [entity for entity in world.positions.within(window) if entity in living] if living else []
+    fallen = world.holders(Fallen)
+    return [each for each in world.positions.within(window) if each in living and each not in fallen] if living else []

@@ -52,7 +52,9 @@ class Crews(System):
         world.signals.on(GROUND_CHANGED, self._ground_changed)
 
     def _in_reach(self, here: Point, crew: Crew, point: Point) -> bool:
-        return bool(self.world.grid.quadrance(here, point) <= (2 * self.rules.reach(crew.people)) ** 2)
+        grid = self.world.grid
+        reach = self.rules.reach(crew.people)
+        return bool(grid.quadrance(here, point) <= (2 * reach) ** 2 or grid.walk(here, point) <= min(reach, EDGE_STEPS))
 
     def _flames(self, here: Point, crew: Crew) -> Iterator[Point]:
         world, reach = self.world, self.rules.reach(crew.people)
@@ -63,14 +65,14 @@ class Crews(System):
                 yield flame
 
     def _fight(self, entity: int, crew: Crew) -> bool:
-        """Do a tick's work on the flames in reach, once at their edge. Returns False if it should walk."""
+        """Do a tick's work on the flames in reach, once at their edge or barred from it. False if it should walk."""
         world, tool, before = self.world, self.rules.tools[crew.tool], self.world.get(entity, Fighting)
         effort, out = (before.effort if before else 0) + tool.factor * crew.people**2 * TICK, []
         here = point_of(world, entity)
         flames = self._flames(here, crew)
         nearest = next(flames, None)
         far = crew.post is None and nearest and world.grid.walk(here, nearest) > EDGE_STEPS
-        if nearest is None or (far and not before):
+        if nearest is None or (far and not before and entity not in self._blocked):
             return False
         for flame in chain([nearest], flames):
             needed = effort_for(world, world.grid.index(*flame))
@@ -111,7 +113,7 @@ class Crews(System):
         if not blocked:
             refuse(world, entity, job, "no way there")
         may_open = self.field.alight or world.system(Campfires).burning
-        world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks if may_open else None))
+        world.put(entity, Blocked(world.tick + self.rules.look_again_ticks if may_open else None))
         return False
 
     def _next_look(self, blocked: Blocked) -> int:
@@ -122,7 +124,7 @@ class Crews(System):
         world = self.world
         for entity in sorted(self._blocked):
             if world.need(entity, Blocked).until is None:
-                world.put(entity, Blocked(world.tick + world.rules.scale.round_ticks))
+                world.put(entity, Blocked(world.tick + self.rules.look_again_ticks))
 
     def _ground_changed(self, region: Region, what: Change) -> None:
         if what == Change.FUEL:
@@ -186,7 +188,7 @@ class Crews(System):
 
     def _too_dangerous(self, crew: Crew) -> Level:
         """A crew with too short a reach must stand beside the flames."""
-        return Level.HARMFUL if self.rules.reach(crew.people) > EDGE_STEPS else Level.AFLAME
+        return Level.HARMFUL if self.rules.reach(crew.people) >= EDGE_STEPS else Level.AFLAME
 
     def _post_is_safe(self, entity: int, crew: Crew) -> bool:
         """Or else it is too far off to matter yet."""

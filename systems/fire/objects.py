@@ -58,10 +58,18 @@ class ObjectHeating(System):
         own = MOISTURES.index(self.world.need(entity, Flammable).moisture)
         return max(own, self.ground.rain_at(self.world.positions.cells[entity]))
 
+    def _keeps_from_fire(self, cell: int) -> bool:
+        """Whether what lies in a cell is in water, or at the foot of a chasm."""
+        fuel = self.ground.fuel_at(cell)
+        return fuel.water or fuel.pit
+
     def torch_time(self, entity: int) -> int | None:
-        """None if it is too wet, or in water."""
-        if self.ground.is_water(self.world.positions.cells[entity]):
+        """None if it is too wet, or out of the fire's reach. In lava anything catches at once."""
+        cell = self.world.positions.cells[entity]
+        if self._keeps_from_fire(cell):
             return None
+        if self.ground.is_lava(cell):
+            return 0
         fuel = self.world.rules.fuels[self.world.need(entity, Flammable).fuel]
         return self.world.system(Ignition).torch_time(fuel, self._moisture(entity))
 
@@ -70,7 +78,7 @@ class ObjectHeating(System):
         world, field, rates = self.world, self.field, self.ground.rates
         cell, fuel = world.positions.cells[entity], world.rules.fuels[world.need(entity, Flammable).fuel]
         moisture = self._moisture(entity)
-        for way, step in () if self.ground.is_water(cell) else (*enumerate(world.grid.steps), (OWN_CELL, 0)):
+        for way, step in () if self._keeps_from_fire(cell) else (*enumerate(world.grid.steps), (OWN_CELL, 0)):
             burn = self.ground.burn_at(cell - step)
             sides = world.grid.sides[way] if step else ()
             if burn and not (sides and all(self.ground.is_wall(cell + side) for side in sides)):

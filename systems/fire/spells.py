@@ -2,13 +2,27 @@
 
 from operator import itemgetter
 
+import numpy as np
+
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
 from ...rules.spread import MAX_FUELS
 from ..cells import ground_changes
+from ..cells.doors import Doors
 from ..cells.facts import BOILED
 from ..core.world import World
 from .ignition import Ignition
+
+
+def _licked(world: World, cells: list[int]) -> list[int]:
+    """The shut doors and the walls with fuel that share a side with flames. No shape goes into those."""
+    grid, ground = world.grid, world.ground
+    solid = ground.field.arrays["solid"]
+    flames = np.array(cells, np.int64)
+    steps = np.array([step for step, corner in zip(grid.steps, grid.sides, strict=True) if not corner])
+    beside = (flames[solid[flames] == 0, None] + steps).ravel()
+    doors = world.system(Doors).shut
+    return [cell for cell in sorted(set(beside[solid[beside] != 0].tolist())) if cell in doors or ground.has_fuel(cell)]
 
 
 def flame(world: World, region: Region, ticks: int, blame: int) -> None:
@@ -20,6 +34,7 @@ def flame(world: World, region: Region, ticks: int, blame: int) -> None:
     ignition = world.system(Ignition)
     ignition.kindle([cell for cell in cells if not ground.field.solid[cell]], blame, ticks)
     ignition.kindle(solid, blame)
+    ignition.torch(_licked(world, cells), blame)
     if water := list(filter(ground.is_water, cells)):
         world.signals.send(BOILED, water, blame)
 

@@ -76,7 +76,10 @@ class Turning(System):
         if self._thawing:
             melted = {cell: blame for cell, blame in self._thawing.items() if self.ground.fuel_id(cell) in self._melts}
             self._thawing = {}
+            alight = list(filter(self.ground.is_alight, melted))
             ground_changes.turn(self.world, melted, "melted")
+            drowned = [cell for cell in alight if not self.ground.is_alight(cell)]
+            self.flames.flashes.update(dict.fromkeys(drowned, self.world.now))  # still seen in this tick
 
     def due(self) -> int:
         watching = self._turns or self._melts or "thatch" in self.terrain.layers

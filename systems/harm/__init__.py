@@ -24,7 +24,7 @@ HARM = Subject(
         "Damaged cold": Phrase("{who} [suffers/suffer] {amount} from the cold", 3, "{who} suffer from the cold"),
         "CaughtFire": Phrase("{who} [catches/catch] fire", 6),
         "Woke": Phrase("{who} [wakes/wake] up", 2),
-        "Fell": Phrase("{who} [falls/fall]", 8),
+        "Fell": Phrase("{who} [falls/fall] into the depths", 8),
         "Extinguished fell": Phrase("", 0),
         "Died": Phrase("{who} [dies/die]", 8),
         "KnockedOut": Phrase("{who} [collapses/collapse], overcome by the {cause}", 6, "{who} collapse"),
@@ -34,6 +34,9 @@ HARM = Subject(
         "GearDestroyed": Phrase("{whose} {item} is destroyed", 3, "{who} lose gear"),
         "GearDropped": Phrase("{who} [drops/drop] the {item}", 1, "{who} drop things"),
         "Extinguished": Phrase("{who} [is/are] no longer alight", 4),
+        "Extinguished water": Phrase("{who} [is/are] doused by the water", 4),
+        "Extinguished rain": Phrase("{who} [is/are] doused by the rain", 4),
+        "Extinguished beaten out": Phrase("{who} [beats/beat] out the flames", 4),
         "Extinguished burnt out": Phrase("", 0),
     },
     story_phrases={
