@@ -33,14 +33,17 @@ def play(
     wary: bool = False,
     clock: Callable[[], float] = time.process_time,
     after_turn: Callable[[float], object] = float,
+    rules: str | dict[str, object] = "roguelike",
+    prepare: Callable[[ef.Bridge], object] = id,
 ) -> float:
     """Mean seconds a turn. Every monster wanders, into flames too unless `wary`; one that dies is replaced."""
     rng = np.random.default_rng(seed)
     tiles = dungeon(80, 50, rng)
     cost, floor = (tiles != 2).astype(np.int8), np.argwhere(tiles != 2)
-    fire = ef.Bridge(tiles, TABLE, roofed=roofed, seed=seed)
+    fire = ef.Bridge(tiles, TABLE, roofed=roofed, seed=seed, rules=rules)
     fire.sim.ignite_area(ef.Window(44, 24, 2, 2))
     fire.sim.advance(8)
+    prepare(fire)
     monsters = [Monster(*point) for point in rng.choice(floor, 50).tolist()]
     gear, visible, spent = CLOAK * dressed, np.zeros(tiles.shape, np.bool_), 0.0
     visible[30:50, 15:35] = True
