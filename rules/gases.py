@@ -30,6 +30,8 @@ class GasRules(RulesTable, frozen=True, kw_only=True):
     step_ticks: Annotated[int, Meta(ge=1, le=100)] = 1
     settling_ticks: Annotated[int, Meta(ge=0, le=10_000)] = 60
     """It loses one part in this many each tick, and a little more. With 0 it never fades under a roof."""
+    densest: Amount = MOST_GAS
+    """If it fades, any more than this in a cell settles at the end of each step."""
     open_air_ticks: Annotated[int, Meta(ge=1, le=10_000)] = 8
     """In the open it loses one part in this many as well."""
     noticed: Amount = 8
@@ -78,8 +80,6 @@ class SmokeRules(GasRules, RulesTable, frozen=True, kw_only=True):
     """In air that can be breathed."""
     output: Annotated[int, Meta(ge=0, le=4000)]
     """What a burning cell adds under a roof each tick."""
-    densest: Amount
-    """It adds none to a cell that has this much."""
     calm_cells: PlumeCells
     plume_cells: PlumeCells
     plume_mph: Annotated[int, Meta(ge=1, le=500)]

@@ -1,5 +1,7 @@
 """What all gases share: the ways by which air passes between cells, and room to work in."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -40,9 +42,6 @@ class Air(Memory):
     The axes lead to the next cell, to the one below and, on hex, to the other one below.
     """
 
-    surveys = scalar()
-    """Rises whenever the links change."""
-
     room = scalar()
     """How many cells a band has, with its margins. Two bands are gathered at a time."""
     work = column("i2")
@@ -57,6 +56,9 @@ class Air(Memory):
     run_first = column("i4", table="runs", offset=0)
     run_stop = column("i4", table="runs", offset=4)
     """The columns of each run of tiles in the two bands. A `run_stop` of 0 ends the list."""
+
+    frames: dict[Any, Any]
+    """What NumPy has made of the links lately."""
 
 
 @kernel(inline=True)
@@ -76,6 +78,7 @@ class Airways:
     def __init__(self, ground: GroundMap) -> None:
         self._ground = ground
         self.air = air = Air()
+        air.frames = {}
         grid = ground.grid
         air.width, air.height, air.pitch, air.hex = grid.width, grid.height, grid.pitch, grid.hex
         air.origin = (MOST_REACH // 2 + 1) * grid.pitch + 2 * MOST_REACH
@@ -130,4 +133,4 @@ class Airways:
                     if stride.bit_count() == 1:
                         links += unbroken.view(np.uint8) * np.uint8(1 << (2 * axis))
             self.links[first:stop] = links
-            self.air.surveys += 1
+            self.air.frames.clear()

@@ -13,7 +13,7 @@ from ..ground.ground_map import GroundMap
 from .air import LONGEST_STRIDE, OUTDOORS, Airways
 from .culprits import Culprits
 from .drift import CYCLE, set_drift, settling_cycle
-from .pouring import OWN_LIMITS, pour
+from .pouring import pour
 from .step import step
 from .volume import Volume, take_stock, wake_box
 
@@ -89,7 +89,7 @@ class Cloud:
             self.culprits.keep_only(self.cells(), blames)
         return [self.culprits.owner(blame) for blame in blames]
 
-    def pour_batch(self, count: int, blame: int, limit: int, insists: bool) -> None:
+    def pour_batch(self, count: int, blame: int, insists: bool) -> None:
         """Add the doses in the field's batch. If `blame` is -1 each has its own."""
         owners = self.field.arrays["batch_blame"][:count]
         if blame < 0:
@@ -99,7 +99,7 @@ class Cloud:
             (owner,) = self._owners([blame])
             if self.volume.owner_bytes:
                 owners.fill(owner)
-        pour(self.air, self.volume, self.field, count, limit, insists)
+        pour(self.air, self.volume, self.field, count, False, insists)
 
     def add(self, cells: NDArray[Any], amounts: Any, blames: Any) -> None:
         """To cells that all differ: one amount and one blame, or one for each."""
@@ -107,7 +107,7 @@ class Cloud:
         self.field.fill("batch_cell", cells)
         self.field.arrays["batch_value"][: len(cells)] = amounts
         self.field.arrays["batch_blame"][: len(cells)] = blames
-        self.pour_batch(len(cells), -1 if np.ndim(blames) else blames, MOST_GAS, insists=False)
+        self.pour_batch(len(cells), -1 if np.ndim(blames) else blames, insists=False)
 
     def remove(self, cells: NDArray[Any]) -> None:
         self.amounts[cells] = 0
@@ -170,7 +170,7 @@ class Cloud:
             for row, (cell, amount, limit, blame) in enumerate(self.feeds):
                 field.batch_cell[row], field.batch_value[row] = cell, min(amount * ticks, MOST_GAS)
                 field.batch_when[row], field.batch_blame[row] = limit, owners[blame]
-            pour(self.air, v, field, len(self.feeds), OWN_LIMITS, True)
+            pour(self.air, v, field, len(self.feeds), True, True)
         self.airways.cover(v.box_top, v.box_bottom)
         v.settling_bits, v.settling_bias = self._settling[tick // ticks % CYCLE]
         step(self.air, v)

@@ -15,7 +15,7 @@ STRONGEST_GUST = 90
 """Of WHOLE. On a diagonal its two parts then come to just under all that a cell holds."""
 CYCLE = 32
 """Fading is by powers of two and whole amounts, and comes right over this many steps."""
-TAIL = 20
+TAIL = 32
 """Gas fades as if there were this much more of it, and so comes to an end."""
 _SCATTERED = [int(f"{step:05b}"[::-1], 2) for step in range(CYCLE)]
 _AXES = {False: (90, 180), True: (90, 210, 150)}
@@ -36,6 +36,7 @@ def settling_cycle(settling_ticks: int, step_ticks: int) -> list[tuple[int, int]
 
 def set_drift(v: Volume, rules: GasRules, hex: bool, mph: float, towards: float) -> None:
     v.fades = rules.settling_ticks > 0
+    v.densest = rules.densest
     v.thinning = min(max(WHOLE * rules.step_ticks // rules.open_air_ticks, 1), WHOLE)
     v.strides = sum(stride << (3 * place) for place, stride in enumerate(STRIDES[rules.spread_cells]))
     drift = int(mph * rules.step_ticks * WHOLE // CELL_A_TICK_MPH)

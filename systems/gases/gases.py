@@ -22,6 +22,8 @@ from .air import Airways
 from .cloud import Cloud, Feed
 from .saving import SavedCloud, load_cloud, save_cloud
 
+BATCH_CELLS = 2048
+
 
 def _merged(feeds: Iterable[Feed]) -> list[Feed]:
     """One for each cell, in order. The greatest takes the blame."""
@@ -83,7 +85,8 @@ class Gases(System):
     def release(self, gas: str, chunks: Iterable[Cells], amount: int, blame: int) -> None:
         cloud = self.cloud(gas)
         for cells in chunks:
-            cloud.add(cells, amount, blame)
+            for first in range(0, len(cells), BATCH_CELLS):
+                cloud.add(cells[first : first + BATCH_CELLS], amount, blame)
         self.settle(*[gas] * (not cloud.volume.moving))
 
     def set_fires(self, feeds: list[Feed]) -> None:

@@ -5,22 +5,24 @@ import numpy as np
 from ...rules.gases import MOST_GAS
 from ...rules.grid import BORDER_ROWS
 from ..ground.kernel.field import Field
-from ..native import entry, kernel
+from ..native import compiled, entry, kernel, prefetch
 from .air import BAND, GROUP, MOST_REACH, Air
 from .volume import Volume, take_stock, wake
 
-OWN_LIMITS = MOST_GAS + 1
+AHEAD = 16
 FEW = 12
 """Up to this many cells, a loop is quicker than NumPy."""
 
 
-def _pour_by_loop(air: Air, v: Volume, f: Field, count: int, limit: int, insists: int) -> None:
+def _pour_by_loop(air: Air, v: Volume, f: Field, count: int, limited: int, insists: int) -> None:
     for index in range(count):
         cell = f.batch_cell[index]
+        if compiled():
+            prefetch(v.amount, air.origin + f.batch_cell[min(index + AHEAD, count - 1)])
         place, dose = air.origin + cell, f.batch_value[index]
         before = v.amount[place]
-        after = min(before + dose, f.batch_when[index] if limit == OWN_LIMITS else MOST_GAS)
-        if before < min(after, limit) and not f.solid[cell]:
+        after = min(before + dose, f.batch_when[index] if limited else MOST_GAS)
+        if after > before and (before or not f.solid[cell]):
             v.amount[place] = after
             for byte in range(v.owner_bytes if insists or dose >= before else 0):
                 v.owner[byte * air.places + place] = (f.batch_blame[index] >> (8 * byte)) & 255
@@ -32,14 +34,14 @@ def _pour_by_loop(air: Air, v: Volume, f: Field, count: int, limit: int, insists
 
 
 @kernel(when_compiled=_pour_by_loop)
-def _pour(air: Air, v: Volume, f: Field, count: int, limit: int, insists: int) -> None:
+def _pour(air: Air, v: Volume, f: Field, count: int, limited: int, insists: int) -> None:
     if count <= FEW:
-        return _pour_by_loop(air, v, f, count, limit, insists)
+        return _pour_by_loop(air, v, f, count, limited, insists)
     cells, doses, limits, owners = (f.arrays[f"batch_{name}"][:count] for name in ("cell", "value", "when", "blame"))
     amounts = v.arrays["amount"][air.origin :]
     before = amounts[cells]
-    after = np.minimum(before + doses, limits if limit == OWN_LIMITS else MOST_GAS)
-    rises = (before < np.minimum(after, limit)) & (f.arrays["solid"][cells] == 0)
+    after = np.minimum(before + doses, limits if limited else MOST_GAS)
+    rises = (after > before) & (f.arrays["solid"][cells] == 0)
     amounts[cells[rises]] = after[rises]
     for byte in range(v.owner_bytes):
         taken = rises if insists else rises & (doses >= before)
@@ -55,11 +57,8 @@ def _pour(air: Air, v: Volume, f: Field, count: int, limit: int, insists: int) -
 
 
 @entry
-def pour(air: Air, v: Volume, f: Field, count: int, limit: int, insists: int) -> int:
-    """To the cells that have less than `limit`; with OWN_LIMITS, to fill each no higher than its `batch_when`.
-
-    A dose takes the blame if it is the greater part, or `insists`.
-    """
-    _pour(air, v, f, count, limit, insists)
+def pour(air: Air, v: Volume, f: Field, count: int, limited: int, insists: int) -> int:
+    """If `limited`, a dose fills its cell only to `batch_when`. It takes the blame if it is the most, or `insists`."""
+    _pour(air, v, f, count, limited, insists)
     take_stock(air, v)
     return 0

@@ -46,7 +46,7 @@ class Smoke(System):
             if count:
                 cloud = self.gases.cloud(SMOKE)
                 cloud.stir()
-                cloud.pour_batch(count, self._fumes.blame, self.rules.densest, insists=True)
+                cloud.pour_batch(count, self._fumes.blame, insists=True)
                 self.gases.settle(*[SMOKE] * (not cloud.volume.moving))
 
     def due(self) -> int:

@@ -1,4 +1,4 @@
-"""A gas's step, as loops for the compiler. `step.py` says what they do.
+"""A gas's step, as loops for the compiler. `step.py` says what it is.
 
 Each band's awake tiles are gathered side by side, with margins, into one short array. So every loop is long and
 straight, and is done eight or more cells at a time. A band is put back only once the next has been gathered.
@@ -11,13 +11,7 @@ import numpy as np
 from ...rules.gases import MOST_GAS
 from ..native import kernel
 from .air import BAND, GROUP, MOST_REACH, OUTDOORS, OUTDOORS_BIT, RUN, SLACK, Air, place_of, run_of
-from .volume import HEX_SHARE, LEAD_BITS, SQUARE_SHARE, WHOLE, Volume, part_of, short, wake
-
-
-@kernel(inline=True)
-def margin_of(v: Volume) -> int:
-    """Even, so that hex rows keep their parity."""
-    return (v.reach + 1) & ~1
+from .volume import HEX_SHARE, LEAD_BITS, SQUARE_SHARE, WHOLE, Volume, margin_of, part_of, short, wake
 
 
 @kernel(inline=True)
@@ -162,7 +156,7 @@ def fade(air: Air, v: Volume, first: int, stop: int, outdoors: int) -> None:
     bias, bits, thinning = v.settling_bias, v.settling_bits & 15, v.thinning
     for at in range(first, stop if v.fades else first):
         left = short(air.work[at] - (((air.work[at] + bias) & 0xFFFF) >> bits))
-        air.work[at] = max(left, short(0))
+        air.work[at] = min(max(left, short(0)), short(v.densest))
     for at in range(first, stop if outdoors else first):
         loss = part_of(air.work[at], thinning, WHOLE - 1)
         air.work[at] -= loss if air.work_links[at] & OUTDOORS else short(0)

@@ -49,7 +49,8 @@ class Volume(Memory):
     fades = scalar()
     settling_bits = scalar()
     settling_bias = scalar()
-    """Then, if the gas fades, a cell loses (amount + bias) >> bits."""
+    densest = scalar()
+    """Then, if the gas fades, a cell loses (amount + bias) >> bits, and any that it has over `densest`."""
     thinning = scalar()
     """And in the open, this share of the rest, rounded up."""
 
@@ -69,6 +70,12 @@ def part_of(amount: Any, share: int, bias: int) -> Any:
     """(amount * share + bias) // WHOLE, within 16 bits. It takes arrays too."""
     wholes, rest = short(amount) >> PART_BITS, amount & (WHOLE - 1)
     return short(wholes * short(share) + (short(rest * short(share) + bias) >> PART_BITS))
+
+
+@kernel(inline=True)
+def margin_of(v: Volume) -> int:
+    """Round the cells that are worked on. It is even, so that hex rows keep their parity."""
+    return (v.reach + 1) & ~1
 
 
 @kernel(inline=True)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...rules.grid import Window
 from ...rules.region import Region
-from ..native import Memory, column, entry, kernel, layout, scalar
+from ..native import Memory, column, compiled, entry, kernel, layout, prefetch, scalar
 from .ground_map import GroundMap
 from .kernel.burn import confined
 from .kernel.edit import gather_alight
@@ -39,6 +39,8 @@ def _keep_smoking_by_loop(f: Field, fumes: Fumes, count: int) -> int:
     kept, shared, found = 0, -1, 0
     for index in range(count):
         cell = f.batch_cell[index]
+        if compiled():
+            prefetch(f.state, f.batch_cell[min(index + 16, count - 1)])
         if confined(f, cell):
             found, output = 1, fumes.output[(f.state[cell] & FUEL) >> FUEL_SHIFT]
             if output:

@@ -168,7 +168,7 @@ def test_a_gale_cannot_pile_more_into_a_corner_than_a_cell_holds():
     sim.release("mist", None, 10_000)
     for _ in range(30):
         sim.step()
-        assert 0 <= mist(sim).min() and mist(sim).max() <= 10_000
+        assert mist(sim).min() >= 0 and mist(sim).max() <= 10_000
 
 
 @every_grid
