@@ -1,6 +1,6 @@
-"""Vents, and being in a gas."""
+"""Vents, being in a gas, and gas that burns."""
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from ..rules import Rules
 from ..rules.errors import look_up
@@ -45,3 +45,14 @@ class GasEntered(Event, frozen=True):
 class GasLeft(Event, frozen=True):
     entity: EntityId
     gas: str
+
+
+class GasIgnited(Event, frozen=True):
+    """A whole cloud has burnt, from x, y. An "explosion" is followed by its `Exploded`."""
+
+    x: int
+    y: int
+    cells: tuple[tuple[int, int], ...]
+    gas: str
+    how: Literal["flash", "explosion"]
+    by: EntityId | None

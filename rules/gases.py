@@ -14,7 +14,7 @@ from .units import Count, Interval, Ticks
 MOST_GAS = 10_000
 """What a cell can hold of one gas. 255 is thick."""
 MOST_GASES = 32
-SMOKE, STEAM = "smoke", "steam"
+SMOKE = "smoke"
 
 Amount = Annotated[int, Meta(ge=1, le=MOST_GAS)]
 Threshold = Annotated[int, Meta(ge=0, le=MOST_GAS)]
@@ -46,8 +46,10 @@ class GasRules(RulesTable, frozen=True, kw_only=True):
     """Whether resistance to fire counts against its damage."""
     flammable: Threshold = 0
     explosive: Threshold = 0
-    charge: str = "12x2//3"
+    charge: str = "14x3//3"
     """What goes off where it is explosive."""
+    boiled: Threshold = 0
+    """How much rises from each cell where water meets fire."""
     colour: str = "#b08ac8"
 
     def __post_init__(self) -> None:
@@ -88,7 +90,7 @@ class SmokeRules(GasRules, RulesTable, frozen=True, kw_only=True):
 
 def check_gases(gases: dict[str, GasRules]) -> None:
     if SMOKE in gases:
-        raise ValueError("gases.smoke: smoke's row is the table `smoke`, so give its figures there")
+        raise ValueError("gases.smoke: smoke's row is the table [smoke], so give its figures there")
     if len(gases) >= MOST_GASES:
         raise ValueError(f"gases: there may be at most {MOST_GASES}, with smoke")
     for name in gases:

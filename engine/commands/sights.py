@@ -1,8 +1,9 @@
 """What a game draws and steers by: light, smoke, heat, danger, and a console's glyphs and colours."""
 
 import functools
-from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -18,20 +19,16 @@ from ...systems.cells.flames import Flames, raise_cells
 from ...systems.cells.marked_dangers import MarkedDangers
 from ...systems.cells.radiance import heat, light, with_screens
 from ...systems.cells.terrain import Terrain
-from ...systems.gases import GASES
-from ...systems.gases.smoke import Smoke
-from ...systems.gases.views import amounts
+from ...systems.gases import views
 from ...systems.ground.layers import GroundLayers
 from ...systems.harm.vitals import walker_for
 from ..console import Picture, picture
-from .decorators import Commands, Subjects, command, query
+from .decorators import Commands, command, query
 
 Kind = Annotated[str, Meta(min_length=1, max_length=60)]
 
 
-class Look(NamedTuple):
-    """One cell of each of the arrays of `Layers`."""
-
+class _Sights(NamedTuple):
     flame: int
     light: int
     smoke: int
@@ -40,6 +37,13 @@ class Look(NamedTuple):
     danger: int
     sight_cells: int | None
     """How far one can see from here through the smoke; None if there is none to speak of."""
+
+
+class Look(_Sights):
+    """One cell of each of the arrays of `Layers`."""
+
+    gases: Mapping[str, int] = MappingProxyType({})
+    """How much there is of each gas that is here. It is no part of the tuple."""
 
 
 @functools.lru_cache(maxsize=16)
@@ -95,7 +99,7 @@ class Layers(GroundLayers):
     @property
     def smoke(self) -> NDArray[np.uint8]:
         """From 0 to 255."""
-        return self._derived(lambda world, window: world.system(Smoke).density(window))
+        return self._derived(views.smoke)
 
     @property
     def thatched(self) -> NDArray[np.bool_]:
@@ -105,16 +109,18 @@ class Layers(GroundLayers):
 
     def gas(self, name: str) -> NDArray[np.int32]:
         """How much of a gas is in each cell."""
-        return self._derived(lambda world, window: amounts(world, name, window))
+        return self._derived(lambda world, window: views.amounts(world, name, window))
+
+    @property
+    def gases(self) -> list[str]:
+        """The names of the gases that the window has any of."""
+        with self._subject._world as world:
+            return views.present(world, self._window)
 
     @property
     def opaque(self) -> NDArray[np.bool_]:
-        """Where smoke or a screen of ground blocks a field of view. The game's own walls are not in it."""
-        return self._derived(
-            lambda world, window: with_screens(
-                world, window, world.system(Smoke).at_least(window, world.rules.smoke.opaque)
-            )
-        )
+        """Where smoke, steam or a screen of ground blocks a field of view. The game's own walls are not in it."""
+        return self._derived(lambda world, window: with_screens(world, window, views.opaque(world, window)))
 
     @property
     def heat(self) -> NDArray[np.int16]:
@@ -154,7 +160,7 @@ class Layers(GroundLayers):
         return picture(self, self.flame, self.smoke, self._ground.rates.fuels, self._window, self._subject._world)
 
     def draw(self, console: NDArray[Any], visible: ArrayLike | None = None) -> None:
-        """Draw fire, ash, liquids and smoke over a game's own tiles, in an array such as tcod's `console.rgb`.
+        """Draw fire, ash, liquids, smoke and gases over a game's own tiles, in an array such as tcod's `console.rgb`.
 
         The window goes at the array's top left, and only where `visible`. In `console.rgba`, what is drawn is opaque.
         """
@@ -183,8 +189,6 @@ class Layers(GroundLayers):
 
 
 class SightQueries(Commands):
-    _subjects: ClassVar[Subjects] = (GASES,)
-
     def layers(self, window: Iterable[int] | None = None, entity: int | None = None) -> Layers:
         """The arrays of a window (x, y, width, height), at the cost of the window and not of the map.
 
@@ -225,4 +229,6 @@ class SightQueries(Commands):
         """The fire as it bears on one cell, for games without arrays. `cell` has the ground, and is quicker."""
         sight, one = self.sight_range(x, y), Layers(self, Window(x, y, 1, 1))
         flame, lit, smoke, opaque, hot, risk = (getattr(one, name).item() for name in Look._fields[:-1])
-        return Look(flame, lit, smoke, opaque, hot, risk, sight)
+        look = Look(flame, lit, smoke, opaque, hot, risk, sight)
+        look.gases = {name: one.gas(name).item() for name in one.gases}
+        return look

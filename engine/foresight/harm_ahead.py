@@ -10,7 +10,7 @@ from ...rules.grid import Window
 from ...systems.cells.board_window import BoardWindow, widened
 from ...systems.cells.boards import grow, spare
 from ...systems.cells.danger import lay_boards, threats
-from ...systems.cells.facts import BAD_AIR, MAY_STRIKE, Level, Walker
+from ...systems.cells.facts import BAD_AIR, FORESEE_AIR, MAY_STRIKE, Level, Walker
 from ...systems.core.world import World
 from ...systems.harm.heat_damage import hurting_blaze
 from .future import Future
@@ -129,8 +129,13 @@ class HarmAhead:
         window = self.area.window
         area = Area(future.world, window)
         future.on_swept = self._sweep
+
+        def prepare(world: World) -> None:
+            future.copy_window(window)
+            world.signals.send(FORESEE_AIR)
+
         try:
-            for _ in future.play(ticks, change=lambda world: future.copy_window(window), each_tick=True):
+            for _ in future.play(ticks, change=prepare, each_tick=True):
                 with future.world as world:
                     self.ticks.append(self._harm(world, area, world.tick))
         finally:

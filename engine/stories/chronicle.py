@@ -9,12 +9,13 @@ from ...components.base import Event
 from ...components.blasts import Exploded
 from ...components.camp import CampfireEscaped, SparkFlew
 from ...components.fire import TorchLit
+from ...components.gases import GasIgnited
 from ...components.harm import Damaged, Died
 from ...components.lightning import LightningStruck
 from ...rules.grid import Point
 from ..game_components import saved_event
 from ..simulation import Simulation
-from .log import place_of
+from .log import place_of, without_gas_blasts
 from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_of, say
 
 CAUSES_KEPT = 256
@@ -22,7 +23,7 @@ QUIET_ROUNDS = 2
 """Harm that comes after so long without any begins a new story, unless it is the weather's slow work."""
 STORY_EVENTS = 60
 """A longer story keeps its beginning and its end."""
-_CAUSES = (TorchLit, Exploded, LightningStruck, CampfireEscaped, SparkFlew)
+_CAUSES = (TorchLit, Exploded, GasIgnited, LightningStruck, CampfireEscaped, SparkFlew)
 _TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {
     "SmokeEntered",
     "ObjectIgnited",
@@ -41,7 +42,7 @@ class Chronicle:
 
     def add(self, sim: Simulation, events: Iterable[Event]) -> None:
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
-        for event in events:
+        for event in without_gas_blasts(events):
             if type(event) in _CAUSES:
                 if not isinstance(event, SparkFlew) or event.flame:
                     self._causes.append(event)
@@ -95,7 +96,7 @@ class Chronicle:
                 text = say("{who} starts a fire", name_of(sim, event.by, name), False, {})
             if "x" in fields:
                 text += f" at ({fields['x']}, {fields['y']})"
-            if fields.get("by") and isinstance(event, Exploded | LightningStruck | Died):
+            if fields.get("by") and isinstance(event, Exploded | GasIgnited | LightningStruck | Died):
                 text += f", and {name_of(sim, fields['by'], name)} is to blame"
             rolls = "; ".join(map(str, fields.get("rolls", ())))
             lines.append(f"Tick {event.tick}: {text}{f' ({rolls})' if rolls else ''}.")

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,9 @@ from msgspec.structs import asdict
 from numpy.typing import ArrayLike, NDArray
 
 from ...components.base import Event
+from ...components.blasts import Exploded
 from ...components.creature import Health
+from ...components.gases import GasIgnited
 from ...components.ground import GroundChanged
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
@@ -126,6 +128,22 @@ def place_of(sim: Simulation, event: Any) -> Point | None:
     return None if cell is None else sim._world.grid.point(cell)
 
 
+def without_gas_blasts(events: Iterable[Event]) -> Iterator[Event]:
+    """A cloud that explodes is told of once, by the event that names the gas."""
+    last: Event | None = None
+    for event in events:
+        if not (type(last) is GasIgnited and last.how == "explosion" and type(event) is Exploded):
+            yield event
+        last = event
+
+
+def _is_seen(sim: Simulation, event: Event, view: _View) -> bool:
+    if isinstance(event, GasIgnited):
+        return any(view.sees(*point) for point in event.cells)
+    place = place_of(sim, event)
+    return place is not None and view.sees(*place)
+
+
 def _ground_line(changes: list[GroundChanged], view: _View) -> str | None:
     """Only the first flames in view are news, and the last going out."""
     ground = view.ground
@@ -166,7 +184,7 @@ def log_lines(
     ground_number = 0
     phrases: dict[str, Phrase] = {}
     groups: dict[tuple[str, bool], dict[Any, dict[str, Any]]] = {}
-    for number, event in enumerate(events):
+    for number, event in enumerate(without_gas_blasts(events)):
         if isinstance(event, GroundChanged):
             changes.append(event)
             ground_number = number
@@ -176,7 +194,7 @@ def log_lines(
             phrases[key] = phrase
             yours = player is not None and getattr(event, "entity", None) == player
             everywhere = event.log_line and not hasattr(event, "x") and not getattr(event, "entity", None)
-            if yours or everywhere or (phrase.weight and (place := place_of(sim, event)) and view.sees(*place)):
+            if yours or everywhere or (phrase.weight and _is_seen(sim, event, view)):
                 fields = asdict(event) | {_ORDER: number}
                 subjects = groups.setdefault((key, yours), {})
                 subject = fields.get("entity") or (fields.get("x"), fields.get("y")), fields.get("item")

@@ -59,6 +59,6 @@ def say(template: str, who: str, plural: bool, fields: dict[str, Any]) -> str:
     if "{kind}" in text and isinstance(fields["kind"], str):
         fields = fields | {"kind": fields["kind"].replace("_", " ")}
     whose = "your" if who == "you" else f"{who}'" if plural and who.endswith("s") else f"{who}'s"
-    was = {"was": fields["was"].replace("_", " ")} if isinstance(fields.get("was"), str) else {}
-    text = text.format_map(fields | was | {"who": who, "whose": whose})
+    rows = {key: fields[key].replace("_", " ") for key in ("was", "gas") if isinstance(fields.get(key), str)}
+    text = text.format_map(fields | rows | {"who": who, "whose": whose})
     return text[:1].upper() + text[1:]

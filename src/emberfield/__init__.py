@@ -86,7 +86,7 @@ from .components.fire import (
     TorchLit,
     Wind,
 )
-from .components.gases import GasEntered, GasLeft, InGas, Vent
+from .components.gases import GasEntered, GasIgnited, GasLeft, InGas, Vent
 from .components.ground import GroundChanged, GroundTurned, Map, RoofFell
 from .components.harm import (
     Calmed,
@@ -228,6 +228,7 @@ __all__ = [
     "GameSystem",
     "GasContact",
     "GasEntered",
+    "GasIgnited",
     "GasLeft",
     "Gear",
     "GearAlight",

@@ -83,6 +83,8 @@ SWEPT: Signal[[Collection[int], str], None] = Signal()
 """Harm of some kind has just struck these cells, and is over."""
 BOILED: Signal[[Sequence[int], int], None] = Signal()
 """Water has met fire in these cells, with a blame."""
+FORESEE_AIR: Signal[[], None] = Signal()
+"""At the start of a forecast: it will be asked for BAD_AIR, and not only where the fire gets to."""
 LOOKING_AT: Signal[[Window], None] = Signal()
 """A hazard is about to read cells that may be far from the fire: a forecast must copy them first."""
 

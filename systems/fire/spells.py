@@ -29,6 +29,7 @@ def flame(world: World, region: Region, ticks: int, blame: int) -> None:
     ground = world.ground
     if ground.rates.bare_flame >= MAX_FUELS:
         raise EmberfieldError(f"flame: it needs one of the {MAX_FUELS} rows of fuels, and these rules use them all")
+    ground.rates.meet(ground.rates.bare_flame)
     cells = region.cells()
     solid = [cell for cell in cells if ground.field.solid[cell]]
     ignition = world.system(Ignition)

@@ -1,11 +1,12 @@
 """What all gases share: the ways by which air passes between cells, and room to work in."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.grid import BORDER_ROWS
+from ...rules.grid import BORDER_ROWS, Window
 from ..ground.ground_map import GroundMap
 from ..ground.roofs import are_roofed
 from ..native import Memory, column, kernel, layout, scalar
@@ -75,8 +76,9 @@ def place_of(air: Air, x: int, y: int) -> int:
 class Airways:
     """Keeps `Air.links` right for the rows that gas has come near."""
 
-    def __init__(self, ground: GroundMap) -> None:
+    def __init__(self, ground: GroundMap, before_reading: Callable[[Window], object]) -> None:
         self._ground = ground
+        self._before_reading = before_reading
         self.air = air = Air()
         air.frames = {}
         grid = ground.grid
@@ -94,6 +96,8 @@ class Airways:
         self.links: NDArray[np.uint8] = air.arrays["links"][air.origin : air.origin + grid.size]
         """By cell."""
         self.axes = (1, grid.pitch >> 1, (grid.pitch >> 1) + 1)[: 2 + grid.hex]
+        self.steps = [sign * axis for axis in self.axes for sign in (1, -1)]
+        """To the cells that share an edge with one."""
         self._top = self._bottom = 0
 
     def make_room_for_owners(self) -> None:
@@ -104,6 +108,8 @@ class Airways:
     def cover(self, top: int, bottom: int) -> None:
         """Make sure of some rows, and those that gas in them could reach in a step."""
         top, bottom = max(top - MOST_REACH, 0), min(bottom + MOST_REACH, self.air.height)
+        if top < self._top or bottom > self._bottom:
+            self._before_reading(self._ground.grid.clip(0, top, self.air.width, bottom - top + LONGEST_STRIDE))
         if self._top == self._bottom:
             self._top = self._bottom = top
         if top < self._top:

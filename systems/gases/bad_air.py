@@ -7,38 +7,40 @@ from numpy.typing import NDArray
 
 from ...rules.gases import SMOKE
 from ...rules.grid import Window
-from ..cells.facts import BAD_AIR, Level
+from ..cells.facts import BAD_AIR, Level, Walker
 from ..core.system import System
 from ..core.world import World
 from .air import OUTDOORS
+from .contact import is_proof
 from .gases import Gases
 
 Levels = NDArray[np.uint8]
+ANSWERS_KEPT = 8
 
 
 class BadAir(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.gases = world.system(Gases)
-        self._seen: dict[tuple[Window, bool, bool], Levels | None] = {}
+        self._seen: dict[tuple[Window, bool, frozenset[str]], Levels | None] = {}
         self._changes = 0
-        world.signals.on(
-            BAD_AIR, lambda window, walker: self.levels(window, walker.breathless, walker.fireproof), self.gases.clouds
-        )
+        world.signals.on(BAD_AIR, self._levels, self.gases.clouds)
 
-    def levels(self, window: Window, breathless: bool, fireproof: bool) -> Levels | None:
-        if self._changes != self.gases.changes or len(self._seen) > 8:
+    certain = True
+
+    def _levels(self, window: Window, walker: Walker) -> Levels | None:
+        if self._changes != self.gases.changes or len(self._seen) > ANSWERS_KEPT:
             self._changes, self._seen = self.gases.changes, {}
-        if (key := (window, breathless, fireproof)) not in self._seen:
-            self._seen[key] = self._work_out(*key)
+        if (key := (window, walker.breathless, walker.immune)) not in self._seen:
+            self._seen[key] = self._work_out(window, walker)
         return self._seen[key]
 
-    def _work_out(self, window: Window, breathless: bool, fireproof: bool) -> Levels | None:
+    def _work_out(self, window: Window, walker: Walker) -> Levels | None:
         grid, smoke, layers = self.world.grid, self.world.rules.smoke, []
         for gas, cloud in self.gases.clouds.items():
             rules = cloud.rules
-            harms = rules.harmful and not (rules.breathed and breathless) and not (rules.hot and fireproof)
-            chokes = gas == SMOKE and not breathless
+            harms = rules.harmful and not is_proof(walker, gas, rules)
+            chokes = gas == SMOKE and not (walker.breathless or SMOKE in walker.immune)
             if not ((harms or chokes) and cloud.meets(window)):
                 continue
             rows = grid.rows(cloud.amounts, window)

@@ -53,7 +53,12 @@ class Breathing(System):
         amounts, cells = in_cloud(cloud, crowd, self.rules.noticed), self.world.positions.cells
         inside.update(amounts)
         thick = [entity for entity, amount in amounts.items() if amount >= self.rules.choking]
-        return inside, {entity for entity in thick if cloud.airways.links.item(cells[entity]) < OUTDOORS}
+        indoors = [entity for entity in thick if cloud.airways.links.item(cells[entity]) < OUTDOORS]
+        return inside, set(filter(self._breathes, indoors))
+
+    def _breathes(self, entity: int) -> bool:
+        walker = self.vitals.walker(entity)
+        return not (walker.breathless or SMOKE in walker.immune or entity in self.vitals.fallen)
 
     def _choke(self, entity: int) -> None:
         world, rules, vitals = self.world, self.rules, self.vitals
@@ -92,5 +97,10 @@ class Breathing(System):
             self._choke(entity)
 
     def due(self) -> int:
-        in_a_plume = self._inside and self.world.ground.field.alight
-        return self.world.tick + 1 if self.choking or in_a_plume else NOT_DUE
+        world = self.world
+        if self.choking or (self._inside and world.ground.field.alight):
+            return world.tick + 1
+        if world.disturbed and (self._inside or SMOKE in self.clouds):  # someone may have been moved, in or out
+            inside, thick = self._in_smoke(world.positions.crowd())
+            return world.tick + 1 if thick or inside != self._inside else NOT_DUE
+        return NOT_DUE

@@ -49,6 +49,7 @@ class Cloud:
         self.calm_steps = 0
         self.last_total = 0
         """While it is fed: the steps since it was stirred, and its volume at the end of the last cycle."""
+        self._burnable: Cells | None = None
         self._settling = settling_cycle(rules.settling_ticks, rules.step_ticks)
         set_drift(v, rules, self.grid.hex, *ground.rates.wind)
 
@@ -73,6 +74,11 @@ class Cloud:
         """Those with so much or more, in order."""
         cells: Cells = np.flatnonzero(self.amounts[self.span] >= least) + self.span.start
         return cells
+
+    def burnable(self) -> Cells:
+        if self._burnable is None:
+            self._burnable = self.cells(self.rules.flammable)
+        return self._burnable
 
     @property
     def active(self) -> bool:
@@ -114,6 +120,17 @@ class Cloud:
         xs, ys = self.grid.point(cells)
         self.stir(Window(int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1))
 
+    def take_after(self, other: "Cloud") -> None:
+        """Become a copy of a cloud on a like map, but blamed on nobody."""
+        self.amounts[other.span] = other.amounts[other.span]
+        for table in ("awake", "bands"):
+            self.volume.copy_rows(other.volume, table, 0, len(other.volume.awake))
+        for name in ("moving", "box_left", "box_top", "box_right", "box_bottom"):
+            setattr(self.volume, name, getattr(other.volume, name))
+        self.culprits.owner(0)
+        self.feeds, self.steady = other.feeds, other.steady
+        self.calm_steps, self.last_total = other.calm_steps, other.last_total
+
     def set_feeds(self, feeds: Sequence[Feed]) -> None:
         if feeds != self.feeds:
             self.feeds = feeds
@@ -125,6 +142,7 @@ class Cloud:
             self.steady = False
             self.stir(self.box)
         self.calm_steps = self.last_total = 0
+        self._burnable = None
         if window and window.width and window.height:
             x, y, width, height = window
             wake_box(self.air, self.volume, x, y, x + width - 1, y + height - 1)
@@ -151,7 +169,7 @@ class Cloud:
         cells = self.grid.index(xs + x, ys + y)
         left, blames = self.amounts[cells].astype(np.int64), self.culprits.of(cells)
         self.amounts[cells] = 0
-        steps = [sign * step for step in self.airways.axes for sign in (1, -1)]
+        steps = self.airways.steps
         exits = np.sum([solid[cells + step] == 0 for step in steps], axis=0)
         for way in steps:
             free = solid[cells + way] == 0
@@ -174,6 +192,7 @@ class Cloud:
         self.airways.cover(v.box_top, v.box_bottom)
         v.settling_bits, v.settling_bias = self._settling[tick // ticks % CYCLE]
         step(self.air, v)
+        self._burnable = None
         if self.feeds:
             self.calm_steps += 1
             if self.calm_steps % CYCLE == 0:

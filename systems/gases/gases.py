@@ -1,7 +1,9 @@
 """Every gas on the map moves, and is fed."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
 
 from ...components.base import Component
 from ...components.fire import Wind, to_blame
@@ -13,12 +15,13 @@ from ...rules.grid import Window
 from ...rules.reading import convert
 from ...rules.region import Cells, Region
 from ..cells.doors import DOOR_SWUNG
+from ..cells.facts import BOILED, FORESEE_AIR, LOOKING_AT
 from ..cells.ground_changes import REBUILT
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.watching import start_watching, stop_watching
-from .air import Airways
+from .air import MOST_REACH, Airways
 from .cloud import Cloud, Feed
 from .saving import SavedCloud, load_cloud, save_cloud
 
@@ -41,6 +44,8 @@ class Gases(System):
         self.rules = world.rules.every_gas
         self.clouds: dict[str, Cloud] = {}
         """Only of the gases that there are."""
+        self.flammable: dict[str, Cloud] = {}
+        """Those of them that burn."""
         self.changes = 0
         """Rises whenever any gas may have changed."""
         self._airways: Airways | None = None
@@ -49,6 +54,12 @@ class Gases(System):
         self._feeds_stale = False
         self._following = False
         self._watched: list[Window] = []
+        self._real: Gases | None = None
+        self._left_out: set[str] = set()
+        """In a forecast: the real world's, and the gases that make no difference to what is being asked."""
+        self._boiled = {gas: rules.boiled for gas, rules in self.rules.items() if rules.boiled}
+        world.signals.on(BOILED, self._boil, self._boiled)
+        world.signals.on(FORESEE_AIR, lambda: self._take_on(self._left_out.copy()))
         world.watch(Vent, self._vent_changed)
         world.watch(Wind, self._blow)
         world.signals.on(REBUILT, self._rebuilt)
@@ -58,9 +69,14 @@ class Gases(System):
         """Call `settle` after changing it."""
         if gas not in self.clouds:
             rules = look_up("gas", gas, self.rules)
-            self._airways = self._airways or Airways(self.world.ground)
+            self._airways = self._airways or Airways(self.world.ground, self._look_at)
             self.clouds[gas] = Cloud(rules, self.world.ground, self._airways)
+            if rules.flammable:
+                self.flammable[gas] = self.clouds[gas]
         return self.clouds[gas]
+
+    def _look_at(self, window: Window) -> None:
+        self.world.signals.send(LOOKING_AT, window)
 
     def settle(self, *doubtful: str) -> None:
         """Take account of a change, after which there may be none of some gases."""
@@ -68,6 +84,7 @@ class Gases(System):
         for gas in doubtful:
             if self.clouds[gas].gone:
                 del self.clouds[gas]
+                self.flammable.pop(gas, None)
         boxes = [box for cloud in self.clouds.values() if (box := cloud.box).width]
         if not self.clouds:
             self._airways = None
@@ -89,6 +106,11 @@ class Gases(System):
                 cloud.add(cells[first : first + BATCH_CELLS], amount, blame)
         self.settle(*[gas] * (not cloud.volume.moving))
 
+    def _boil(self, cells: Sequence[int], blame: int) -> None:
+        for gas, amount in self._boiled.items():
+            if self.plays(gas):
+                self.release(gas, [np.unique(cells)], amount, blame)
+
     def set_fires(self, feeds: list[Feed]) -> None:
         """Say what smoke comes from fires that burn steadily."""
         if feeds != self._fires:
@@ -106,6 +128,8 @@ class Gases(System):
 
     def _feeds(self) -> dict[str, Sequence[Feed]]:
         """By gas, as they should be."""
+        if self._real:
+            return {gas: feeds for gas, feeds in self._real._feeds().items() if self.plays(gas)}
         cells, solid = self.world.positions.cells, self.world.ground.field.solid
         feeds = {SMOKE: self._fires.copy()} if self._fires else {}
         for entity, vent in self._vents.items():
@@ -160,6 +184,37 @@ class Gases(System):
             return tick + 1
         steps = [cloud.rules.step_ticks for cloud in self.clouds.values() if cloud.active]
         return min([tick - tick % ticks + ticks for ticks in steps], default=NOT_DUE)
+
+    certain = True
+
+    @property
+    def has_flammable(self) -> bool:
+        return bool(self.flammable) or any(self.rules[vent.gas].flammable for vent in self._vents.values())
+
+    def plays(self, gas: str) -> bool:
+        return gas not in self._left_out
+
+    def foresee(self, real: Self, until: int) -> None:
+        """Only gas that burns can change where the fire gets to."""
+        self._real, self._left_out = real, set(self.rules)
+        if self.clouds:
+            self.clouds.clear()
+            self.flammable.clear()
+            self.settle()
+        if real.has_flammable:
+            self._take_on([gas for gas, rules in self.rules.items() if rules.flammable])
+
+    def _take_on(self, gases: Collection[str]) -> None:
+        assert self._real
+        self._left_out.difference_update(gases)
+        clouds = {gas: cloud for gas, cloud in self._real.clouds.items() if gas in gases}
+        for cloud in clouds.values():  # first, as the doors that come with the cells would stir the gas
+            grid, box = self.world.grid, cloud.box
+            self._look_at(grid.clip(0, box.y - MOST_REACH, grid.width, box.height + 3 * MOST_REACH))
+        for gas, cloud in clouds.items():
+            self.cloud(gas).take_after(cloud)
+        self._find_feeds()
+        self.settle()
 
     validates = (Vent,)
 

@@ -7,6 +7,7 @@ from ...rules.gases import SmokeRules
 from ...rules.grid import BEARINGS, GridName
 from ..cells.board_window import BoardWindow
 from ..cells.boards import Boards, both, clear, copy, grow, new_picture, paint, shift, spare, without
+from ..ground.roofs import smoky_flames
 from ..native import Memory, column, entry, layout, scalar
 
 PLUME_MARGIN = 8
@@ -66,14 +67,14 @@ def _plume(grid: GridName, wind: tuple[float, float], mph: int, cells: int, calm
 
 
 @entry
-def paint_plumes(b: Boards, plume: Plume, least: int) -> int:
+def paint_plumes(b: Boards, plume: Plume, least: int, fires: int) -> int:
     hanging, outdoors, front, next_front = spare(b, 0), spare(b, 1), spare(b, 2), spare(b, 3)
     new_picture(b, b.inside)
-    if least > 255 or not paint(b, b.alight, 1 if least else 255):
+    if least > 255 or not paint(b, fires, 1 if least else 255):
         return 0
-    copy(b, hanging, b.alight)
+    copy(b, hanging, fires)
     without(b, outdoors, b.open, b.roofed)
-    both(b, front, b.alight, outdoors)
+    both(b, front, fires, outdoors)
     for step in range(plume.count):
         ways, reached = plume.ways[step], hanging
         if ways:
@@ -92,4 +93,7 @@ def paint_smoke(area: BoardWindow, rules: SmokeRules, least: int = 0) -> None:
     """Paint the density or, given the `least` that counts, 1 for enough. The area needs PLUME_MARGIN."""
     wind = area.ground.rates.wind
     plume = _plume(area.grid.name, wind, rules.plume_mph, rules.plume_cells, rules.calm_cells, least)
-    paint_plumes(area.boards, plume, least)
+    fires, smoky = area.boards.alight, smoky_flames(area.ground, area.local)
+    if smoky is not None:
+        area.draw(fires := spare(area.boards, 4), smoky)
+    paint_plumes(area.boards, plume, least, fires)

@@ -38,6 +38,13 @@ def amounts(world: World, gas: str, window: Window) -> NDArray[np.int32]:
     return rows
 
 
+def present(world: World, window: Window) -> list[str]:
+    names = {gas for gas, _, rows in stored(world, window) if rows.any()}
+    if SMOKE not in names and world.ground.field.alight and _plumes(world, window).any():
+        names.add(SMOKE)
+    return sorted(names)
+
+
 def smoke(world: World, window: Window) -> NDArray[np.uint8]:
     """Up to 255."""
     rows, cloud = _plumes(world, window), world.system(Gases).clouds.get(SMOKE)

@@ -89,6 +89,7 @@ _TRAITS: dict[str, Callable[[FuelRules], object]] = {
     "opaque": lambda fuel: not fuel.seen_through,
     "turning": lambda fuel: fuel.burns and fuel.burns_to,
     "melting": lambda fuel: fuel.melts_to,
+    "smokeless": lambda fuel: fuel.burns and not fuel.smoke_percent,
 }
 _tables = functools.lru_cache(maxsize=16)(Tables)
 

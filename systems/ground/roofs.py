@@ -1,5 +1,6 @@
 """What gases may know of roofs, and of the fires under them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from .ground_map import GroundMap
 from .kernel.burn import confined
 from .kernel.edit import gather_alight
 from .kernel.field import HALL_BITS, Field
-from .kernel.layout import FUEL, FUEL_SHIFT, ROOFED
+from .kernel.layout import ALIGHT, FUEL, FUEL_SHIFT, ROOFED
 
 
 @layout
@@ -33,6 +34,17 @@ def are_roofed(ground: GroundMap, cells: slice | NDArray[Any]) -> NDArray[np.boo
 def is_confined(ground: GroundMap, cell: int) -> bool:
     """Whether it is under a roof that traps smoke."""
     return confined(ground.field, cell)
+
+
+def smoky_flames(ground: GroundMap, part: Callable[[NDArray[Any]], Any]) -> NDArray[np.bool_] | None:
+    """Which cells have flames that smoke; None if all flames do. `part` cuts them out of one of the flat arrays."""
+    fuels = ground.rates.fuels
+    if not ground.rates.met["smokeless"]:
+        return None
+    state = part(ground.field.arrays["state"])
+    smoky = np.array([fuel.smoke_percent > 0 for fuel in fuels]).take((state & FUEL) >> FUEL_SHIFT)
+    found: NDArray[np.bool_] = smoky & ((state & ALIGHT) != 0)
+    return found
 
 
 def _keep_smoking_by_loop(f: Field, fumes: Fumes, count: int) -> int:

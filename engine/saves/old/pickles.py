@@ -17,7 +17,6 @@ from msgspec.structs import astuple
 from ....components.ground import CellLog
 from ....rules import Rules, load_rules
 from ....rules.charge import Charge
-from ....rules.gases import SmokeRules
 from ....rules.grid import Grid
 from ....rules.reading import Rows, RulesTable, convert, to_plain
 from ....rules.region import Region
@@ -43,7 +42,6 @@ INNER: dict[str, type] = {
 }
 """The classes that pickles hold and the API does not name. A key is stored data: it stays if its class is renamed."""
 TABLES: dict[str, type[RulesTable]] = {kind.__name__: kind for kind in RulesTable.__subclasses__()}
-TABLES["SmokeRules"] = SmokeRules
 """The classes of the rules. One that is renamed needs a row for its old name."""
 
 
@@ -115,4 +113,4 @@ def name_for_pickles(package: ModuleType) -> None:
     for module, names in MODULES.items():
         found = vars(_old_module(f"{package.__name__}.{module}"))
         for name in names.split():
-            found[name] = today[name]
+            found.setdefault(name, today[name])

@@ -270,7 +270,7 @@ def burn(f: Field, until: int) -> int:
         if f.watching:
             for index in range(caught, f.caught_count):
                 warm(f, f.caught[index])
-        if f.roofs:
+        if f.roofs and not f.smoke_is_due:
             for index in range(caught, f.caught_count):
                 if confined(f, f.caught[index]):
                     f.smoking = 1

@@ -120,6 +120,8 @@ class Field(Memory):
     halls_down = scalar()
     smoking = scalar()
     """Whether a confined cell has caught since the smoke last looked."""
+    smoke_is_due = scalar()
+    """Whether it is going to look in any case."""
 
     batch_cell = column("i4", table="batch", offset=0, grows=True)
     batch_value = column("i4", table="batch", offset=4, grows=True)

@@ -82,6 +82,8 @@ def cellar(sim):
     sim.advance(25)
     sim.set(door, ef.Door(open=True))
     sim.release("poison", (12, 2), 400)
+    sim.release("swamp_gas", (10, 2), 100)
+    sim.spawn(ef.Position(11, 2), ef.Lamp())
     sim.advance(20)
 
 

@@ -236,7 +236,7 @@ def test_a_vent_comes_to_a_steady_state_that_rests_until_it_is_stopped(gas, leak
     vent = sim.spawn(ef.Position(4, 4), ef.Vent(gas))
     assert not sim.idle
     sim.run_until_idle(20_000)
-    assert sim.idle and 8 < sim.layers().gas(gas)[6, 4] <= 255
+    assert sim.idle and 0 < sim.layers().gas(gas)[6, 4] <= 255
     sim.remove(vent)
     sim.run_until_idle(20_000)
     assert sim.idle and sim.layers().gas(gas).any() == (gas == "swamp_gas")

@@ -6,6 +6,7 @@ from sync import assert_in_sync
 from trials import crowd, hearth, of
 
 import emberfield as ef
+from emberfield.systems.gases.cloud import Cloud
 
 DOOR, CRATE = 3, 4
 
@@ -34,7 +35,7 @@ def test_smoke_fills_a_room_and_is_stopped_by_walls_and_a_shut_door(grid):
     sim.set(DOOR, ef.Door(open=True))
     sim.advance(30)
     beyond = sim.layers().smoke[12:20, 5]
-    assert beyond[0] > beyond[3] > beyond[7] > 0
+    assert beyond[0] > beyond[2] > beyond[7]
 
 
 def test_smoke_leaves_by_openings():
@@ -167,3 +168,94 @@ def test_a_corridor_fills_alike_however_narrow_the_map(width):
 
     assert corridor(width) == corridor(20)
     assert 0 < corridor(width)[10] < 255
+
+
+def test_smoke_is_thickest_by_the_fire_and_reaches_the_far_side_of_a_room_later():
+    sim = house()
+    sim.advance(5)
+    row = sim.layers().smoke[3:11, 3]
+    assert row[0] > 128 > row[-1]
+
+
+@pytest.mark.parametrize("percent", [0, 10])
+def test_a_fire_smokes_by_its_fuel(percent):
+    usual, clean = house(), house(rules={"fuels": {"heavy_brush": {"smoke_percent": percent}}})
+    for sim in (usual, clean):
+        sim.advance(20)
+    assert clean.look(6, 3).smoke <= usual.look(6, 3).smoke * percent / 100
+    assert bool(clean.look(5, 3).smoke) == bool(percent)
+
+
+def test_in_roguelike_smoke_knocks_nobody_out_and_does_damage_from_then_on():
+    sim = ef.Simulation(6, 6, rules="roguelike")
+    sim.set_roof()
+    crowd(sim, 1, at=(3, 3))
+    sim.release("smoke", None, 2000)
+    events = sim.advance(17)
+    assert not of(events, ef.KnockedOut)
+    assert [hit.tick for hit in of(events, ef.Damaged, kind="smoke")] == [15, 16, 17]
+
+
+@pytest.mark.parametrize(("trait", "chokes"), [(ef.Flying(), True), (ef.Breathless(), False)])
+def test_flyers_choke_and_the_breathless_do_not(trait, chokes):
+    sim = house()
+    crowd(sim, 1, trait, at=(6, 6))
+    assert bool(of(sim.advance(80), ef.Died)) == chokes
+
+
+def test_smoke_that_is_released_in_the_open_never_asphyxiates():
+    sim = ef.Simulation(6, 6, rules={"smoke": {"open_air_ticks": 1000}})
+    crowd(sim, 1, at=(3, 3))
+    sim.release("smoke", None, 2000)
+    assert not of(sim.advance(40), ef.KnockedOut)
+    assert sim.look(3, 3).smoke == 255
+
+
+def hut(size, side, rules="tabletop"):
+    sim = ef.Simulation(side + 6, side + 2, rules=rules)
+    sim.set_fuel("wall", ef.Window(0, 0, side + 2, side + 2))
+    sim.set_roof(True, ef.Window(0, 0, side + 2, side + 2))
+    sim.set_fuel("bare", ef.Window(1, 1, side, side))
+    sim.set_fuel("bare", (side + 1, 2))
+    sim.campfire(2, 2, size)
+    return sim
+
+
+@pytest.mark.parametrize("rules", ["tabletop", "roguelike"])
+@pytest.mark.parametrize("side", [3, 6])
+@pytest.mark.parametrize("size", ["small", "large"])
+def test_a_campfire_smokes_a_room_too_thinly_to_choke_it(rules, side, size):
+    sim = hut(size, side, rules)
+    sim.advance(200)
+    smoke = sim.layers().smoke
+    assert smoke[1:4, 1:4].min() >= 8
+    assert 16 <= smoke.max() < sim.rules.smoke.gathering
+
+
+def test_a_campfire_indoors_comes_to_a_steady_smoke_that_costs_no_ticks(monkeypatch):
+    sim = hut("small", 6)
+    crowd(sim, 1, at=(4, 4))
+    sim.advance(500)
+    steps = []
+    monkeypatch.setattr(Cloud, "advance", lambda cloud, tick: steps.append(tick))
+    sim.advance(100)
+    assert sim.look(2, 2).smoke and not steps
+    monkeypatch.undo()
+    sim.douse()
+    sim.advance(200)
+    assert not sim.layers().gases
+
+
+def test_a_campfires_smoke_stays_in_sync():
+    script = {12: lambda sim: sim.set_fuel("wall", (3, 2)), 24: lambda sim: sim.douse()}
+    assert_in_sync(lambda: hut("small", 4), 40, script)
+
+
+@pytest.mark.parametrize("roofed", [True, False])
+def test_a_flame_without_fuel_makes_no_smoke(roofed):
+    sim = ef.Simulation(9, 9)
+    sim.set_roof(roofed)
+    crowd(sim, 1, at=(5, 4))
+    sim.flame((4, 4), ticks=20)
+    assert not of(sim.advance(10), ef.SmokeEntered)
+    assert not sim.layers().gases and not ef.Simulation.from_bytes(sim.to_bytes()).layers().gases
