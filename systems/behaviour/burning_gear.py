@@ -58,9 +58,11 @@ class BurningGear(System):
         if entity in self.vitals.unconscious:
             world.emit(KeptBurning(world.now, entity, "unconscious"))
             return False
+        if self.vitals.is_asleep(entity):
+            self.vitals.wake(entity)
         roll = world.check(entity, "wisdom_check", self.vitals.abilities(entity).wisdom)
         if roll.passed:
-            self.gear.put_out(entity, "rolled", (roll,))
+            self.gear.put_out(entity, "beaten out" if self.vitals.is_flying(entity) else "rolled", (roll,))
         elif world.rules.harm.panics:
             world.system(PanicRunning).start(entity, roll)
         else:

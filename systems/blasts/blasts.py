@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from itertools import compress, filterfalse, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -114,7 +114,8 @@ class Blasts(System):
             for each, in_range in reached.cells.items() if stores and blast.kind != "acid" else ():
                 if each in stores and each not in swept and (in_range or everywhere):
                     swept.add(each)
-                    queue.extend(self.blast_of(keg, blast.blame) for keg in sorted(stores[each] - sources))
+                    kegs = sorted(filterfalse(self.vitals.fallen.__contains__, stores[each] - sources))
+                    queue.extend(self.blast_of(keg, blast.blame) for keg in kegs)
             yield blast, reached
 
     def _break(self, reached: Reach, blame: int) -> None:

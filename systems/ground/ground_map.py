@@ -171,7 +171,7 @@ class GroundMap:
     def is_burnt(self, cell: int) -> bool:
         """Whether fire has been and gone, leaving nothing to burn."""
         spent = self.field.ground[cell] & SPENT or self.fuel_at(cell).burns
-        return bool(spent) and not self.field.state[cell] & (READY | ALIGHT)
+        return bool(spent) and not (self.field.state[cell] & (READY | ALIGHT) or self.is_lava(cell))
 
     def scorch(self, cells: NDArray[Any]) -> None:
         """Mark ground that cannot burn as burnt."""
@@ -245,6 +245,8 @@ class GroundMap:
     def burnt(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
         """Like `spent`: where fire has been and gone, leaving nothing to burn."""
         burnt: NDArray[np.bool_] = self.spent(state, ground) & (state & (ALIGHT | READY) == 0)
+        if self.rates.met["lava"]:  # a liquid that has burnt on it leaves no ash
+            burnt &= ~np.array(self._lava).take(ground)
         return burnt
 
     def alight_cells(self) -> NDArray[np.int32]:

@@ -122,9 +122,12 @@ class Vitals(System):
             world.emit(Died(world.now, entity, kind, by))
             self._end(entity)
         elif self.is_asleep(entity) and (kind not in ("heat", "cold") or world.get(entity, TooClose)):
-            world.put(entity, Activity())  # the weather alone does not wake a sleeper
-            world.emit(Woke(world.now, entity))
+            self.wake(entity)  # the weather alone does not wake a sleeper
         return amount
+
+    def wake(self, sleeper: int) -> None:
+        self.world.put(sleeper, Activity())
+        self.world.emit(Woke(self.world.now, sleeper))
 
     def kill(self, entity: int, kind: str, blame: int, rolls: tuple[Roll, ...] = ()) -> None:
         """Only one who is immune to that kind of damage is spared."""

@@ -174,3 +174,17 @@ def test_a_goblin_gets_out_of_a_room_full_of_poison():
     stage.sim.release("poison", (0, 1), 2000)
     stage.play(40)
     assert stage.place(stage.goblin)[0] > 5 and not stage.seen(ef.Died)
+
+
+def test_a_sleeper_who_is_set_alight_wakes_before_he_rolls():
+    stage = Stage(".M.")
+    stage.sim.set(stage.monk, ef.Activity("asleep"))
+    stage.sim.set_alight(stage.monk)
+    assert stage.play()[1:] == ["The monk wakes up.", "The monk rolls on the ground and puts out the flames."]
+
+
+def test_a_bat_over_a_chasm_does_not_roll_on_the_ground():
+    stage = Stage(":b:", floor="chasm")
+    stage.sim.set(stage.bat, ef.Abilities(wisdom=20))
+    stage.sim.set_alight(stage.bat)
+    assert stage.play() == ["The bat catches fire!", "The bat beats out the flames."]

@@ -22,12 +22,12 @@ def test_whoever_stays_on_a_burning_bridge_falls_and_the_arsonist_is_to_blame(ru
 
 
 def test_nothing_reaches_those_who_have_fallen():
-    stage = Stage("M?C+.", roofed=False)
-    stage.sim.set_fuel("chasm", ef.Window(0, 0, 4, 1))
+    stage = Stage("M?C+K.")
+    stage.sim.set_fuel("chasm", ef.Window(0, 0, 5, 1))
     stage.play()
     before = len(stage.events)
     stage.sim.flame(None, ticks=5, magical=True)
-    stage.sim.explode(4, 0, "20x3//20")
+    stage.sim.explode(5, 0, "20x3//20")
     stage.sim.shock(None, "3d6")
     stage.sim.strike(0, 0)
     stage.sim.strike(1, 0)
@@ -164,3 +164,10 @@ def test_a_thatched_hut_burns_to_the_ground():
     assert "Part of the roof falls in." in stage.play(40)
     view = stage.sim.layers()
     assert view.burnt.all() and not view.roofed.any() and not view.solid.any()
+
+
+def test_oil_flares_on_lava_and_leaves_no_ash():
+    stage = Stage("LLL")
+    stage.sim.spill("oil", (1, 0))
+    assert stage.play(20) == ["The oil catches fire.", "The flames die down."]
+    assert not stage.sim.burnt.any() and not stage.sim.cell(1, 0).burnt
