@@ -76,5 +76,11 @@ class CrewCommands(Commands):
 
     @command
     def pour_water(self, x: int, y: int, gallons: Gallons) -> int:
-        """Pour or conjure water, which runs out from a cell. Returns how many cells it was enough to douse."""
-        return pour(self._world, _check_open(self._world, "pour_water", x, y), gallons)
+        """Pour or conjure water, which runs out from a cell. Returns how many cells it was enough to douse.
+
+        Thrown at a shut door or a wooden wall, it wets that alone.
+        """
+        ground, cell = self._world.ground, self._world.grid.cell(x, y)
+        if ground.is_wall(cell) and not ground.fuel_at(cell).burns:
+            raise EmberfieldError(f"pour_water: ({x}, {y}) is a wall")
+        return pour(self._world, cell, gallons)

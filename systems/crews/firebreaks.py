@@ -22,7 +22,7 @@ def pour(world: World, start: int, gallons: int) -> int:
     whole, rest = divmod(gallons, world.rules.crews.gallons_per_cell)
     cells, seen = [start], {start}
     for cell in cells:
-        if len(cells) > whole:
+        if len(cells) > whole or world.ground.field.solid[cell]:
             break
         for way, step in enumerate(world.grid.steps):
             if cell + step not in seen and can_step(world.ground.field, cell, way):
