@@ -25,7 +25,7 @@ KEEPING_SECONDS = 20
 READING_SECONDS = 0.004
 FILMING_SECONDS = 0.03
 """What a frame spends on a file's journal, and on a GIF."""
-_SPRAYS = {"water": SPLASH, "torch": SPARKS}
+_SPRAYS = {"water": SPLASH, "torch": SPARKS, "wand": SPARKS, "spell": SPLASH}
 
 
 class Game:
@@ -47,7 +47,7 @@ class Game:
         self.view = View(playthrough.sim, area)
         self.tool_name = "look" if playthrough.planned_ticks > playthrough.first_tick else "torch"
         self.corners: tuple[Point, Point] | None = None
-        """Of the rectangle that is being dragged out."""
+        """Of the rectangle that is being dragged out, or the ends of a wand's aim."""
         self.log_top: int | None = None
         """How many lines of the log are at or below its top, while it is held still."""
         self.story_top = 0
@@ -213,7 +213,7 @@ class Game:
         self._stroke_end = None
         if not self.view.camera.holds(cell):
             raise ef.EmberfieldError("That is off the map.")
-        if self.shape_in_use in ("rectangle", "outline"):
+        if self.tool.shoots or self.shape_in_use in ("rectangle", "outline"):
             self.corners = cell, cell
         elif self.shape_in_use == "fill":
             self._use(shapes.fill(self.sim, *cell), cell)
@@ -233,17 +233,19 @@ class Game:
     def release(self) -> None:
         corners = self.corners
         self.corners = None
-        if corners:
-            self._use(shapes.rectangle(*corners, filled=self.shape == "rectangle"), corners[1])
+        if corners and self.tool.shoots:
+            self._use(np.array(corners[:1]), corners[1], corners[0])
+        elif corners:
+            self._use(shapes.rectangle(*corners, filled=self.shape == "rectangle"), corners[1], corners[0])
 
     def _paint(self, start: Point, end: Point) -> None:
         cells = list(filter(self.view.camera.holds, shapes.stroke(start, end, self.radius)))
         self._stroke_end = end
         self._use(np.array(cells), end)
 
-    def _use(self, cells: Array, pointer: Point) -> None:
+    def _use(self, cells: Array, pointer: Point, start: Point | None = None) -> None:
         if use := self.tool.use:
-            stroke = Stroke(cells, self.choice, *pointer)
+            stroke = Stroke(cells, self.choice, *pointer, start or pointer)
             self.command(lambda sim: use(sim, stroke))
             some = cells[:: len(cells) // 100 + 1].tolist()
             self.view.effects.spray(some, _SPRAYS.get(self.tool_name, DIRT), max(8 // len(some), 2))

@@ -14,7 +14,7 @@ from .view.scene import View
 
 SIZE = (768, 432)
 FRAME_SECONDS = 0.09
-TOLERANCE = 24
+TOLERANCE = 16
 """A pixel whose channels have changed by less, all told, is left as it was: still pixels cost a GIF nothing."""
 MOST_FRAMES = 150
 MOST_PIXELS = 200_000_000
@@ -45,7 +45,10 @@ def film(playthrough: Playthrough, view: View, ticks: int, finish: Callable[[byt
     sheet = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, height * index))
-    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    smooth = sheet.quantize(160, Image.Quantize.MEDIANCUT)  # for what covers much of the picture
+    vivid = sheet.quantize(95, Image.Quantize.FASTOCTREE)  # for what is small and bright
+    palette = Image.new("P", (1, 1))
+    palette.putpalette((smooth.getpalette() or [])[: 3 * 160] + (vivid.getpalette() or [])[: 3 * 95])
     for index in range(count):
         frames[index] = frames[index].quantize(palette=palette, dither=Image.Dither.NONE)
         yield 0.9 + 0.09 * index / count

@@ -12,13 +12,14 @@ from typing import NamedTuple
 import emberfield as ef
 
 LINES_A_TICK = 8
+REPEAT_TICKS = 20
 CROWD = 3
 """This many to whom the same thing happens share a line."""
 QUIET_ROUNDS = 2
 """A chronicle tells only what came after so long a quiet, so each part of a story needs one of its own."""
 
 Point = tuple[int, int]
-Landmark = ef.Died | ef.Exploded | ef.LightningStruck
+Landmark = ef.Died | ef.Fell | ef.GasIgnited | ef.Exploded | ef.LightningStruck
 _tick = attrgetter("tick")
 
 
@@ -36,6 +37,10 @@ def called(sim: ef.Simulation, entity: int) -> str | None:
     """A name in lower case is a kind of thing, such as "keg", and takes an article."""
     name = sim.find(entity, ef.Name) if sim.has(entity) else None
     return f"the {name.text}" if name and name.text.islower() and not name.text.startswith("the ") else None
+
+
+def _is_thing(sim: ef.Simulation, entity: int) -> bool:
+    return not sim.has(entity, ef.Health)
 
 
 def entry_for(event: ef.Event, text: str, urgent: bool = False) -> Entry:
@@ -87,12 +92,17 @@ class Journal:
                 self._placed.append(event)
             elif not (isinstance(event, ef.Moved) and life and isinstance(life[-1], ef.Moved)):
                 life.append(event)
-            if isinstance(event, Landmark):
+            if isinstance(event, Landmark) and not (isinstance(event, ef.Fell) and _is_thing(sim, event.entity)):
                 self.landmarks.append(event)
             if not isinstance(event, ef.Moved):
                 news.append(event)
         for _, together in groupby(news, _tick):
-            self.log += _entries(sim, list(together))
+            self.log += [entry for entry in _entries(sim, list(together)) if not self._repeats(entry)]
+
+    def _repeats(self, entry: Entry) -> bool:
+        """A wall that burns away a cell at a time is news only now and then."""
+        recent = self.log[self.lines_by(entry.tick - REPEAT_TICKS) :]
+        return not (entry.urgent or entry.entity) and any(each.text == entry.text for each in recent)
 
     def until(self, tick: int) -> "Journal":
         """A copy that has heard of nothing later."""
@@ -128,7 +138,7 @@ class Journal:
     def story(self, sim: ef.Simulation, entity: int) -> list[Entry]:
         """All that has befallen an entity by the simulation's tick, with what started it and every roll."""
         life = self.life(entity, sim.tick)
-        if not sim.has(entity, ef.Health):
+        if _is_thing(sim, entity):
             own = sorted([*life, *(each for each in self._placed if getattr(each, "entity", 0) == entity)], key=_tick)
             return [entry for event in own if event.tick <= sim.tick for entry in _entries(sim, [event])]
         who = called(sim, entity) or getattr(sim.find(entity, ef.Name), "text", "it")

@@ -2,7 +2,6 @@
 
 import colorsys
 import functools
-import json
 import os
 import zlib
 from contextlib import suppress
@@ -28,7 +27,8 @@ _HUES = {
     "water": ((0, 0, 255), (60, 130, 210), (110, 200, 230)),
     "grass": ((0, 255, 0), (110, 175, 60)),
     "forest": ((0, 100, 0), (35, 90, 45)),
-    "lumber": ((130, 75, 25),),
+    "wood": ((130, 75, 25),),
+    "lava": ((255, 0, 0), (255, 100, 0)),
 }
 
 
@@ -69,13 +69,6 @@ def _words(tile: ef.Tile) -> list[str]:
 
 def _by_colour(colour: Colour) -> str:
     return min(_HUES, key=lambda name: ((np.array(_HUES[name]) - colour) ** 2).sum(axis=1).min())
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{key} = {_toml(each)}" for key, each in value.items() if each is not None)
-        return f"{{ {pairs} }}" if pairs else "{}"
-    return f"[{', '.join(map(_toml, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
 
 
 class Legend:
@@ -154,11 +147,6 @@ class Legend:
 
     def scenario(self) -> ef.Scenario:
         return ef.load_scenario(self.file(Path()))
-
-    def toml(self, folder: Path) -> str:
-        file = self.file(folder)
-        legend = [f"{_toml(key)} = {_toml(entry)}" for key, entry in file.pop("legend").items()]
-        return "\n".join([*(f"{key} = {_toml(value)}" for key, value in file.items()), "", "[legend]", *legend, ""])
 
     def colours(self) -> Array:
         """The level as it would now be, indexed [y, x, channel]. What has no meaning yet keeps a colour of its own."""

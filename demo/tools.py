@@ -1,8 +1,10 @@
 """What a click on the map can do."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 import emberfield as ef
@@ -12,6 +14,11 @@ from .catalogue import CREATURES, DOORS, EVERYTHING, THINGS
 
 MOST_RADIUS = 12
 _CHARGES = {"dangerous": "15x2//3", "weak": "10x1//2", "deadly": "20x3//5"}
+_ROOFS = ("roof", "thatch", "no roof")
+FLAME_TICKS = 6
+FIREBALL_CELLS = 2.5
+SHOCK_DICE = "3d6"
+GAS_AMOUNT = 400
 _CREWS = {"20 shovels": (20, "shovels"), "5 shovels": (5, "shovels"), "20 buckets": (20, "buckets")}
 
 
@@ -24,6 +31,8 @@ class Stroke(NamedTuple):
     x: int
     y: int
     """The cell under the pointer."""
+    start: tuple[int, int]
+    """Where the drag began."""
 
 
 class Tool(NamedTuple):
@@ -37,6 +46,8 @@ class Tool(NamedTuple):
     radius: int | None = None
     """Of its brush, at first. A tool that has one also takes the other shapes."""
     drags: bool = False
+    shoots: bool = False
+    """Whether it is dragged from one cell towards another."""
     aims: bool = False
     """Whether it is for whoever is drawn under the pointer, and not for the ground behind them."""
 
@@ -62,8 +73,8 @@ def _torch(sim: ef.Simulation, stroke: Stroke) -> None:
 
 def _build(sim: ef.Simulation, stroke: Stroke) -> None:
     """A wall goes round whoever and whatever is in its way."""
-    if stroke.choice in ("roof", "no roof"):
-        sim.set_roof(stroke.choice == "roof", stroke.cells)
+    if stroke.choice in _ROOFS:
+        sim.set_roof(stroke.choice != "no roof", stroke.cells, thatched=stroke.choice == "thatch")
         return
     taken = [place.y * sim.width + place.x for place in sim.each(ef.Position).values()]
     free = stroke.cells[~np.isin(stroke.cells[:, 1] * sim.width + stroke.cells[:, 0], taken)]
@@ -73,10 +84,10 @@ def _build(sim: ef.Simulation, stroke: Stroke) -> None:
 
 
 def _door(sim: ef.Simulation, stroke: Stroke) -> None:
-    _, choice, x, y = stroke
+    _, choice, x, y, _ = stroke
     for entity in sim.entities_at(x, y):
         if door := sim.find(entity, ef.Door):
-            sim.set(entity, ef.Door(open=not door.open))
+            sim.set(entity, msgspec.structs.replace(door, open=not door.open))
             return
     if sim.entities_at(x, y):
         raise ef.EmberfieldError("There is something in the way of the door.")
@@ -100,6 +111,60 @@ def _spawn(sim: ef.Simulation, stroke: Stroke) -> None:
     sim.spawn(ef.Position(stroke.x, stroke.y), *EVERYTHING[stroke.choice])
 
 
+def _spill(sim: ef.Simulation, stroke: Stroke) -> None:
+    if stroke.choice == "mop up":
+        sim.mop_up(stroke.cells)
+    else:
+        sim.spill(stroke.choice, stroke.cells)
+
+
+def _living(sim: ef.Simulation, entities: list[int]) -> list[int]:
+    return [each for each in entities if sim.has(each, ef.Health) and not sim.has(each, ef.Dead)]
+
+
+def _spell(sim: ef.Simulation, stroke: Stroke) -> None:
+    if stroke.choice == "flame":
+        sim.flame(stroke.cells, FLAME_TICKS)
+    elif stroke.choice == "frost":
+        sim.freeze(stroke.cells)
+    elif stroke.choice == "shock":
+        sim.shock(stroke.cells, SHOCK_DICE)
+    elif not any([sim.set_alight(entity) for entity in _living(sim, _occupants(sim, stroke.cells))]):  # noqa: C419
+        raise ef.EmberfieldError("There is nobody there who can burn.")
+
+
+def _wand(sim: ef.Simulation, stroke: Stroke) -> None:
+    """Whoever stands where the drag began is to blame."""
+    target = stroke.x, stroke.y
+    caster = next(iter(_living(sim, sim.entities_at(*stroke.start))), None)
+    if stroke.choice == "fireball":
+        cells = sim.disc(*[stroke.start, *sim.ray(*stroke.start, *target)][-1], FIREBALL_CELLS)
+    elif target == stroke.start:
+        raise ef.EmberfieldError("Drag from where it is cast towards where it should go.")
+    elif stroke.choice == "ray":
+        cells = sim.ray(*stroke.start, *target)
+    else:
+        cells = sim.cone(*stroke.start, target, min(math.dist(stroke.start, target), 200), 60)
+    sim.flame(cells, 2, by=caster)
+
+
+def _gas(sim: ef.Simulation, stroke: Stroke) -> None:
+    if stroke.choice in sim.rules.every_gas:
+        sim.release(stroke.choice, stroke.cells, GAS_AMOUNT)
+    elif not (
+        sim.cell(stroke.x, stroke.y).solid or any(sim.has(each, ef.Vent) for each in _occupants(sim, stroke.cells))
+    ):
+        gas = stroke.choice.removesuffix(" vent")
+        sim.spawn(ef.Position(stroke.x, stroke.y), ef.Name(stroke.choice.replace("_", " ")), ef.Vent(gas))
+    else:
+        raise ef.EmberfieldError("There is no room for a vent there.")
+
+
+def _gases(sim: ef.Simulation) -> list[str]:
+    gases = sorted(sim.rules.every_gas, key=lambda name: not sim.rules.every_gas[name].flammable)
+    return gases + [f"{gas} vent" for gas in gases]
+
+
 def _remove(sim: ef.Simulation, stroke: Stroke) -> None:
     """One cell loses only the last thing that was put in it."""
     entities = _occupants(sim, stroke.cells)
@@ -109,9 +174,13 @@ def _remove(sim: ef.Simulation, stroke: Stroke) -> None:
         return
     layers = sim.layers()
     walls = stroke.cells[_under(sim, layers.solid, stroke.cells)]
+    liquid = np.array([sim.rules.fuels[name].liquid for name in sim.fuel_names])
+    spills = stroke.cells[liquid[_under(sim, layers.surface, stroke.cells)]]
     roofs = stroke.cells[_under(sim, layers.roofed, stroke.cells)]
     if len(walls):
         sim.set_fuel("bare", walls)
+    elif len(spills):
+        sim.mop_up(spills)
     elif len(roofs) and not entities:
         sim.set_roof(False, roofs)
     elif not entities:
@@ -126,7 +195,7 @@ def _grounds(sim: ef.Simulation) -> list[str]:
 
 def _walls(sim: ef.Simulation) -> list[str]:
     walls = [name for name, fuel in sim.rules.fuels.items() if fuel.solid]
-    return [*sorted(walls, key=lambda name: name != "wall"), "roof", "no roof"]
+    return [*sorted(walls, key=lambda name: name != "wall"), *_ROOFS]
 
 
 def _liquids(sim: ef.Simulation) -> list[str]:
@@ -150,7 +219,7 @@ TOOLS = {
     ),
     "oil": Tool(
         "Oil", "5", "oil", "Lay a trail that fire races along, even over water.",
-        lambda sim, stroke: sim.spill(stroke.choice, stroke.cells), _liquids, radius=0,
+        _spill, lambda sim: [*_liquids(sim), "mop up"], radius=0,
     ),
     "firebreak": Tool(
         "Firebreak", "6", "shovel", "Clear the fuel from the fire's path.",
@@ -161,7 +230,7 @@ TOOLS = {
         lambda sim, stroke: sim.campfire(stroke.x, stroke.y, stroke.choice), lambda sim: ["medium", "small", "large"],
     ),
     "creature": Tool(
-        "Creature", "8", "person", "All flee but the knight and the daydreamer.", _spawn, lambda sim: list(CREATURES),
+        "Creature", "8", "person", "Most flee. Point at one to learn more.", _spawn, lambda sim: list(CREATURES),
     ),
     "crew": Tool(
         "Crew", "9", "crew", "A crew walks to the nearest fire and fights it.",
@@ -177,8 +246,17 @@ TOOLS = {
     "lightning": Tool(
         "Lightning", "l", "bolt", "Call down a bolt.", lambda sim, stroke: sim.strike(stroke.x, stroke.y), aims=True,
     ),
+    "spell": Tool(
+        "Spell", "m", "frost", "Flames without fuel, frost, or a shock through water.", _spell,
+        lambda sim: ["flame", "frost", "shock", "set alight"], radius=1,
+    ),
+    "wand": Tool(
+        "Wand", "z", "wand", "Drag from the caster towards the target.", _wand,
+        lambda sim: ["fireball", "ray", "breath"], shoots=True, aims=True,
+    ),
+    "gas": Tool("Gas", "g", "cloud", "A roof keeps it in. Any flame lights swamp gas.", _gas, _gases, radius=1),
     "remove": Tool(
-        "Remove", "x", "cross", "Take away a creature or a thing, or else a wall, or else a roof.", _remove,
+        "Remove", "x", "cross", "Take away a creature or a thing, or else a wall, a spill or a roof.", _remove,
         radius=0, aims=True,
     ),
 }  # fmt: skip

@@ -23,6 +23,10 @@ _STRIDE = "..ppp../.p...p./.k...k."
 _DEER = "......l.l./.......l../.......ddk/t......dd./ddddddddd./.ddddddd../.dllldd.../"
 _GOBLIN = "n.nnn.n/nnnnnnn/.nknkn./..nnn../.WWWWW./nWWDWWn/"
 _RAT = "s......ws../s...www.w../.s.wwwwwkw./..wwwwwwwws/"
+_SKELETON = "..ttt../.tktkt./..ttt../...t.../.ttttt./t.ttt.t/t..t..t/..ttt../"
+_TROLL = "...eee.../..ekeke../..etete../.eeeeeee./eeeeeeeee/eEeeeeeEe/eEeeeeeEe/e.WWWWW.e/..WWWWW../"
+_IMP = "t.....t/.rrrrr./.ryryr./..rrr../.rrrrr./r.rrr.r/"
+_WIZARD = "...u.../..uuu../uuuuuuu/..sss../..ttt../.vvtvv./svvvvvs/.vvyvv./"
 _PICTURES = {
     "person": _BODY + _STAND,
     "person_step": _BODY + _STRIDE,
@@ -40,6 +44,14 @@ _PICTURES = {
     "rat_step": _RAT + "..W.....W..",
     "bat": "v...v.v...v/vv..vvv..vv/vvvvrvrvvvv/.vVvvvvvVv./..V..v..V../.........../.........../...........",
     "bat_step": ".........../....v.v..../..vvvvvvv../.vvvrvrvvv./vVV.vvv.VVv/V....v....V/.........../...........",
+    "skeleton": _SKELETON + "..t.t../..t.t../..t.t..",
+    "skeleton_step": _SKELETON + "..t.t../.t...t./.t...t.",
+    "troll": _TROLL + "..ee.ee../..EE.EE..",
+    "troll_step": _TROLL + ".ee...ee./.EE...EE.",
+    "imp": _IMP + "..r.r../..k.k..",
+    "imp_step": _IMP + ".r...r./.k...k.",
+    "wizard": _WIZARD + ".vvvvv./.vvvvv./..k.k..",
+    "wizard_step": _WIZARD + ".vvvvv./vvvvvv./.k...k.",
     "lying": "hh.ccccc.../hsscccCCppk/hsscccCCppk",
     "deer_lying": "......l.l./.ddddddd../tddddddddk",
     "bones": ".ttt...../tktkt..../ttttt.t.t/.t.t.ttt./.....t.t.",
@@ -73,6 +85,7 @@ _PICTURES = {
     "hand": "...t.t../.t.t.t.t/.t.t.t.t/.ttttttt/tttttttt/tttttttm/.tttttm./..tttm..",
     "cross": "rr...rr/rrr.rrr/.rrrrr./..rrr../.rrrrr./rrr.rrr/rr...rr",
     "wand": ".....y.y./......t../....yttty/......t../....Wy.y./...W...../..W....../.W......./W........",
+    "frost": "....i..../.i..i..i./..i.t.i../...ttt.../iitttttii/...ttt.../..i.t.i../.i..i..i./....i....",
     "cloud": "...uuu.../..uttuu../.uutuuuu./uuuuuuuuu/uuuuuuuvu/.vvuuvvv.",
     "brush": "......tt/.....ttt/....ttt./...ttt../..ott.../.ooo..../oooo..../ooo.....",
     "rectangle": "tttttttt/tttttttt/tttttttt/tttttttt/tttttttt/tttttttt",
@@ -90,7 +103,8 @@ _PICTURES = {
     "step": "t....t/tt...t/ttt..t/tttt.t/ttt..t/tt...t/t....t",
     "rewind": "t....t/t...tt/t..ttt/t.tttt/t..ttt/t...tt/t....t",
 }
-_PICTURES |= {"villager": _PICTURES["person"], "daydreamer": _PICTURES["person"]}
+_PICTURES |= dict.fromkeys(("villager", "daydreamer"), _PICTURES["person"])
+_PICTURES |= {"torchbearer": _PICTURES["torch"], "locked door": _PICTURES["door"]}
 _OUTLINE = 0x15121A
 _NIGHT = (24, 30, 62)
 

@@ -106,18 +106,21 @@ def _swatch(pattern: str, colours: str) -> pygame.Surface:
 
 
 def swatch(sim: ef.Simulation, name: str) -> pygame.Surface | None:
-    """A sample of a fuel, if that is what the name is."""
+    """A sample of a fuel or a gas, if that is what the name is."""
+    if name in sim.rules.every_gas and name not in sim.rules.fuels:
+        return _swatch("grit", _tones(sim.rules.every_gas[name].colour))
     return _swatch(*_look(sim, name)) if name in sim.rules.fuels else None
 
 
 @functools.cache
 def shingles() -> Array:
-    """A tile for each part of a roof: its far slope, its near slope, its ridge and its edge."""
+    """A tile for each part of a roof: its far slope, its near slope, its ridge and its edge. Then those of thatch."""
     ys, xs = np.mgrid[:SIDE, :SIDE]
     across = (xs + ys // 4 * 2) % SIDE
     tiles = 0.3 * noise(SIDE, SIDE, 1, 1, 6)[ys // 4, across // 4] + 0.06 * (2 - ys % 4)
     tiles = np.where((ys % 4 == 3) | ((across % 4 == 0) & (ys % 4 == 2)), -0.12, tiles)
-    colours = ramp("#3a1d1a #55271f #6f3225 #883f2c #a04e34 #b6603e #c9774c #dc9566")
-    return np.stack(
-        [shaded(level, colours) for level in (tiles * 0.7 + 0.62, tiles * 0.7 + 0.3, tiles / 3 + 0.87, tiles * 0)]
-    )
+    straw = 0.4 * noise(SIDE, SIDE, 1, 4, 7) - 0.1 - 0.12 * ((ys + (xs // 3 % 2)) % 8 == 7)
+    clay = ramp("#3a1d1a #55271f #6f3225 #883f2c #a04e34 #b6603e #c9774c #dc9566")
+    reed = ramp("#43331a #5f4920 #7c6028 #987832 #b2903e #c8a850 #dcc068 #eed98c")
+    parts = [(0.7, 0.62), (0.7, 0.3), (0.3, 0.87), (0, 0)]
+    return np.stack([shaded(grain * a + b, tones) for grain, tones in ((tiles, clay), (straw, reed)) for a, b in parts])

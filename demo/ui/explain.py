@@ -13,6 +13,7 @@ from .widgets import ALARM, EMBER, FAINT
 
 MOST_ENTITIES = 3
 _STATES: dict[type[ef.Component], str] = {
+    ef.Fallen: "fallen into the chasm",
     ef.Unconscious: "unconscious",
     ef.Panic: "panicking",
     ef.Cornered: "cornered",
@@ -23,6 +24,8 @@ _STATES: dict[type[ef.Component], str] = {
     ef.Primed: "about to go off",
     ef.Fighting: "fighting the fire",
     ef.Digging: "digging",
+    ef.Flying: "flying",
+    ef.Breathless: "does not breathe",
 }
 
 
@@ -62,7 +65,11 @@ def describe(playthrough: Playthrough, entity: int) -> Iterator[tuple[str, Colou
     yield title + (f"   {health.hp}/{health.max_hp} health" if health else ""), EMBER
     states = [text for kind, text in _STATES.items() if sim.has(entity, kind)]
     if door := sim.find(entity, ef.Door):
-        states.append("open" if door.open else "shut")
+        states.append("open" if door.open else "locked" if door.locked else "shut")
+    if lamp := sim.find(entity, ef.Lamp):
+        states.append("gives light" if lamp.lit else "its light is out")
+    if (resistance := sim.find(entity, ef.Resistance)) and resistance.fire:
+        states.append(f"takes {100 - resistance.fire}% of fire's damage")
     if fire := sim.find(entity, ef.Campfire):
         states += [fire.size, fire.state]
     elif sim.has(entity, ef.Fire):
@@ -84,7 +91,9 @@ def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator
     cell = sim.cell(x, y)
     window = (x, y, 1, 1)
     ground = f"{'burnt ' * cell.burnt}{cell.fuel}" if not cell.liquid else f"{cell.liquid} on {cell.fuel}"
-    yield f"{ground.replace('_', ' ').capitalize()}{', under a roof' * cell.roofed}   ({x}, {y})", EMBER
+    layers = sim.layers(window)
+    roof = ", under thatch" if layers.thatched.item() else ", under a roof" * cell.roofed
+    yield f"{ground.replace('_', ' ').capitalize()}{roof}   ({x}, {y})", EMBER
     if cell.burning:
         culprit = sim.find(cell.by, ef.Name) if cell.by and sim.has(cell.by) else None
         blame = f", lit by {culprit.text}" if culprit else ""
@@ -99,7 +108,13 @@ def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator
     if look.heat and not cell.burning:
         yield f"{look.heat} °F hotter for the fire", INK
     if look.sight_cells is not None:
-        yield f"Smoke: one can see {look.sight_cells} cells", INK
+        choking = ", and it chokes" * (cell.roofed and look.smoke >= sim.rules.smoke.choking)
+        yield f"Smoke: one can see {look.sight_cells} cells{choking}", INK
+    for name, gas in sim.rules.gases.items():
+        if (amount := layers.gas(name).item()) >= gas.noticed:
+            effects = {"harmful": gas.harmful, "flammable": gas.flammable, "explosive": gas.explosive}
+            words = [str(amount), *(word for word, least in effects.items() if 0 < least <= amount)]
+            yield f"{name.replace('_', ' ').capitalize()}: {', '.join(words)}", INK
     if overlay == "forecast" and (ticks := int(sim.forecast(FORECAST_TICKS, window)[0, 0])):
         yield f"Catches in {ticks} ticks" if ticks > 0 else f"Safe for {FORECAST_TICKS} ticks", INK
     if overlay == "exposure":

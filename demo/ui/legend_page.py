@@ -41,7 +41,9 @@ class LegendPage(Page):
 
     def _save(self) -> None:
         folder = self._game.folder
-        path = files.write_new(folder, self.legend.path.stem, ".toml", self.legend.toml(folder).encode())
+        path = files.write_new(
+            folder, self.legend.path.stem, ".toml", ef.write_scenario(self.legend.file(folder)).encode()
+        )
         self._play(files.open_playthrough(str(path)))
         self._game.say(f"The legend is in {path.name}, for emberfield demo or load_scenario.")
 

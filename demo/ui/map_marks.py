@@ -92,7 +92,11 @@ def _key(ui: Ui, name: str, area: pygame.Rect) -> None:
 def draw_map_marks(ui: Ui, game: Game) -> None:
     area = game.view.camera.area
     ui.screen.set_clip(area)
-    if game.corners:
+    if game.corners and game.tool.shoots:
+        start, end = map(game.view.camera.pixel_of, game.corners)
+        pygame.draw.line(ui.screen, EMBER, start, end, 2)
+        _cursor(ui, game, game.corners[1])
+    elif game.corners:
         _rectangle(ui, game, game.corners)
     elif game.view.pointer:
         _cursor(ui, game, game.view.pointer)

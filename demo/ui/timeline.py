@@ -16,14 +16,21 @@ from .widgets import DIM, EMBER, FAINT, RAISED, Control, Point, Ui
 
 MARK_WIDTH = 12
 _PLAYED = (122, 84, 56)
-_MARKS = {ef.Died: "mark_death", ef.Exploded: "mark_blast", ef.LightningStruck: "mark_bolt"}
+_MARKS = {
+    ef.Died: "mark_death",
+    ef.Fell: "mark_death",
+    ef.Exploded: "mark_blast",
+    ef.GasIgnited: "mark_blast",
+    ef.LightningStruck: "mark_bolt",
+}
 
 
 def _words(sim: ef.Simulation, mark: Landmark) -> str:
-    if isinstance(mark, ef.Died):
+    if isinstance(mark, ef.Died | ef.Fell):
         name = sim.find(mark.entity, ef.Name) if sim.has(mark.entity) else None
-        return f"{called(sim, mark.entity) or (name.text if name else 'someone')} dies"
-    return "a blast" if isinstance(mark, ef.Exploded) else "lightning"
+        who = called(sim, mark.entity) or (name.text if name else "someone")
+        return f"{who} dies" if isinstance(mark, ef.Died) else f"{who} falls"
+    return {ef.Exploded: "a blast", ef.GasIgnited: "gas burns", ef.LightningStruck: "lightning"}[type(mark)]
 
 
 def _landmarks(ui: Ui, game: Game, track: pygame.Rect, span: int) -> None:

@@ -13,10 +13,12 @@ from .lens import Lens, Survey, blurred
 
 EXACT_CELLS = 20_000
 """With more cells than this in view, shadows are too small to see, and light and smoke are a blur of the flames."""
-_NIGHT = (88, 102, 164)
+_NIGHT = (74, 88, 152)
 _TWILIGHT = (228, 168, 172)
 _DAY = (255, 253, 245)
-_FIRELIGHT = (255, 198, 140)
+_INDOORS = (150, 142, 170)
+"""The least light under a roof, so that what is there can be made out."""
+_FIRELIGHT = (255, 204, 146)
 _GLOW_STEPS = 64
 
 
@@ -42,7 +44,7 @@ def _sketch(survey: Survey) -> tuple[Array, Array]:
     height, width = glow.shape
     reach = max(abs(across), abs(down))
     drifted = np.pad(glow, reach)[reach - down : reach - down + height, reach - across : reach - across + width]
-    return glow, drifted
+    return np.maximum(glow, blurred(survey.molten * np.uint8(255), 2)), drifted
 
 
 class Air:
@@ -56,11 +58,11 @@ class Air:
             self.gases = densities(sim, lens, survey)
         else:
             self.firelight, smoke = _sketch(survey)
-            self.gases = {"smoke": smoke} if smoke.any() else {}
-        self.veil = Veil(lens, survey, self.gases, self.sky, self.firelight) if self.gases else None
+            self.gases = densities(sim, lens, survey, smoke)
+        self.veil = Veil(sim.rules, lens, survey, self.gases, self.sky, self.firelight) if self.gases else None
         self._glow: pygame.Surface | None = None
         if self.firelight.any():
-            young = (survey.flame > 0) * (255 - np.minimum(survey.age, 110) * 2)
+            young = ((survey.flame > 1) | survey.molten) * (255 - np.minimum(survey.age, 110) * 2)
             bloom = np.minimum(blurred(young, 2).astype(np.uint16) * 3 // 2, self.firelight)
             levels = ((bloom * 6 + self.firelight.astype(np.uint16) * 2) >> 3).astype(np.uint8)
             self._glow = pygame.Surface(lens.size, 0, 8)
@@ -71,12 +73,15 @@ class Air:
         survey = self._survey
         wet = survey.moisture * ~(survey.water | survey.freezing) + survey.roofed
         deep = blurred(survey.water * np.uint8(255), 2) >> 6 if self._lens.detailed else 0
-        kinds = ((wet + 4 * deep * survey.water).astype(np.uint16) << 8) | self.firelight
-        shine = (np.arange(256) / 255) ** 1.3
-        depth, wetness = np.divmod(np.arange(16)[:, None], 4)
+        kinds = (
+            (np.minimum(wet, 3) + 4 * deep * survey.water + 16 * survey.roofed).astype(np.uint16) << 8
+        ) | self.firelight
+        shine = (np.arange(256) / 255) ** 3.6
+        depth, wetness = np.divmod(np.arange(32)[:, None] % 16, 4)
         channels = []
-        for day, fire, soak, sink in zip(self.sky, _FIRELIGHT, (0.13, 0.08, 0.03), (0.13, 0.1, 0.05), strict=True):
-            table = (day + max(fire - day, 0) * shine) * (1 - soak * wetness) * (1 - sink * depth)
+        ambient = np.where(np.arange(32)[:, None] < 16, self.sky, np.maximum(self.sky, _INDOORS)).T[..., None]
+        for day, fire, soak, sink in zip(ambient, _FIRELIGHT, (0.13, 0.08, 0.03), (0.13, 0.1, 0.05), strict=True):
+            table = (day + np.maximum(fire - day, 0) * shine) * (1 - soak * wetness) * (1 - sink * depth)
             channels.append((table.astype(np.uint8).take(kinds) * survey.relief) >> 8)
         land.blit(self._lens.blend(*channels), (0, 0), special_flags=pygame.BLEND_RGB_MULT)
 

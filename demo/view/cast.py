@@ -27,15 +27,18 @@ _THINGS: dict[type[ef.Component], str] = {
     ef.Flammable: "crate",
     ef.Metal: "metal",
     ef.TinyFlame: "cinders",
+    ef.Lamp: "brazier",
+    ef.Vent: "vent",
 }
 _TELLING: tuple[type[ef.Component], ...] = (
     *_THINGS, ef.Health, ef.Flight, ef.Armour, ef.Fire, ef.Primed, ef.Activity, ef.Posture, ef.Dead, ef.Unconscious,
-    ef.Panic, ef.Cornered, ef.Name,
+    ef.Panic, ef.Cornered, ef.Name, ef.Fallen, ef.Flying,
 )  # fmt: skip
 """The components that change how an entity looks."""
-_WALKERS = ("person", "panic", "knight", "deer", "crew", "goblin", "rat", "bat")
+_BEINGS = ("goblin", "rat", "bat", "skeleton", "troll", "imp", "wizard")
+_WALKERS = ("person", "panic", "knight", "deer", "crew", *_BEINGS)
 _BY_NAME = {
-    **{name: name for name in ("table", "bed", "bookcase", "cask", "brazier", "vent", "goblin", "rat", "bat")},
+    **{name: name for name in ("table", "bed", "bookcase", "cask", *_BEINGS)},
     "barrel": "cask",
     "orc": "goblin",
     "kobold": "goblin",
@@ -44,6 +47,7 @@ _BY_NAME = {
 }
 """For a word in the name of what would otherwise be a crate or a person. A keg that has gone off is only staves."""
 _HURT_SECONDS = 1.1
+_FALL_SECONDS = 0.9
 
 
 @dataclass
@@ -61,6 +65,9 @@ class Actor:
     people: int = 1
     carries_water: bool = False
     wading: bool = False
+    lamp: bool = False
+    fallen: float | None = None
+    """For how many seconds."""
     note: str = ""
     area: pygame.Rect = field(default_factory=lambda: pygame.Rect(0, 0, 0, 0))
     """Where it was last drawn."""
@@ -88,6 +95,10 @@ def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component], side_on: b
     actor.flame = 2 if ef.Fire in has or ef.Primed in has else 0 if ef.TinyFlame in has else None
     actor.badge = None
     actor.health = 1
+    actor.lamp = getattr(has.get(ef.Lamp), "lit", False)
+    actor.fallen = (actor.fallen or 0) if ef.Fallen in has else None
+    if actor.picture == "brazier" and actor.lamp and not health:
+        actor.flame = 1
     if actor.picture == "crate" and named and named not in _WALKERS:
         actor.picture = named
     if isinstance(door := has.get(ef.Door), ef.Door):
@@ -163,7 +174,7 @@ class Cast:
                 actor.speed = math.dist(goal, (actor.x, actor.y)) / glide_seconds
             cell = (at.y - top) // lens.stride, (at.x - left) // lens.stride
             actor.darkness = round(air.darkness * (1 - air.firelight.item(cell) / 255) * 4) / 5
-            actor.wading = survey.water.item(cell)
+            actor.wading = survey.water.item(cell) and ef.Flying not in self._has[entity]
             has = self._has[entity]
             _dress(actor, has, ef.Door in has and _is_side_on(survey, *cell))
 
@@ -186,6 +197,8 @@ class Cast:
     def update(self, seconds: float) -> None:
         self._hurts = {key: (age + seconds, hurt) for key, (age, hurt) in self._hurts.items() if age < _HURT_SECONDS}
         for actor in self.actors.values():
+            if actor.fallen is not None:
+                actor.fallen += seconds
             if actor.speed:
                 share = actor.speed * seconds / max(math.dist(actor.goal, (actor.x, actor.y)), 1e-9)
                 if share >= 1:
@@ -212,6 +225,13 @@ class Cast:
             if walks and (actor.speed or picture == "bat") and (frame // 2 + entity) % 2:
                 picture += "_step"
             sprite = figure(picture, scale, entity * 7 // 2 % 6, actor.flipped, actor.darkness)
+            if picture == "vent" and actor.wading:  # under water, only its gas shows
+                continue
+            if actor.fallen is not None:  # it dwindles, and stays just large enough to be clicked
+                sprite = pygame.transform.scale_by(sprite, max(1 - actor.fallen / _FALL_SECONDS, 0.35))
+                sprite.set_alpha(110 if actor.fallen > _FALL_SECONDS else 255)
+                actor.area = screen.blit(sprite, sprite.get_rect(center=(x, y - foot)))
+                continue
             width, height = sprite.get_size()
             if entity == self.followed:
                 ring = pygame.Rect(x, y - scale, 0, 0).inflate(16 * scale, 8 * scale)
@@ -232,6 +252,10 @@ class Cast:
             if actor.flame is not None and not behind:
                 rise = (6 if picture == "brazier" else 2) * scale
                 self._flame(screen, (x, y - rise), actor.flame, frame + entity, lean, scale)
+            if actor.lamp and walks:
+                hand = (x + (-5 if actor.flipped else 5) * scale, y - 7 * scale)
+                screen.fill((122, 84, 48), (hand[0] - scale // 2, hand[1], scale, 3 * scale))
+                self._flame(screen, hand, 0, frame + entity, lean, scale)
             self._label(screen, entity, actor, (x, y - height), scale)
         self._draw_notes(screen)
 

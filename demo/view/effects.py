@@ -16,6 +16,8 @@ from .camera import DOT, Camera
 
 MOST_MOTES = 900
 MOST_BURSTS = 40
+MOST_FLASHES = 300
+_FLASH_SECONDS = 0.55
 _MOTES = ramp(
     "#fff3b0 #ffc23d #f5741c #a82c12  #e6f6ff #9bd4f5 #5aa9e0 #3a7fc0  #c9b088 #a88f66 #85704d #66553a"
 ).reshape(3, 4)
@@ -69,6 +71,9 @@ class Effects:
         """Rows of x, y, their speeds, age, life and kind. Places are in cells and times in seconds."""
         self._bursts: list[tuple[float, Burst]] = []
         """Each with the time at which it begins, which may be yet to come."""
+        self._flashes: list[tuple[float, int, int]] = []
+        """When the flame that runs through a cloud of gas reaches each of some cells."""
+        self._shocks: list[tuple[float, Array]] = []
         self._rain = self._dice.random((max(_DROPS.values()), 3))
         self._seconds = 0.0
 
@@ -91,6 +96,13 @@ class Effects:
         motes[:, 2:4] += (targets - start) / motes[:, 5:6]
         self._motes = np.vstack([self._motes, motes])[-MOST_MOTES:]
 
+    def _flash(self, cloud: ef.GasIgnited) -> None:
+        cells = np.array(cloud.cells).reshape(-1, 2)
+        cells = cells[self._dice.permutation(len(cells))[: min(len(cells) // 2 + 1, MOST_FLASHES)]]
+        distances = np.hypot(*(cells - (cloud.x, cloud.y)).T)
+        times = self._seconds + distances * min(0.05, 0.7 / distances.max(initial=1))
+        self._flashes = [*self._flashes, *zip(times.tolist(), *cells.T.tolist(), strict=True)][-MOST_FLASHES:]
+
     def notice(self, events: list[ef.Event]) -> None:
         recent = events[-2000:]
         blasts = [event for event in recent if isinstance(event, ef.Exploded)][-MOST_BURSTS:]
@@ -101,6 +113,12 @@ class Effects:
                 self._bursts.append((self._seconds, event))
             elif isinstance(event, ef.SparkFlew | ef.TorchLit):
                 self.spray([(event.x, event.y)], SPARKS, 10)
+            elif isinstance(event, ef.GasIgnited):
+                self._flash(event)
+            elif isinstance(event, ef.Shocked):
+                self._shocks = [*self._shocks[-3:], (self._seconds, np.array(event.cells[:MOST_MOTES]))]
+            elif isinstance(event, ef.GroundTurned | ef.RoofFell):
+                self.spray(event.cells, SPLASH if getattr(event, "how", "") in ("frozen", "melted") else SPARKS, 6, 2.5)
             elif isinstance(event, ef.CellsPutOut | ef.CellsCleared):
                 self.spray(event.cells, DIRT)
 
@@ -117,6 +135,7 @@ class Effects:
                 self.spray([(event.x, event.y)], SPARKS, 50, 7)
         self._seconds += seconds
         self._bursts = [burst for burst in self._bursts if self._seconds - burst[0] < _BLAST_SECONDS]
+        self._flashes = [flash for flash in self._flashes if self._seconds - flash[0] < _FLASH_SECONDS]
         motes = self._motes
         most = MOST_MOTES // 4
         if count := min(self._dice.poisson(min(len(sources) * 1.5, most) * seconds), most):
@@ -140,6 +159,9 @@ class Effects:
         stages = (self._motes[:, 4] / self._motes[:, 5] * 4).astype(int)
         self._plot(canvas, xs, ys, _MOTES[self._motes[:, 6].astype(int), stages])
         self._draw_rain(canvas, sky, weather)
+        for began, cells in self._shocks:
+            if self._seconds - began < _BOLT_SECONDS and len(cells):
+                self._draw_current(canvas, cells)
         for began, event in self._bursts:
             if isinstance(event, ef.LightningStruck) and self._seconds - began < _BOLT_SECONDS:
                 self._draw_bolt(canvas, event, (self._seconds - began) / _BOLT_SECONDS)
@@ -147,6 +169,11 @@ class Effects:
     def draw_blasts(self, screen: pygame.Surface) -> None:
         """These go over creatures and things, and so straight on the screen."""
         camera = self._camera
+        for began, x, y in sorted(self._flashes, reverse=True):
+            if began <= self._seconds:
+                stage = 2 + int((self._seconds - began) / _FLASH_SECONDS * 8)
+                ball = _fireball(int(max(camera.zoom * 1.4, 3)), stage, _FIREBALL, (x + 3 * y) % 4)
+                screen.blit(ball, ball.get_rect(center=camera.pixel_of((x, y))))
         for began, blast in self._bursts:
             if isinstance(blast, ef.Exploded) and began <= self._seconds:
                 age = (self._seconds - began) / _BLAST_SECONDS
@@ -173,6 +200,14 @@ class Effects:
         ys = (drops[:, 1] + self._seconds * (0.8 + 0.5 * drops[:, 2])) % 1 * height + tail
         colour = int.from_bytes(bytes(mix(sky, (170, 200, 235), 0.6)))
         self._plot(canvas, (drops[:, 0] * width + ys * slant) % width, ys, colour)
+
+    def _draw_current(self, canvas: pygame.Surface, cells: Array) -> None:
+        dice = np.random.default_rng(int(self._seconds * 14))
+        for cell in cells[dice.integers(len(cells), size=min(len(cells) // 2 + 1, 60))].tolist():
+            kinks = dice.normal(0, self._camera.zoom / 3, (5, 2)).cumsum(0)
+            points = (kinks - kinks.mean(0) + self._camera.dot(*self._camera.place(*cell))).tolist()
+            pygame.draw.lines(canvas, (110, 150, 255), False, points, 3)
+            pygame.draw.lines(canvas, (255, 255, 255), False, points)
 
     def _draw_bolt(self, canvas: pygame.Surface, strike: ef.LightningStruck, age: float) -> None:
         x, y = self._camera.dot(*self._camera.place(strike.x, strike.y))

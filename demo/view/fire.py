@@ -54,6 +54,7 @@ class Fire:
         """`cooling` is the ticks for which each cell will still glow, and `exposed` the dots that can."""
         heat = np.where(survey.alight, _HOTTEST - survey.age // 40, survey.burnt * cooling * 8 // COOLING_TICKS)
         heat = np.where(survey.flame == 1, _HOTTEST * (not lens.detailed), heat).astype(np.uint8)
+        heat[survey.molten] = _HOTTEST
         dots = lens.spread_raggedly(heat)
         dots = (dots * (lens.tile(_coals()) if lens.detailed else (lens.tile(_coals()) >> 2) + np.uint8(12))) >> 4
         if lens.detailed:
@@ -67,7 +68,9 @@ class Fire:
         self._corners: list[tuple[int, int]] = []
         if lens.detailed:
             self._raise_flames(sim, lens, survey)
-        self.sources = np.stack(lens.places(survey.alight & (survey.age < 170)), 1)
+        self.sources = np.stack(
+            lens.places((survey.alight & (survey.age < 170)) | (survey.molten & (lens.luck < 40))), 1
+        )
         """The places that give off sparks."""
 
     def _raise_flames(self, sim: ef.Simulation, lens: Lens, survey: Survey) -> None:

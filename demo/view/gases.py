@@ -7,27 +7,24 @@ import pygame
 
 import emberfield as ef
 
-from ..art.paint import Array, Colour, blank, clouds, pixels, tiled
+from ..art.paint import Array, Colour, blank, clouds, pixels, rgb, tiled
 from .lens import Lens, Survey, blurred, grown
 
-COLOURS: dict[str, Colour] = {
-    "smoke": (150, 146, 146),
-    "steam": (240, 246, 252),
-    "poison": (186, 92, 226),
-    "swamp_gas": (150, 196, 62),
-}
-_OTHER: Colour = (90, 200, 210)
 MOST_OPAQUE = 0.88
 OPEN_AIR_SMOKE = 0.5
 """Out of doors smoke rises, and one sees the ground through most of it."""
+BRIGHTER = 1.18
+"""Than the rules' colours, which are for a terminal's background."""
 SOOT = 0.62
 """How much darker it is right over the fire."""
 _OPACITY = (MOST_OPAQUE * (np.arange(256) / 255) ** 0.6).astype(np.float32)
 
 
-def densities(sim: ef.Simulation, lens: Lens, survey: Survey) -> dict[str, Array]:
-    """Of each gas that is in view, from 0 to 255."""
-    found = {"smoke": lens.cells(survey.layers.smoke)}
+def densities(sim: ef.Simulation, lens: Lens, survey: Survey, smoke: Array | None = None) -> dict[str, Array]:
+    """Of each gas that is in view, from 0 to 255. A sketch of the `smoke` may stand in for the engine's."""
+    others = [name for name in survey.layers.gases if name != "smoke"]
+    found = {name: lens.cells(survey.layers.gas(name)).clip(0, 255).astype(np.uint8) for name in others}
+    found["smoke"] = lens.cells(survey.layers.smoke) if smoke is None else smoke
     return {name: cells for name, cells in found.items() if cells.any()}
 
 
@@ -38,14 +35,16 @@ def _billows(seed: int) -> Array:
 
 
 class Veil:
-    def __init__(self, lens: Lens, survey: Survey, gases: dict[str, Array], sky: Colour, firelight: Array) -> None:
+    def __init__(
+        self, rules: ef.Rules, lens: Lens, survey: Survey, gases: dict[str, Array], sky: Colour, firelight: Array
+    ) -> None:
         self._lens = lens
         clear = np.ones(survey.ground.shape, np.float32)
         weights = np.full(clear.shape, 1e-6, np.float32)
         colours = np.zeros((3, *clear.shape), np.float32)
         for name, cells in gases.items():
             opacity = _OPACITY.take(cells)
-            colour = np.array(COLOURS.get(name, _OTHER), np.float32)[:, None, None]
+            colour = np.array(rgb(rules.every_gas[name].colour), np.float32)[:, None, None] * np.float32(BRIGHTER)
             if name == "smoke":
                 colour = colour * np.where(survey.roofed, np.float32(1), 1 - firelight * np.float32(SOOT / 255))
                 opacity = np.where(survey.roofed, opacity, _OPACITY.take(blurred(cells)) * np.float32(OPEN_AIR_SMOKE))

@@ -81,7 +81,8 @@ class Land:
         if survey.freezing:
             land = bare | survey.having("burns").take(survey.ground)
             ground[land & ~survey.roofed & ~survey.liquid] = numbers["snow"]
-        ground[(survey.burnt | survey.alight) & ~survey.liquid & ~survey.water] = numbers["ash"]
+        charred = survey.consumed & ~(self._built.take(ground) & (survey.age < 110))  # planks last a while
+        ground[(survey.burnt | charred) & ~survey.liquid & ~survey.water] = numbers["ash"]
         return ground
 
     def paint(self, lens: Lens, survey: Survey, blasts: list[Burst]) -> tuple[pygame.Surface, Array]:
@@ -143,7 +144,7 @@ class Land:
         stone = kinds == KINDS.index("wall")
         walls = stone | (kinds == KINDS.index("wood_wall"))
         kinds[:-1] += walls[:-1] & ~walls[1:]
-        alight = survey.alight & ~survey.liquid
+        alight = survey.consumed
         burnt = survey.burnt | (alight & (survey.age > np.where(walls, 220, 150)))
         states = np.where(burnt, 2, np.where(alight, 1, 3 * survey.freezing)) * ~stone
         chosen = lens.luck < self._crowding.take(survey.ground)

@@ -107,11 +107,14 @@ class Survey:
         self.burnt = lens.cells(layers.burnt)
         self.roofed = lens.cells(layers.roofed)
         self.solid = lens.cells(layers.solid)
-        self.flame = lens.cells(layers.flame)
+        self.molten = self.having("always_alight").take(self.ground)
+        self.flame = lens.cells(layers.flame) * ~self.molten
         self.moisture = lens.cells(layers.moisture)
         self.alight = self.flame > 1
         self.age = lens.cells(layers.burnt_share) if sim.cells_alight else np.zeros_like(self.flame)
         self.liquid = self.having("liquid").take(self.surface)
+        self.consumed = self.alight & self.having("burns").take(self.ground) & ~self.liquid
+        """Where it is the ground that is burning, and not a spill, a thing or a spell."""
         self.water = self.having("water").take(self.ground) & ~self.liquid
         self.freezing = self.weather.fahrenheit <= 25
         self.relief = np.full(self.ground.shape, 256, np.uint16)

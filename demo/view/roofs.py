@@ -36,7 +36,8 @@ class Roofs:
         layers = sim.layers((left, top, right - left, bottom - top))
         roofed = lens.cells(layers.roofed)
         covered = roofed | (grown(roofed) & lens.cells(layers.solid))
-        if (plan := (lens.window, covered.tobytes())) == self._plan:
+        thatch = grown(lens.cells(layers.thatched))
+        if (plan := (lens.window, covered.tobytes(), thatch.tobytes())) == self._plan:
             return
         self._plan = plan
         numbers = patches(covered)
@@ -46,6 +47,7 @@ class Roofs:
         self._ridges = top + rows / sizes.clip(1)
         self._small = sizes <= LARGEST_WHOLE
         self._small[0] = False
+        self._thatch = thatch[y - top :, x - left :][:height, :width]
         self._numbers = numbers[y - top :, x - left :][:height, :width]
 
     def survey(
@@ -93,5 +95,7 @@ class Roofs:
         slopes = np.where(past_ridge < 0, 0, 1)
         slopes[abs(past_ridge + 0.5) < 1] = 2
         slopes[grown(~shown)] = 3
-        dots = shingles().reshape(4, -1)[slopes, lens.texels]
+        thatch = lens.spread(self._thatch)
+        thatch[:-lift] = thatch[lift:].copy()
+        dots = shingles().reshape(8, -1)[slopes + 4 * thatch, lens.texels]
         return to_sprite(np.where(shown, dots, CLEAR))

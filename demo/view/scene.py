@@ -111,7 +111,7 @@ class View:
         redrawn = self._changed("extras", self.roofs_on, self._roofs.building_at(self.pointer), bool(waiting))
         if played or moved or redrawn:
             marks = playthrough.journal.landmarks_by(sim.tick)
-            blasts = [each for each in marks if not isinstance(each, ef.Died) and each not in waiting]
+            blasts = [each for each in marks if isinstance(each, Burst) and each not in waiting]
             self._survey(sim, blasts, min(max(tick_seconds, 0.05), 0.5))
         if self._changed("overlay", self.overlay, self._air):
             self._tint = tint(OVERLAYS[self.overlay], sim, self._lens) if self.overlay else None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class Meaning(Table, frozen=True):
 
     ground: str | None = None
     moisture: Moisture | None = None
-    roof: bool = False
+    roof: bool | Literal["thatch"] = False
     liquid: str | None = None
     torch: bool | str = False
     """True, or the name of whoever is to blame."""
@@ -59,7 +59,7 @@ class Meaning(Table, frozen=True):
         if self.moisture is not None:
             yield {"do": "set_moisture", "moisture": self.moisture}
         if self.roof:
-            yield {"do": "set_roof"}
+            yield {"do": "set_roof", "thatched": self.roof == "thatch"}
         if self.liquid is not None:
             yield {"do": "spill", "liquid": self.liquid}
 

@@ -21,10 +21,12 @@ from ..saves.recording import Recording
 from ..simulation import Simulation
 from .steps import mentions, shape_of
 
-_DRAWN = ("set_fuel", "set_moisture", "set_roof", "spill", "set_height", "set_height_bytes")
+_DRAWN = ("set_fuel", "set_moisture", "set_roof", "spill", "mop_up", "set_height", "set_height_bytes")
 """The commands whose effect a map and its legend can show."""
 _SETTINGS = ("set_wind", "set_time", "set_temperature")
 """Of several of one of these in a row, only the last counts."""
+GAS_STEP = 32
+"""A likeness has its gases to the nearest so much."""
 
 Command = tuple[str, dict[str, Any]]
 
@@ -57,6 +59,7 @@ def _likeness(sim: Simulation) -> Iterator[Command]:
     yield from masked("set_fuel", "fuel", np.where(layers.burnt, bare, layers.fuel), names, "bare")
     yield from masked("set_moisture", "moisture", layers.moisture, MOISTURES, "dry")
     yield from masked("set_roof", "roofed", layers.roofed, (False, True), False)
+    yield from masked("set_roof", "thatched", layers.thatched, (False, True), False)
     yield from masked("spill", "liquid", np.where(liquids, layers.surface, bare), names, "bare")
     yield "set_height_bytes", {"metres": sim._world.grid.ordered(sim.height_map()).tobytes()}
     cover = np.where(layers.roofed, 0, sim.cover_map())
@@ -72,8 +75,13 @@ def _likeness(sim: Simulation) -> Iterator[Command]:
         yield "set_rain", {"kind": weather.rain}
     if sim.storm:
         yield "set_storm", {"intensity": sim.storm.intensity}
-    if layers.flame.any():
-        yield "ignite_area", {"where": sim._region(layers.flame > 0).to_bytes()}
+    for gas in sim.rules.every_gas:
+        amounts = layers.gas(gas) * (layers.roofed | (gas != "smoke"))  # out of doors, smoke comes of the flames
+        levels = np.where(amounts > 0, np.maximum(amounts // GAS_STEP * GAS_STEP, GAS_STEP // 2), 0)
+        for amount in np.unique(levels[levels > 0]).tolist():
+            yield "release", {"gas": gas, "where": sim._region(levels == amount).to_bytes(), "amount": amount}
+    fuel = np.array([sim.rules.fuels[name].burns for name in names])[layers.surface]
+    yield "ignite_area", {"where": sim._region((layers.flame > 0) & fuel).to_bytes()}
 
 
 def _remade(sim: Simulation, entity: int) -> Command:

@@ -4,7 +4,7 @@ import json
 import re
 import string
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -26,7 +26,8 @@ _SPARE_GLYPHS = string.ascii_letters + string.digits + "!$&()*+,-/:<>?@[]^_{|}"
 
 def _toml(value: Any) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(key)} = {_toml(each)}" for key, each in value.items()) + " }" if value else "{}"
+        pairs = ", ".join(f"{_key(key)} = {_toml(each)}" for key, each in value.items() if each is not None)
+        return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_toml, value))}]"
     if value is None or isinstance(value, bytes):
@@ -42,6 +43,9 @@ def _key(key: str) -> str:
 def _lines(table: dict[str, Any]) -> Iterator[str]:
     """A long list is folded."""
     for key, value in table.items():
+        if key in ("map", "heights") and isinstance(value, str) and "'''" not in value:
+            yield from ("", f"{key} = '''", value, "'''")
+            continue
         line = f"{_key(key)} = {_toml(value)}"
         if len(line) <= LINE_WIDTH or not isinstance(value, list | tuple):
             yield line
@@ -56,18 +60,26 @@ def _lines(table: dict[str, Any]) -> Iterator[str]:
         yield from (row, "]")
 
 
-def _changes(before: Any, after: Any, path: str = "") -> Iterator[str]:
-    if isinstance(after, dict) and after:
-        known = before if isinstance(before, dict) else {}
-        for key, value in after.items():
-            yield from _changes(known.get(key), value, f"{path}.{_key(str(key))}")
-    elif before != after:
-        yield f"{path[1:]} = {_toml(after)}"
+def _document(file: Mapping[str, Any]) -> str:
+    """TOML puts whatever follows a header in its table, so those come last."""
+    tables = {key: value for key, value in file.items() if isinstance(value, dict) or key == "commands"}
+    lines = list(_lines({key: value for key, value in file.items() if key not in tables}))
+    for key, value in tables.items():
+        for table in value if key == "commands" else [value] * bool(value):
+            lines += ["", f"[[{key}]]" if key == "commands" else f"[{_key(key)}]", *_lines(table)]
+    return "\n".join(lines).lstrip() + "\n"
 
 
-def _rules(rules: Rules) -> list[str]:
-    """How they differ from their preset."""
-    return list(_changes(to_plain(load_rules(rules.base)), to_plain(rules)))
+def _changes(before: Any, after: Any) -> Any:
+    if not (isinstance(before, dict) and isinstance(after, dict)):
+        return after
+    return {key: _changes(before.get(key), value) for key, value in after.items() if value != before.get(key)}
+
+
+def _rules(rules: Rules) -> str | dict[str, Any]:
+    """Their preset, and how they differ from it."""
+    changes = _changes(to_plain(load_rules(rules.base)), to_plain(rules))
+    return {"base": rules.base} | changes if changes else rules.base
 
 
 def _drawing(ground: Simulation) -> tuple[list[str], dict[str, Any]]:
@@ -75,7 +87,9 @@ def _drawing(ground: Simulation) -> tuple[list[str], dict[str, Any]]:
     layers = ground.layers()
     names = ground.fuel_names
     fuels = ground.rules.fuels
-    facts = np.stack([layers.fuel, layers.surface, layers.moisture, layers.roofed], axis=-1).astype(np.uint8)
+    facts = np.stack(
+        [layers.fuel, layers.surface, layers.moisture, layers.roofed + layers.thatched * 1], axis=-1
+    ).astype(np.uint8)
     kinds, places = np.unique(facts.view("<u4")[..., 0], return_inverse=True)
     uses = Counter(fuel.glyph for fuel in fuels.values())
     own = {name: fuel.glyph for name, fuel in fuels.items() if uses[fuel.glyph] == 1}
@@ -84,7 +98,7 @@ def _drawing(ground: Simulation) -> tuple[list[str], dict[str, Any]]:
         entry: dict[str, Any] = {"ground": names[fuel]} if names[fuel] != "bare" else {}
         entry |= {"liquid": names[surface]} if fuels[names[surface]].liquid else {}
         entry |= {"moisture": MOISTURES[moisture]} if moisture else {}
-        entries.append(entry | ({"roof": True} if roofed else {}))
+        entries.append(entry | ({"roof": True if roofed == 1 else "thatch"} if roofed else {}))
     glyphs = [""] * len(entries)
     legend: dict[str, Any] = {}
     for index, entry in sorted(enumerate(entries), key=lambda each: len(each[1])):  # the plainest choose first
@@ -120,20 +134,13 @@ def _component(fields: dict[str, Any]) -> Any:
     """As shortly as a scenario allows."""
     kinds = msgspec.structs.fields(COMPONENTS[fields["type"]])
     kept = {
-        each.encode_name: _without_defaults(fields[each.encode_name])
+        each.encode_name: fields[each.encode_name]
         for each in kinds
         if fields.get(each.encode_name) is not None and fields[each.encode_name] != each.default
     }
     if kept and list(kept) == [kinds[0].encode_name] and not isinstance(kept[kinds[0].encode_name], bool | dict):
         return next(iter(kept.values()))
     return kept or True
-
-
-def _without_defaults(value: Any) -> Any:
-    """TOML has no null, which is always a default."""
-    if isinstance(value, dict):
-        return {key: _without_defaults(each) for key, each in value.items() if each is not None}
-    return list(map(_without_defaults, value)) if isinstance(value, list | tuple) else value
 
 
 def _table(call: Call) -> dict[str, Any]:
@@ -145,35 +152,38 @@ def _table(call: Call) -> dict[str, Any]:
         table["at"] = call.points if len(call.points) > 1 else call.points[0]
     for key, value in call.arguments.items():
         shapes = _shapes(value) if isinstance(value, np.ndarray) else []
-        table[key] = shapes[0] if len(shapes) == 1 else shapes or _without_defaults(value)
+        table[key] = shapes[0] if len(shapes) == 1 else shapes or value
     return table | {fields["type"]: _component(fields) for fields in call.components}
 
 
-def write_scenario(recording: Recording, title: str = "", opening: Recording | None = None) -> str:
-    """The TOML of a scenario that builds and does what a recording does.
-
-    It plays just the same if the recording, or an `opening` that leads up to it, starts from a bare map at tick 0.
-    Otherwise it starts from the ground, entities and weather of the first tick, with its flames freshly lit.
-    """
+def _file(recording: Recording, title: str, opening: Recording | None) -> dict[str, Any]:
     transcript = Transcript([opening, recording] if opening else [recording])
     ground = transcript.ground
     rows, legend = _drawing(ground)
-    changes = _rules(ground.rules)
-    head = {
+    heights = ground.height_map()
+    digits = len(str(heights.max()))
+    file = {
         "title": title,
         "ticks": recording.last_tick - recording.first_tick,
         "seed": ground.seed,
         "grid": ground.grid if ground.grid != "square8" else "",
-        "rules": "" if changes else ground.rules.base,
+        "rules": _rules(ground.rules),
+        "map": "\n".join(rows),
+        "heights": heights.any() and "\n".join(" ".join(f"{m:{digits}}" for m in row) for row in heights.tolist()),
+        "legend": legend,
+        "commands": list(map(_table, transcript.calls())),
     }
-    lines = [*_lines({key: value for key, value in head.items() if value}), "", "map = '''", *rows, "'''"]
-    if (heights := ground.height_map()).any():
-        digits = len(str(heights.max()))
-        lines += ["", "heights = '''", *(" ".join(f"{m:{digits}}" for m in row) for row in heights.tolist()), "'''"]
-    if changes:
-        lines += ["", "[rules]", f"base = {_toml(ground.rules.base)}", *changes]
-    if legend:
-        lines += ["", "[legend]", *_lines(legend)]
-    for call in transcript.calls():
-        lines += ["", "[[commands]]", *_lines(_table(call))]
-    return "\n".join(lines).lstrip() + "\n"
+    return {key: value for key, value in file.items() if value}
+
+
+def write_scenario(source: Recording | Mapping[str, Any], title: str = "", opening: Recording | None = None) -> str:
+    """The TOML of a scenario: of a dict that `load_scenario` takes, or one that builds and does what a recording does.
+
+    It plays just the same if the recording, or an `opening` that leads up to it, starts from a bare map at tick 0.
+    Otherwise it starts from the ground, gases, entities and weather of the first tick, with its flames freshly lit.
+    """
+    if isinstance(source, Recording):
+        return _document(_file(source, title, opening))
+    if not isinstance(source, Mapping):
+        raise EmberfieldError(f"write_scenario takes a recording or a dict, not {source!r:.60}")
+    return _document(to_plain(source, "write_scenario") | ({"title": title} if title else {}))

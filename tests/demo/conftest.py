@@ -11,7 +11,7 @@ from emberfield.demo.window import open_window, pump
 
 class Hands:
     def __init__(self, playthrough, folder):
-        self.app = App(open_window((1000, 700)), playthrough, folder, folder.with_name(folder.name + "-kept"))
+        self.app = App(open_window((1280, 720)), playthrough, folder, folder.with_name(folder.name + "-kept"))
         self.game = self.app.game
         playthrough.paused = True
         pygame.event.clear()

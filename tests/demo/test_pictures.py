@@ -36,6 +36,39 @@ def test_at_night_a_campfire_lights_its_own_side_of_a_wall(hands):
     assert colour_at(hands, (8, 10)).sum() > 1.5 * colour_at(hands, (16, 10)).sum()
 
 
+@pytest.mark.parametrize("gas", ["smoke", "steam", "poison", "swamp_gas"])
+def test_a_gas_is_drawn_thicker_where_there_is_more_and_not_behind_a_wall_or_off_the_map(hands, gas):
+    hands.game.command(
+        lambda sim: (sim.set_fuel("bare"), sim.set_roof(), sim.set_fuel("wall", ef.Window(20, 0, 1, 20)))
+    )
+    hands.press("night")
+    hands.wait(1)
+    before = hands.picture()
+    hands.game.command(lambda sim: sim.release(gas, ef.Window(0, 0, 10, 20), 30))
+    hands.game.command(lambda sim: sim.release(gas, ef.Window(10, 0, 10, 20), 255))
+    hands.wait(1)
+    change = abs(hands.picture() - before).sum(axis=2)
+    (left, top), (middle, _), (wall, bottom) = (hands.camera.pixel(*at) for at in ((0, 0), (10, 0), (20, 20)))
+    assert 10 < change[left:middle, top:bottom].mean() < 0.5 * change[middle:wall, top:bottom].mean()
+    change[left:wall, top:bottom] = 0
+    assert not change[hands.camera.area.left : hands.camera.area.right, 80:660].any()
+
+
+def test_a_chain_of_blasts_is_shown_one_by_one_and_leaves_scars_that_rewinding_takes_away(hands):
+    hands.game.command(lambda sim: sim.set_fuel("bare"))
+    hands.play(1)
+    clean = colour_at(hands, (20, 10)).sum()
+    hands.game.command(lambda sim: [sim.explode(x, 10, "15x2//3") for x in (5, 10, 15, 20)])
+    hands.play(1)
+    assert [blast.x for blast in hands.game.view.effects.waiting] == [15, 20]
+    for _ in range(3):
+        hands.wait(1)
+    assert colour_at(hands, (20, 10)).sum() < 0.6 * clean
+    hands.key(",")
+    hands.wait(1)
+    assert colour_at(hands, (20, 10)).sum() == clean
+
+
 @pytest.mark.parametrize("name", OVERLAYS)
 def test_an_overlay_colours_the_map_until_it_is_turned_off(hands, name):
     hands.game.command(lambda sim: sim.set_cover("grove", ef.Window(22, 2, 6, 6)))
@@ -47,7 +80,7 @@ def test_an_overlay_colours_the_map_until_it_is_turned_off(hands, name):
 
     def the_map():
         hands.post(pygame.WINDOWLEAVE)
-        return hands.picture()[100:700, 100:600]
+        return hands.picture()[120:1000, 100:600]
 
     plain = the_map()
     hands.press(name)

@@ -27,6 +27,15 @@ class Seen:
 POINTS = {
     "campfire": lambda seen: seen.of(ef.CampfireEscaped) and seen.burnt("grass") > 50,
     "crews": lambda seen: seen.who(ef.CellsPutOut) == {"large crew", "small crew"},
+    "dungeon": lambda seen: (
+        seen.of(ef.GasIgnited) and seen.who(ef.Fell) == {"goblin sentry"} and "bookcase" in seen.who(ef.ObjectIgnited)
+    ),
+    "night_raid": lambda seen: (
+        seen.of(ef.GasIgnited)
+        and "keg" in seen.who(ef.Exploded)
+        and seen.of(ef.RoofFell)
+        and seen.who(ef.Moved) >= {"villager", "farmer", "deer"}
+    ),
     "firebreak": lambda seen: seen.reached[34, 18] and not seen.reached[42:].any(),
     "forest": lambda seen: seen.burnt("forest") > 50,
     "grassfire": lambda seen: seen.sim.wind.towards == 45 and seen.reached[40:].any(),

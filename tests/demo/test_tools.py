@@ -36,6 +36,15 @@ EFFECTS = [
     ("crew", "20 buckets", lambda sim: [crew.tool for crew in sim.each(ef.Crew).values()] == ["buckets"]),
     ("thing", None, holds(ef.Explosive)),
     ("door", None, holds(ef.Door)),
+    ("fuel", "lava", lambda sim: sim.cell(*HERE).fuel == "lava"),
+    ("wall", "wood_wall", lambda sim: sim.cell(*HERE).fuel == "wood_wall"),
+    ("wall", "thatch", lambda sim: sim.layers().thatched[HERE]),
+    ("thing", "brazier", holds(ef.Lamp)),
+    ("spell", None, lambda sim: sim.cell(*HERE).burning),
+    ("spell", "shock", lambda sim: any(isinstance(event, ef.Shocked) for event in sim.step())),
+    ("wand", None, lambda sim: sim.cell(HERE[0] + 2, HERE[1]).burning),
+    ("gas", None, lambda sim: sim.layers().gas("swamp_gas")[HERE]),
+    ("gas", "poison vent", lambda sim: [vent.gas for vent in sim.each(ef.Vent).values()] == ["poison"]),
     ("blast", None, causes(ef.Exploded)),
     ("lightning", None, causes(ef.LightningStruck)),
 ]
@@ -47,6 +56,31 @@ def test_a_tool_acts_on_the_cell_that_is_clicked(hands, tool, choice, done):
     hands.press(tool, *[f"choice {choice}"] * bool(choice))
     hands.click(HERE)
     assert done(hands.sim)
+
+
+def test_frost_freezes_a_pond_and_a_creature_can_be_set_alight(hands):
+    hands.press("water", "choice pond")
+    hands.click((3, 3))
+    hands.press("creature")
+    hands.click(HERE)
+    hands.press("spell", "choice frost")
+    hands.click((3, 3))
+    hands.press("choice set alight")
+    hands.click(HERE)
+    assert (hands.sim.cell(3, 3).fuel, hands.sim.is_burning(3)) == ("ice", True)
+
+
+@pytest.mark.parametrize(("choice", "aside"), [("ray", False), ("breath", True)])
+def test_a_wand_is_dragged_from_its_caster_who_is_to_blame(hands, choice, aside):
+    hands.press("creature")
+    hands.click(HERE)
+    hands.press("wand", f"choice {choice}")
+    hands.click(HERE, (18, 8))
+    assert (hands.sim.cell(17, 8).by, hands.sim.cell(16, 10).burning, hands.sim.cell(*HERE).burning) == (
+        3,
+        aside,
+        False,
+    )
 
 
 def test_each_tool_has_a_key_and_the_key_again_takes_its_next_choice(hands):
