@@ -65,21 +65,21 @@ class Tables:
         tables.fill("burning", np.maximum(life[..., None] * np.where(liquid, 100, percent) // 100, 1).ravel())
         return tables
 
-    def _in_wind(self, wind: tuple[float, float]) -> tuple[Field, int]:
-        """With `stretch`; and the least of that."""
-        bearings, spread, tables = BEARINGS[self.grid], self.spread, Field()
+    def _in_wind(self, wind: tuple[float, float]) -> tuple[list[int], int]:
+        """The kernel's `stretch`, and the least of that."""
+        bearings = BEARINGS[self.grid]
+        rules = self.spread.wind
         lengths = [ROOT_TWO if self.grid == "square8" and bearing % 90 else ONE for bearing in bearings]
-        front, doubling = spread.wind.front, wind_delays(spread.wind, bearings, *wind)
         padding = [0] * (WAYS - len(lengths))
-        stretch: list[int] = []
-        for column in self.columns:
-            delays = doubling
-            if front and spread.sizes[column] >= front.from_cells:
-                delays = front_delays(front, bearings, *wind)
+
+        def in_and_out(delays: list[int]) -> list[int]:
             in_the_open = [length * delay // ONE for length, delay in zip(lengths, delays, strict=True)]
-            stretch += in_the_open + padding + lengths + padding
-        tables.fill("stretch", stretch)
-        return tables, min(filter(None, stretch))
+            return in_the_open + padding + lengths + padding
+
+        fronts = sum(size >= rules.front.from_cells for size in self.spread.sizes) if rules.front else 0
+        stretch = in_and_out(front_delays(rules.front, bearings, *wind)) * fronts if rules.front else []
+        stretch += in_and_out(wind_delays(rules, bearings, *wind)) * (len(self.columns) - fronts)
+        return stretch, min(filter(None, set(stretch)))
 
 
 _TRAITS: dict[str, Callable[[FuelRules], object]] = {
@@ -136,8 +136,8 @@ class Rates:
         self._forget_plans()
 
     def tabulate_wind(self) -> None:
-        tables, self._least_stretch = self._tables.in_wind(self.wind)
-        self.field.share(tables, "stretch")
+        stretch, self._least_stretch = self._tables.in_wind(self.wind)
+        self.field.fill("stretch", stretch)
         if self.stepped:
             self.tabulate_fuels()
         self._forget_plans()

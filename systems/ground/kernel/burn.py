@@ -30,7 +30,7 @@ from .layout import (
 )
 from .queue import AHEAD, CHUNK, entries, fetch_around, push, release, take, upcoming
 from .sizes import out_tick, proved_until, recount, recount_small_neighbours, renew, settle, share_proof
-from .usual import reach_out_as_usual
+from .usual import reach_out_as_usual, reach_out_roughly
 
 LOG_LIMIT = 1 << 15
 """`burn` hands over its news once this many cells have caught, while the list is still in the cache."""
@@ -88,7 +88,7 @@ def catch(f: Field, cell: int, arrival: int) -> None:
         small = behind & SMALL
         life = f.burning[(small >> SMALL_SHIFT) * f.surfaces + (state & SURFACE)]
         unlike = (behind ^ state | f.state[cell + step] ^ state) & ~(READY | ALIGHT | GUARDED)
-        usual = not unlike | state & LAYERED | f.roughness
+        usual = not (unlike or state & LAYERED)
     out, proved = f.tick + life, proved_until(f, cell - step)
     if f.pin[cell]:
         unpin(f, cell)
@@ -97,7 +97,11 @@ def catch(f: Field, cell: int, arrival: int) -> None:
     f.blame[cell] = f.blame[cell - step]
     f.margin[cell] = margin = out - proved if proved < out else 0
     push(f, BURN_OUTS + (out & (WHEEL - 1)), cell)
-    last = reach_out_as_usual(f, cell, state, now, life, arrival & MARK) if usual else -1
+    last = -1
+    if usual and f.roughness:
+        last = reach_out_roughly(f, cell, state, now, life)
+    elif usual:
+        last = reach_out_as_usual(f, cell, state, now, life, arrival & MARK)
     if last < 0:
         last = reach_out(f, cell, now, small >> SMALL_SHIFT, life)
         margin = f.margin[cell]

@@ -74,11 +74,16 @@ def rescale(due: int, now: int, before: int, after: int) -> int:
 
 
 @kernel(inline=True)
+def slot_of(f: Field, arrival: int) -> int:
+    return ((arrival >> DETAIL_BITS) - 1) >> f.slot_bits
+
+
+@kernel(inline=True)
 def expect(f: Field, target: int, before: int, arrival: int) -> None:
     """Replace a cell's earliest arrival, and enter it in the calendar unless it is in that slot already."""
     f.when[target] = arrival
-    slot = (arrival >> DETAIL_BITS) - 1 >> f.slot_bits
-    if slot != (before >> DETAIL_BITS) - 1 >> f.slot_bits:
+    slot = slot_of(f, arrival)
+    if slot != slot_of(f, before):
         push(f, ARRIVALS + (slot & (WHEEL - 1)), target)
 
 
@@ -106,25 +111,43 @@ def unpin(f: Field, target: int) -> None:
         f.pin[target] = 0
 
 
+@kernel(inline=True)
+def crossing_from(f: Field, source: int, target: int, way: int) -> tuple[int, int]:
+    """When the crossing out of an alight cell would end if it had always run at today's rate, and its length."""
+    life = f.when[source] & DETAIL
+    lasts = crossing(f, target, f.state[target], way, (f.state[source] & SMALL) >> SMALL_SHIFT, life)
+    return (f.when[source] >> DETAIL_BITS) - (life << TICK_BITS) + lasts, lasts
+
+
+@kernel()
+def pin_down(f: Field, target: int) -> None:
+    """Store those crossings into a READY cell that are not stored yet."""
+    pin = f.pin[target] or new_pin(f, target, 0)
+    for way in range(f.ways):
+        source = target - f.step[way]
+        if not f.state[source] & ALIGHT:
+            f.lasts[pin + way] = 0
+        elif not f.lasts[pin + way]:
+            f.due[pin + way], f.lasts[pin + way] = crossing_from(f, source, target, way)
+
+
 @kernel()
 def retime(f: Field, target: int) -> None:
     """Bring every crossing into a READY cell to today's rate, and expect the first of them."""
     pin = f.pin[target] or new_pin(f, target, 0)
-    now, entered = f.tick << TICK_BITS, f.state[target]
+    now = f.tick << TICK_BITS
     first, sources = UNREACHED, 0
     for way in range(f.ways):
         source = target - f.step[way]
-        state = f.state[source]
-        if not state & ALIGHT:
+        if not f.state[source] & ALIGHT:
             f.lasts[pin + way] = 0
             continue
         sources += 1
-        out, life = f.when[source] >> DETAIL_BITS, f.when[source] & DETAIL
-        lasts = crossing(f, target, entered, way, (state & SMALL) >> SMALL_SHIFT, life)
-        before = f.lasts[pin + way]
-        due = rescale(f.due[pin + way], now, before, lasts) if before else out - (life << TICK_BITS) + lasts
+        due, lasts = crossing_from(f, source, target, way)
+        if f.lasts[pin + way]:
+            due = rescale(f.due[pin + way], now, f.lasts[pin + way], lasts)
         f.due[pin + way], f.lasts[pin + way] = due, lasts
-        if due <= out and lasts < NEVER:
+        if due <= f.when[source] >> DETAIL_BITS and lasts < NEVER:
             first = min(first, due << DETAIL_BITS | way << WAY_SHIFT)
     if first == UNREACHED:
         f.when[target] = UNREACHED
@@ -163,7 +186,7 @@ def doubt_sources(f: Field, target: int) -> None:
 def touch(f: Field, target: int) -> None:
     """Pin a cell's crossings before something changes their rate."""
     if f.state[target] & READY and not f.marks[target] & TOUCHED:
-        retime(f, target)
+        pin_down(f, target)
         enlist(f, target)
 
 

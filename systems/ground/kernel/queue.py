@@ -34,12 +34,13 @@ def new_chunk(f: Field, link: int) -> int:
 
 
 @kernel(inline=True)
-def push(f: Field, slot: int, cell: int) -> None:
+def push(f: Field, slot: int, cell: int, wanted: bool = True) -> None:
+    """`wanted` spares the caller a branch that cannot be predicted."""
     end = f.heads[slot]
     if not end & (CHUNK - 1):
         end = new_chunk(f, end)
     f.pool[end] = cell
-    f.heads[slot] = end + 1
+    f.heads[slot] = end + wanted
 
 
 @kernel(inline=True)

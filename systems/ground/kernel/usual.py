@@ -9,9 +9,10 @@ The *plan* of a surface has a list of crossings for a cell with no such arrival,
 
 from ...native import kernel, prefetch, reserve
 from ..moments import TICK_BITS
-from .crossing import expect, plain_crossing
-from .field import WAYS, Field
+from .crossing import expect, plain_crossing, roughen, slot_of
+from .field import ARRIVALS, WAYS, WHEEL, Field
 from .layout import ALIGHT, DETAIL_BITS, GUARDED, READY, UNREACHED, WAY_SHIFT
+from .queue import push
 
 LIST = WAYS + 1
 """A list's first row says where it stops, and how long the neighbours that it skips may take to catch."""
@@ -76,4 +77,34 @@ def reach_out_as_usual(f: Field, cell: int, state: int, now: int, life: int, mar
                 last = first
         elif entered | GUARDED != alight:
             return -1
+    return last
+
+
+@kernel(inline=True)
+def reach_out_roughly(f: Field, cell: int, state: int, now: int, life: int) -> int:
+    """The same with roughness, where luck may make any neighbour the quicker way, so none is skipped or marked.
+
+    Which of them are unlit is as good as random, so they are first listed without a branch, four bits to each.
+    """
+    full = (f.plan[state] or make_plan(f, state, life)) + 1
+    states, whens = f.state, f.when
+    alight = (state ^ (READY | ALIGHT)) | GUARDED
+    unlit = unlike = last = 0
+    for way in range(WAYS):
+        entered = states[cell + f.step[way]]
+        unlit = (unlit << 4) | (way + 1) if entered == state else unlit
+        unlike |= (entered != state) & ((entered | GUARDED) != alight)
+    if unlike:
+        return -1
+    while unlit:
+        way = (unlit & 15) - 1
+        unlit >>= 4
+        target = cell + f.step[way]
+        first, takes = whens[target], f.takes[full + way]
+        lasts = roughen(f, target, takes >> DETAIL_BITS, life << TICK_BITS)
+        mine = ((now + lasts) << DETAIL_BITS) | (way << WAY_SHIFT) if takes < UNREACHED else UNREACHED
+        whens[target] = soonest = min(first, mine)
+        slot = slot_of(f, soonest)
+        push(f, ARRIVALS + (slot & (WHEEL - 1)), target, slot != slot_of(f, first))
+        last = max(last, soonest)
     return last
