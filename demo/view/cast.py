@@ -5,6 +5,7 @@ import math
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
 import pygame
 
 import emberfield as ef
@@ -16,6 +17,7 @@ from ..art.paint import blank, mix
 from .air import Air
 from .camera import DETAILED, DOT, Camera
 from .fire import FRAMES_A_SECOND
+from .gangs import Gang
 from .lens import Lens, Survey
 from .roofs import Roofs
 
@@ -63,7 +65,7 @@ class Actor:
     health: float = 1
     darkness: float = 0
     people: int = 1
-    carries_water: bool = False
+    gang: Gang | None = None
     wading: bool = False
     lamp: bool = False
     fallen: float | None = None
@@ -108,7 +110,7 @@ def _dress(actor: Actor, has: dict[type[ef.Component], ef.Component], side_on: b
         actor.flipped = False
     if isinstance(crew := has.get(ef.Crew), ef.Crew):
         actor.people = crew.people
-        actor.carries_water = crew.tool == "buckets"
+        actor.gang = actor.gang or Gang(crew.people, actor.goal)
     if isinstance(fire := has.get(ef.Campfire), ef.Campfire) and actor.flame is not None:
         actor.flame = {"small": 1, "large": 3}.get(fire.size, 2) if fire.state == "burning" else 0
     if not isinstance(health, ef.Health):
@@ -193,10 +195,16 @@ class Cast:
             if isinstance(event, ef.Damaged) and event.amount and event.entity in self.actors:
                 age, amount = self._hurts.get(event.entity, (0, 0))
                 self._hurts[event.entity] = (0, event.amount + amount * (age < 0.3))
+            elif isinstance(event, ef.CellsPutOut | ef.CellsCleared):
+                crew = self.actors.get(event.entity)
+                if crew and crew.gang:
+                    crew.gang.work_on(np.array([self._camera.place(*cell) for cell in event.cells]).reshape(-1, 2))
 
     def update(self, seconds: float) -> None:
         self._hurts = {key: (age + seconds, hurt) for key, (age, hurt) in self._hurts.items() if age < _HURT_SECONDS}
         for actor in self.actors.values():
+            if actor.gang:
+                actor.gang.update((actor.x, actor.y), seconds)
             if actor.fallen is not None:
                 actor.fallen += seconds
             if actor.speed:
@@ -242,8 +250,8 @@ class Cast:
                 pygame.draw.ellipse(screen, mix((190, 225, 240), (40, 50, 90), actor.darkness), ripple, scale)
             elif walks:
                 screen.blit(_shadow(scale), (x - 6 * scale, y - 3 * scale))
-            for aside in (-5, 5)[: actor.people - 1]:
-                screen.blit(sprite, (x - width // 2 + aside * scale, y - height - 2 * scale))
+            if actor.gang and picture.startswith("crew"):
+                self._draw_gang(screen, actor.gang, actor.darkness, scale, frame)
             behind = actor.flame is not None and ef.Health in self._has[entity]  # so that one sees who is burning
             if behind:
                 self._flame(screen, (x, y - height // 3), 3 if walks else 2, frame + entity, lean, scale)
@@ -258,6 +266,12 @@ class Cast:
                 self._flame(screen, hand, 0, frame + entity, lean, scale)
             self._label(screen, entity, actor, (x, y - height), scale)
         self._draw_notes(screen)
+
+    def _draw_gang(self, screen: pygame.Surface, gang: Gang, darkness: float, scale: int, frame: int) -> None:
+        for index, (across, down) in sorted(enumerate(gang.places.tolist()), key=lambda each: each[1][1]):
+            striding = gang.moving[index] and (frame // 2 + index) % 2
+            sprite = figure("crew_step" if striding else "crew", scale, 0, False, darkness)
+            screen.blit(sprite, sprite.get_rect(midbottom=self._camera.pixel(across, down + 0.4)))
 
     def _draw_notes(self, screen: pygame.Surface) -> None:
         """One that would cover another is left out."""

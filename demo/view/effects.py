@@ -89,13 +89,6 @@ class Effects:
         places = np.array([self._camera.place(*cell) for cell in cells]).reshape(-1, 2)[:MOST_MOTES].repeat(each, 0)
         self._motes = np.vstack([self._motes, self._born(places, speed, 0.55, kind)])[-MOST_MOTES:]
 
-    def throw(self, start: tuple[float, float], cells: Iterable[tuple[int, int]], kind: int) -> None:
-        """Earth or water, flying from a place to some cells."""
-        targets = np.array([self._camera.place(*cell) for cell in cells]).reshape(-1, 2)[:20].repeat(14, 0)
-        motes = self._born(np.tile(start, (len(targets), 1)), 0.3, 0.45, kind)
-        motes[:, 2:4] += (targets - start) / motes[:, 5:6]
-        self._motes = np.vstack([self._motes, motes])[-MOST_MOTES:]
-
     def _flash(self, cloud: ef.GasIgnited) -> None:
         cells = np.array(cloud.cells).reshape(-1, 2)
         cells = cells[self._dice.permutation(len(cells))[: min(len(cells) // 2 + 1, MOST_FLASHES)]]

@@ -11,7 +11,7 @@ from ..playthrough import Playthrough
 from .air import Air, heading
 from .camera import DOT, ZOOMS, Camera, Point
 from .cast import Cast
-from .effects import DIRT, SPLASH, Burst, Effects
+from .effects import Burst, Effects
 from .fire import COOLING_TICKS, FRAMES_A_SECOND, Fire, lean
 from .land import Land
 from .lens import Lens, Survey
@@ -86,8 +86,6 @@ class View:
             if isinstance(event, ef.GroundChanged) and event.tick > events[-1].tick - COOLING_TICKS:
                 xs, ys = event.went_out.T
                 self._cold_at[ys, xs] = event.tick + COOLING_TICKS
-            elif isinstance(event, ef.CellsPutOut) and (crew := self.cast.actors.get(event.entity)):
-                self.effects.throw(crew.goal, event.cells, SPLASH if crew.carries_water else DIRT)
         self.effects.notice(events)
         self.cast.notice(events)
 

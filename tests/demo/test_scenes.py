@@ -26,7 +26,11 @@ class Seen:
 
 POINTS = {
     "campfire": lambda seen: seen.of(ef.CampfireEscaped) and seen.burnt("grass") > 50,
-    "crews": lambda seen: seen.who(ef.CellsPutOut) == {"large crew", "small crew"},
+    "crews": lambda seen: (
+        seen.who(ef.CellsPutOut) == {"large crew", "small crew"}
+        and not seen.reached[22:, :10].any()
+        and seen.reached[33:38, 14:18].any()
+    ),
     "dungeon": lambda seen: (
         seen.of(ef.GasIgnited) and seen.who(ef.Fell) == {"goblin sentry"} and "bookcase" in seen.who(ef.ObjectIgnited)
     ),

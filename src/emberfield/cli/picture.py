@@ -13,6 +13,7 @@ Look = tuple[str, str, str]
 """A name, a glyph and a style."""
 
 MAX_ROWS = 60
+_GAS = "°"
 _BURNT: Look = ("burnt", ",", "#57504b")
 _FLAMES: list[Look] = [
     ("embers", ":", "#e0531a on #2b0d05"),
@@ -21,11 +22,13 @@ _FLAMES: list[Look] = [
 ]
 _THINGS: dict[str, Look] = {
     "Dead": ("dead", "x", "bold #b0b0b0"),
+    "Fallen": ("fallen", "v", "#808080"),
     "Health": ("creature", "@", "bold #ffffff"),
     "Campfire": ("campfire", "*", "bold #ffb347"),
     "Crew": ("crew", "C", "bold #7fd4ff"),
     "Explosive": ("explosive", "!", "bold #ff6b6b"),
     "Door": ("door", "+", "#c9a066"),
+    "Lamp": ("lamp", "i", "bold #ffd27a"),
     "Flammable": ("object", "&", "#c9a066"),
 }
 """By component; the first that an entity has."""
@@ -57,9 +60,15 @@ def picture(sim: ef.Simulation, columns: int, coloured: bool) -> Text:
     looks = [(name, _one_column(fuels[name].glyph), fuels[name].colour) for name in sim.fuel_names]
     shown = rows(layers.surface)[::down, ::across].copy()
     shown[rows(layers.burnt)[::down, ::across] > 0] = len(looks)
-    heat = _blocks((rows(layers.flame) > 0) * (3 - rows(layers.burnt_share) // 86), across, down)
+    molten = np.array([fuels[name].always_alight for name in sim.fuel_names])[rows(layers.fuel)]
+    heat = _blocks(((rows(layers.flame) > 0) & ~molten) * (3 - rows(layers.burnt_share) // 86), across, down)
     shown[heat > 0] = len(looks) + heat[heat > 0]
     looks += [_BURNT, *_FLAMES]
+    for name in layers.gases:
+        gas = sim.rules.every_gas[name]
+        thick = rows((layers.gas(name) >= gas.noticed) & (layers.roofed | (name != "smoke")))
+        shown[(_blocks(thick, across, down) > 0) & (heat == 0)] = len(looks)
+        looks.append((name, _GAS, gas.colour))
     things = len(looks)
     looks += _THINGS.values()
     looks += [("on fire", glyph if coloured else "F", "bold reverse #ff8c1a") for _, glyph, _ in _THINGS.values()]

@@ -24,4 +24,4 @@ def test_on_a_winter_night_only_the_party_with_a_fire_lives():
 def test_the_large_crew_holds_its_line_and_the_small_one_does_not():
     sim, _ = play("crews")
     reached = sim.burning | sim.burnt
-    assert reached[:15, :15].any() and not reached[40:, :15].any() and reached[55:, 16:].any()
+    assert reached[:10, :10].any() and not reached[22:, :10].any() and reached[38:, 11:].any()
