@@ -11,7 +11,6 @@ from ..cells.facts import BAD_AIR, Level, Walker
 from ..core.system import System
 from ..core.world import World
 from .air import OUTDOORS
-from .contact import is_proof
 from .gases import Gases
 
 Levels = NDArray[np.uint8]
@@ -39,8 +38,8 @@ class BadAir(System):
         grid, smoke, layers = self.world.grid, self.world.rules.smoke, []
         for gas, cloud in self.gases.clouds.items():
             rules = cloud.rules
-            harms = rules.harmful and not is_proof(walker, gas, rules)
-            chokes = gas == SMOKE and not (walker.breathless or SMOKE in walker.immune)
+            spared = (rules.breathed and walker.breathless) or (rules.hot and walker.fireproof) or gas in walker.immune
+            harms, chokes = rules.harmful and not spared, gas == SMOKE and not spared
             if not ((harms or chokes) and cloud.meets(window)):
                 continue
             rows = grid.rows(cloud.amounts, window)
@@ -52,4 +51,4 @@ class BadAir(System):
                 gathering = rows >= min(smoke.gathering, smoke.choking)
                 layers.append(gathering.view(np.uint8) + (rows >= smoke.choking).view(np.uint8))
         levels: Levels | None = functools.reduce(np.maximum, layers) if layers else None
-        return levels if levels is not None and levels.any() else None
+        return levels if levels is not None and np.count_nonzero(levels) else None

@@ -12,8 +12,7 @@ from ..core.world import World
 from ..ground.crowd import Crowd, pick
 from ..harm.vitals import DIED, Vitals
 from ..native import entry
-from .air import OUTDOORS
-from .contact import in_cloud
+from .contact import GasContacts, in_cloud
 from .gases import Gases
 from .plume import PLUME_MARGIN, paint_smoke
 
@@ -31,7 +30,10 @@ def pick_painted(b: Boards, crowd: Crowd) -> int:
 class Breathing(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.vitals, self.clouds, self.rules = world.system(Vitals), world.system(Gases).clouds, world.rules.smoke
+        self.vitals = world.system(Vitals)
+        self.contacts = world.system(GasContacts)
+        self.clouds = world.system(Gases).clouds
+        self.rules = world.rules.smoke
         self.choking, self.blind = world.holders(Choking), world.holders(SmokeBlind)
         self._recovering = world.timers(SmokeBlind)
         self._inside: set[int] = set()
@@ -50,15 +52,9 @@ class Breathing(System):
             inside.update(group.picks(pick_painted(area.boards, group)))
         if not (cloud := self.clouds.get(SMOKE)):
             return inside, set()
-        amounts, cells = in_cloud(cloud, crowd, self.rules.noticed), self.world.positions.cells
-        inside.update(amounts)
-        thick = [entity for entity, amount in amounts.items() if amount >= self.rules.choking]
-        indoors = [entity for entity in thick if cloud.airways.links.item(cells[entity]) < OUTDOORS]
-        return inside, set(filter(self._breathes, indoors))
-
-    def _breathes(self, entity: int) -> bool:
-        walker = self.vitals.walker(entity)
-        return not (walker.breathless or SMOKE in walker.immune or entity in self.vitals.fallen)
+        inside.update(in_cloud(cloud, crowd, self.rules.noticed))
+        thick = in_cloud(cloud, crowd, max(self.rules.choking, self.rules.noticed), indoors=True)
+        return inside, {entity for entity in thick if self.contacts.suffers(entity, SMOKE, self.rules)}
 
     def _choke(self, entity: int) -> None:
         world, rules, vitals = self.world, self.rules, self.vitals

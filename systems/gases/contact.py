@@ -2,21 +2,24 @@
 
 from typing import NamedTuple
 
+from ...components.creature import Breathless
 from ...components.fire import from_blame
 from ...components.gases import GasEntered, GasLeft, InGas
 from ...rules.gases import SMOKE, GasRules
-from ..cells.facts import Walker
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
-from ..ground.crowd import Crowd
+from ..ground.crowd import Crowd, pick
 from ..harm.vitals import DIED, Vitals
+from ..native import entry
+from .air import OUTDOORS, Air
 from .cloud import Cloud
 from .gases import Gases
+from .volume import Volume
 
 
 class GasContact(NamedTuple):
-    """A creature in a gas."""
+    """A creature in a gas: how much is in its cell, and who is to blame for that."""
 
     entity: int
     gas: str
@@ -27,87 +30,95 @@ class GasContact(NamedTuple):
 _CLEAR = InGas(())
 
 
-def is_proof(walker: Walker, gas: str, rules: GasRules) -> bool:
-    return (rules.breathed and walker.breathless) or (rules.hot and walker.fireproof) or gas in walker.immune
+@entry
+def pick_in_gas(air: Air, v: Volume, crowd: Crowd, least: int, indoors: int) -> int:
+    count, origin, amount, cells = 0, air.origin, v.amount, crowd.cell
+    for row in range(crowd.count):
+        place = origin + cells[row]
+        if amount[place] >= least and not (indoors and air.links[place] & OUTDOORS):
+            count = pick(crowd, row, count)
+    return count
 
 
-def in_cloud(cloud: Cloud, crowd: Crowd, least: int) -> dict[int, int]:
-    """The amount in the cell of each creature that is in so much or more."""
-    amounts = cloud.amounts.take(crowd.arrays["cell"][: crowd.count]).tolist()
-    return {entity: amount for entity, amount in zip(crowd.entity, amounts, strict=False) if amount >= least}
+def in_cloud(cloud: Cloud, crowd: Crowd, least: int, indoors: bool = False) -> list[int]:
+    """The creatures that are in so much or more, in no order."""
+    return crowd.picks(pick_in_gas(cloud.air, cloud.volume, crowd, least, indoors))
 
 
 class GasContacts(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.vitals, self.clouds = world.system(Vitals), world.system(Gases).clouds
+        self.vitals = world.system(Vitals)
+        self.clouds = world.system(Gases).clouds
+        self._cells = world.positions.cells
         self._inside = world.holders(InGas)
+        self._breathless = world.holders(Breathless)
         world.signals.on(DIED, lambda entity: world.take(entity, InGas), self._inside)
 
     def in_gas(self, only: str | None) -> list[GasContact]:
-        crowd, cells = self.world.positions.crowd(), self.world.positions.cells
+        crowd, cells = self.world.positions.crowd(), self._cells
         return sorted(
-            GasContact(entity, gas, amount, from_blame(cloud.culprits.at(cells[entity]))[0])
+            GasContact(entity, gas, cloud.amounts.item(cells[entity]), from_blame(cloud.culprits.at(cells[entity]))[0])
             for gas, cloud in self.clouds.items()
             if only in (None, gas)
-            for entity, amount in in_cloud(cloud, crowd, cloud.rules.noticed).items()
+            for entity in in_cloud(cloud, crowd, cloud.rules.noticed)
             if entity not in self.vitals.fallen
         )
 
-    def _found(self) -> dict[int, dict[str, int]]:
-        """By creature: the amount of each gas that it may notice or suffer. Those who were in any are there too."""
-        crowd = self.world.positions.crowd()
-        found: dict[int, dict[str, int]] = {entity: {} for entity in self._inside}
+    def suffers(self, entity: int, gas: str, rules: GasRules) -> bool:
+        """Whether a gas that harms could harm a creature."""
+        if (rules.breathed and entity in self._breathless) or entity in self.vitals.fallen:
+            return False
+        return self.vitals.resistance(entity, gas, rules.hot) < 100
+
+    def _survey(self) -> tuple[dict[int, tuple[str, ...]], dict[int, list[str]]]:
+        """By creature: the gases that it is in, and those that harm it."""
+        crowd, fallen = self.world.positions.crowd(), self.vitals.fallen
+        inside: dict[int, tuple[str, ...]] = {}
+        harmed: dict[int, list[str]] = {}
         for gas in sorted(self.clouds) if crowd.count else ():
-            rules = self.clouds[gas].rules
-            if gas != SMOKE or rules.harmful:
-                least = min(rules.noticed, rules.harmful or rules.noticed)
-                for entity, amount in in_cloud(self.clouds[gas], crowd, least).items():
-                    if entity not in self.vitals.fallen:
-                        found.setdefault(entity, {})[gas] = amount
-        return found
-
-    def _judge(self, entity: int, amounts: dict[str, int]) -> tuple[tuple[str, ...], list[str]]:
-        """The gases that a creature is in, and those that harm it."""
-        gases, harming = [], []
-        for gas, amount in amounts.items():
-            rules = self.clouds[gas].rules
-            if amount >= rules.noticed and gas != SMOKE:
-                gases.append(gas)
-            if 0 < rules.harmful <= amount and not is_proof(self.vitals.walker(entity), gas, rules):
-                harming.append(gas)
-        return tuple(gases), harming
-
-    def _expose(self, entity: int, amounts: dict[str, int]) -> None:
-        world, before = self.world, self._inside.get(entity, _CLEAR)
-        gases, harming = self._judge(entity, amounts)
-        cell = world.positions.cells[entity]
-        if not (gases or harming):
-            world.take(entity, InGas)
-        elif gases != before.gases or before.harmed != bool(harming):
-            world.put(entity, InGas(gases, bool(harming)))
-        if gases != before.gases:
-            for gas in before.gases:
-                if gas not in gases:
-                    world.emit(GasLeft(world.now, entity, gas))
-            for gas in gases:
-                if gas not in before.gases:
-                    by = from_blame(self.clouds[gas].culprits.at(cell))[0]
-                    world.emit(GasEntered(world.now, entity, gas, amounts[gas], by))
-        for gas in harming:
             cloud = self.clouds[gas]
-            roll = world.roll(cloud.rules.dice, entity, gas)
-            self.vitals.hurt(entity, roll.total, gas, cloud.culprits.at(cell), (roll,), fire=cloud.rules.hot)
+            for entity in in_cloud(cloud, crowd, cloud.rules.noticed) if gas != SMOKE else ():
+                if entity not in fallen:
+                    inside[entity] = (*inside.get(entity, ()), gas)
+            for entity in in_cloud(cloud, crowd, cloud.rules.harmful) if cloud.rules.harmful else ():
+                if self.suffers(entity, gas, cloud.rules):
+                    harmed.setdefault(entity, []).append(gas)
+        return inside, harmed
+
+    def _tell(self, entity: int, before: InGas, now: InGas) -> None:
+        world, cell = self.world, self._cells[entity]
+        if now == _CLEAR:
+            world.take(entity, InGas)
+        else:
+            world.put(entity, now)
+        for gas in before.gases:
+            if gas not in now.gases:
+                world.emit(GasLeft(world.now, entity, gas))
+        for gas in now.gases:
+            if gas not in before.gases:
+                cloud = self.clouds[gas]
+                by = from_blame(cloud.culprits.at(cell))[0]
+                world.emit(GasEntered(world.now, entity, gas, cloud.amounts.item(cell), by))
 
     def process(self) -> None:
-        if (self.clouds or self._inside) and self.vitals.living:
-            for entity, amounts in sorted(self._found().items()):
-                self._expose(entity, amounts)
+        if not ((self.clouds or self._inside) and self.vitals.living):
+            return
+        inside, harmed = self._survey()
+        for entity in sorted({*inside, *harmed, *self._inside}):
+            before, gases = self._inside.get(entity, _CLEAR), inside.get(entity, ())
+            if before.gases != gases or before.harmed != (entity in harmed):
+                self._tell(entity, before, InGas(gases, entity in harmed))
+            for gas in harmed.get(entity, ()):
+                cloud = self.clouds[gas]
+                roll = self.world.roll(cloud.rules.dice, entity, gas)
+                blame = cloud.culprits.at(self._cells[entity])
+                self.vitals.hurt(entity, roll.total, gas, blame, (roll,), fire=cloud.rules.hot)
 
     def _has_news(self) -> bool:
         """Whether a command has put someone into a gas, or out of one."""
-        judged = ((entity, *self._judge(entity, amounts)) for entity, amounts in self._found().items())
-        return any(harming or gases != self._inside.get(entity, _CLEAR).gases for entity, gases, harming in judged)
+        inside, harmed = self._survey()
+        return bool(harmed) or inside != {entity: each.gases for entity, each in self._inside.items()}
 
     def due(self) -> int:
         if not (self.clouds or self._inside):

@@ -26,6 +26,7 @@ from .cloud import Cloud, Feed
 from .saving import SavedCloud, load_cloud, save_cloud
 
 BATCH_CELLS = 2048
+Corners = tuple[int, int, int, int]
 
 
 def _merged(feeds: Iterable[Feed]) -> list[Feed]:
@@ -53,7 +54,7 @@ class Gases(System):
         self._fires: list[Feed] = []
         self._feeds_stale = False
         self._following = False
-        self._watched: list[Window] = []
+        self._watched: list[Corners] = []
         self._real: Gases | None = None
         self._left_out: set[str] = set()
         """In a forecast: the real world's, and the gases that make no difference to what is being asked."""
@@ -85,19 +86,24 @@ class Gases(System):
             if self.clouds[gas].gone:
                 del self.clouds[gas]
                 self.flammable.pop(gas, None)
-        boxes = [box for cloud in self.clouds.values() if (box := cloud.box).width]
         if not self.clouds:
             self._airways = None
-        if boxes != self._watched:
-            field = self.world.ground.field
-            self.world.positions.catch_up()
-            for box in self._watched:
-                stop_watching(field, box)
-            for box in boxes:
-                assert self._airways
-                self._airways.cover(box.y, box.y + box.height)
-                start_watching(field, box)
-            self._watched = boxes
+        volumes = [cloud.volume for cloud in self.clouds.values()]
+        corners = [(v.box_left, v.box_top, v.box_right, v.box_bottom) for v in volumes if v.box_right]
+        if corners != self._watched:
+            self._watch(corners)
+
+    def _watch(self, corners: list[Corners]) -> None:
+        """Have the creatures in these boxes in the crowd, and the ways of the air known there."""
+        field = self.world.ground.field
+        self.world.positions.catch_up()
+        for left, top, right, bottom in self._watched:
+            stop_watching(field, Window(left, top, right - left, bottom - top))
+        self._watched = corners
+        for left, top, right, bottom in corners:
+            assert self._airways
+            self._airways.cover(top, bottom)
+            start_watching(field, Window(left, top, right - left, bottom - top))
 
     def release(self, gas: str, chunks: Iterable[Cells], amount: int, blame: int) -> None:
         cloud = self.cloud(gas)

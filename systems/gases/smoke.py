@@ -70,6 +70,11 @@ class Smoke(System):
             indoors = [fire for fire in fires if fire[2] and self.rules.output and is_confined(world.ground, fire[0])]
             self.gases.set_fires([feed for fire in indoors for feed in self._hearth_feeds(*fire)])
 
+    def _list_fires(self) -> int:
+        if not len(self._fumes.listed):
+            self._fumes.allocate("listed", (self.world.grid.size >> 3) + 1)
+        return list_smoking(self.field, self._fumes)
+
     def process(self) -> None:
         field = self.field
         if not field.roofs:
@@ -79,7 +84,7 @@ class Smoke(System):
         if field.smoking:
             field.smoking, field.smoke_is_due = False, True
         if field.smoke_is_due and self.world.tick % self.rules.step_ticks == 0:
-            count = list_smoking(field, self._fumes) if field.alight else 0
+            count = self._list_fires() if field.alight else 0
             field.smoke_is_due = bool(field.alight and self._fumes.any_confined)
             if count:
                 cloud = self.gases.cloud(SMOKE)

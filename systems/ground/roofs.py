@@ -8,18 +8,21 @@ from numpy.typing import NDArray
 
 from ...rules.grid import Window
 from ...rules.region import Region
-from ..native import Memory, column, compiled, entry, kernel, layout, prefetch, scalar
+from ..native import Memory, column, compiled, entry, kernel, layout, prefetch, reserve, scalar
 from .ground_map import GroundMap
 from .kernel.burn import confined
 from .kernel.edit import gather_alight
-from .kernel.field import HALL_BITS, Field
+from .kernel.field import BURN_OUTS, HALL_BITS, WHEEL, Field
 from .kernel.layout import ALIGHT, FUEL, FUEL_SHIFT, ROOFED
+from .kernel.queue import AHEAD, earlier, entries, upcoming
 
 
 @layout
 class Fumes(Memory):
     output = column("i4")
     """By fuel: the smoke of a cell in which it burns."""
+    listed = column("u1")
+    """A bit for each cell, all 0 between calls."""
     blame = scalar()
     """Of all the cells last listed; -1 if they differ."""
     any_confined = scalar()
@@ -47,27 +50,36 @@ def smoky_flames(ground: GroundMap, part: Callable[[NDArray[Any]], Any]) -> NDAr
     return found
 
 
-def _keep_smoking_by_loop(f: Field, fumes: Fumes, count: int) -> int:
+def _list_by_loop(f: Field, fumes: Fumes) -> int:
+    """It goes through the calendar itself, so as to fetch each cell's state only once. A cell may be there twice."""
+    reserve(f, f.batch_cell, f.alight)
     kept, shared, found = 0, -1, 0
-    for index in range(count):
-        cell = f.batch_cell[index]
-        if compiled():
-            prefetch(f.state, f.batch_cell[min(index + 16, count - 1)])
-        if confined(f, cell):
-            found, output = 1, fumes.output[(f.state[cell] & FUEL) >> FUEL_SHIFT]
-            if output:
-                f.batch_cell[kept], f.batch_value[kept], f.batch_blame[kept] = cell, output, f.blame[cell]
-                shared = f.blame[cell] if not kept or shared == f.blame[cell] else -1
-                kept += 1
-    fumes.any_confined = found
-    fumes.blame = shared
+    for slot in range(BURN_OUTS, BURN_OUTS + WHEEL):
+        end = f.heads[slot]
+        while end:
+            for index in entries(end):
+                if compiled():
+                    prefetch(f.state, upcoming(f, end, index + 4 * AHEAD))
+                cell = f.pool[index]
+                if f.state[cell] & ALIGHT and confined(f, cell):
+                    found, output = 1, fumes.output[(f.state[cell] & FUEL) >> FUEL_SHIFT]
+                    if output and not fumes.listed[cell >> 3] & (1 << (cell & 7)):
+                        fumes.listed[cell >> 3] |= 1 << (cell & 7)
+                        f.batch_cell[kept], f.batch_value[kept], f.batch_blame[kept] = cell, output, f.blame[cell]
+                        shared = f.blame[cell] if not kept or shared == f.blame[cell] else -1
+                        kept += 1
+            end = earlier(f, end)
+    for index in range(kept):
+        fumes.listed[f.batch_cell[index] >> 3] = 0
+    fumes.any_confined, fumes.blame = found, shared
     return kept
 
 
-@kernel(when_compiled=_keep_smoking_by_loop)
-def _keep_smoking(f: Field, fumes: Fumes, count: int) -> int:
+@kernel(when_compiled=_list_by_loop)
+def _list(f: Field, fumes: Fumes) -> int:
     if f.any_halls:
-        return _keep_smoking_by_loop(f, fumes, count)
+        return _list_by_loop(f, fumes)
+    count = gather_alight(f)
     cells = f.arrays["batch_cell"][:count]
     state = f.arrays["state"][cells]
     outputs = fumes.arrays["output"][(state & FUEL) >> FUEL_SHIFT]
@@ -85,7 +97,7 @@ def _keep_smoking(f: Field, fumes: Fumes, count: int) -> int:
 @entry
 def list_smoking(f: Field, fumes: Fumes) -> int:
     """Put in the batch the cell, the smoke and the blame of each confined fire. Returns how many there are."""
-    return _keep_smoking(f, fumes, gather_alight(f))
+    return _list(f, fumes)
 
 
 class Halls:
