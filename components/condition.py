@@ -18,7 +18,7 @@ class Unconscious(Component, frozen=True):
     """Until `due`, which is set once it is clear of the fire or the smoke; or until its burns are healed."""
 
     engine_owned: ClassVar[bool] = True
-    cause: Literal["burns", "smoke"]
+    cause: Literal["burns", "smoke", "game"]
     due: Tick | None = None
 
 

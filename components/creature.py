@@ -1,6 +1,6 @@
 """What a game says about a creature. Only `Position` and `Health` are required."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from msgspec import Meta
 
@@ -12,6 +12,11 @@ from ..rules.units import Count, Modifier, Percent
 from .base import Component
 
 ItemKey = int | str | None
+if TYPE_CHECKING:
+    GamesKey = Any  # a bridge takes any object, and gives the engine a stand-in
+else:
+    GamesKey = ItemKey
+Offset = Annotated[int, Meta(ge=-100, le=100)]
 Score = Annotated[int, Meta(ge=0, le=1000)]
 Resisted = Annotated[int, Meta(ge=-1000, le=100)]
 DamageKind = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -36,7 +41,7 @@ class Abilities(Component, frozen=True):
     """With `reflexes`, for dodging a blast."""
 
 
-class Item(Table, frozen=True):
+class Item(Table, frozen=True, gc=True):  # its key may be a game's object that holds it
     name: Annotated[str, Meta(max_length=200)]
     material: str
     bonus: Modifier = 0
@@ -45,8 +50,8 @@ class Item(Table, frozen=True):
     covers: Percent | None = None
     """How much of the body it covers; by default a quarter for cloth and leather, and nothing for the rest."""
     kind: Literal["other", "armour", "shield", "weapon", "big_weapon"] = "other"
-    key: ItemKey = None
-    """The game's own id for it, which events and reports carry."""
+    key: GamesKey = None
+    """The game's own id for it, which events and reports carry: a number or a string or, through a bridge, anything."""
 
 
 class Gear(Component, frozen=True):
@@ -115,6 +120,13 @@ class DamageResistance(Component, frozen=True):
 
 class Breathless(Component, frozen=True):
     """Needs no air, and so is not harmed by smoke or poison."""
+
+
+class Body(Component, frozen=True):
+    """A creature of more than one cell. It is harmed once, by the worst of them, and falls only if all give way."""
+
+    others: Annotated[tuple[tuple[Offset, Offset], ...], Meta(max_length=1000)]
+    """The x and y of each of its other cells, less those of its `Position`."""
 
 
 class Flying(Component, frozen=True):

@@ -1,21 +1,23 @@
 """A level in JSON's types, for games that do not pickle."""
 
 import base64
-from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, Literal
 
 import numpy as np
+from msgspec import Meta
 
 from ...components.base import to_component
 from ...components.creature import Gear, Item
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table, convert, to_plain
+from ...rules.units import Count
+from ..saves.origin import Origin
 from ..saves.packing import deflate, inflate
 from ..saves.snapshot import unpack_snapshot
 from ..simulation import Simulation
-from ..stories.chronicle import Chronicle
 from .cast import Cast, Role
-from .level import Level
+from .stage import Stage
 from .tiles import Ground, to_ground
 
 
@@ -26,6 +28,7 @@ class _SavedRole(Table, frozen=True):
     culprit: bool
     looks: tuple[str | None, tuple[Item, ...], tuple[Any, ...]] | None
     kinds: list[str]
+    item_keys: tuple[tuple[str, int | str], ...] = ()
 
 
 class _SavedLevel(Table, frozen=True):
@@ -38,27 +41,54 @@ class _SavedLevel(Table, frozen=True):
     things: list[tuple[int, int, int]]
     roles: list[_SavedRole]
     stories: list[tuple[int, list[dict[str, Any]]]]
+    floor: tuple[_SavedRole, ...] = ()
+    time: tuple[Annotated[int, Meta(ge=1)], Count] = (100, 0)
+    """The game's units in a tick, and those that have passed since the last."""
+    told: tuple[Count, Count] = (0, 0)
+    runners: tuple[int, ...] = ()
 
 
-def dump_level(level: Level, cast: Cast, chronicle: Chronicle, key_id: Callable[[Any], Any]) -> dict[str, Any]:
+def _dump_roles(cast: Cast, key_id: Callable[[Any], Any]) -> list[_SavedRole]:
+    def saved(key: Any) -> int | str:
+        saved_as = key_id(key)
+        if not isinstance(saved_as, int | str | np.integer):
+            raise EmberfieldError(f"to_json: give a key_id that turns {key!r:.60} into a string or an integer")
+        return saved_as if isinstance(saved_as, int | str) else int(saved_as)
+
     roles = []
     for role in cast.by_entity.values():
-        saved_as = key_id(role.key)
-        saved_as = int(saved_as) if isinstance(saved_as, np.integer) else saved_as
-        if not isinstance(saved_as, int | str):
-            raise EmberfieldError(f"to_json: give a key_id that turns {role.key!r:.60} into a string or an integer")
-        roles.append(_SavedRole(saved_as, role.entity, role.present, role.culprit, role.looks, role.kinds))
+        items = tuple([(stand_in, saved(key)) for stand_in, key in role.item_keys.items()])
+        standing = role.entity, role.present, role.culprit
+        roles.append(_SavedRole(saved(role.key), *standing, role.looks, role.kinds, items))
     if len({role.key for role in roles}) < len(roles):
-        raise EmberfieldError("to_json: key_id gives two actors the same id")
+        raise EmberfieldError("to_json: key_id gives two actors, or two things, the same id")
+    return roles
+
+
+def dump_level(level: Stage, key_id: Callable[[Any], Any]) -> dict[str, Any]:
+    roles = _dump_roles(level._cast, key_id)
+    floor = _dump_roles(level._floor, key_id)
     blobs = level.sim.to_bytes(), deflate(level._laid.astype("<i4").tobytes())
     snapshot, laid = (base64.b64encode(blob).decode() for blob in blobs)
-    things = [(*point, entity) for point, entity in level._things.items()]
-    saved = _SavedLevel(1, snapshot, laid, level._roofed, to_plain(level._grounds), things, roles, chronicle.dump())
+    saved = _SavedLevel(
+        format=1,
+        snapshot=snapshot,
+        laid=laid,
+        roofed=level._roofed,
+        grounds=to_plain(level._grounds),
+        things=[(*point, entity) for point, entity in level._things.items()],
+        roles=roles,
+        stories=level._chronicle.dump(),
+        floor=tuple(floor),
+        time=(level._time_per_tick, level._spare_time),
+        told=level._told,
+        runners=level._runners,
+    )
     plain: dict[str, Any] = to_plain(saved)
     return plain
 
 
-def load_level(level: Level, chronicle: Chronicle, data: Mapping[str, Any]) -> Cast:
+def load_level(level: Stage, data: Mapping[str, Any]) -> None:
     saved = convert(to_plain(data, "from_json"), _SavedLevel, "from_json")
     try:
         state, origin = unpack_snapshot(base64.b64decode(saved.snapshot))
@@ -77,15 +107,24 @@ def load_level(level: Level, chronicle: Chronicle, data: Mapping[str, Any]) -> C
     in_place = level._things.keys() == {(x, y) for y, x in np.argwhere(with_things).tolist()}
     if not (in_place and 0 <= level._laid.min() <= level._laid.max() < len(level._grounds)):
         raise EmberfieldError("from_json: the level's tiles do not fit its map")
-    chronicle.restore(saved.stories)
+    level._chronicle.restore(saved.stories)
+    level._time_per_tick, level._spare_time = saved.time
+    level._told = saved.told
+    level._runners = saved.runners
+    level._cast = _load_roles(saved.roles, sim, origin)
+    level._floor = _load_roles(saved.floor, sim, origin)
+
+
+def _load_roles(saved: Iterable[_SavedRole], sim: Simulation, origin: Origin) -> Cast:
     roles = []
-    for each in saved.roles:
+    for each in saved:
         if not sim.has(each.entity, Gear if each.present else None) or each.present != bool(each.looks):
             raise EmberfieldError(f"from_json: the actor {each.key!r:.60} has no entity")
         roles.append(role := Role(each.key, each.entity))
         role.present = each.present
         role.culprit = each.culprit
         role.kinds = list(map(origin.lift_name, each.kinds))
+        role.item_keys = dict(each.item_keys)
         if each.looks:
             traits = [to_component(origin.lift_component(trait), sim.rules) for trait in each.looks[2]]
             role.looks = *each.looks[:2], tuple(traits)

@@ -1,16 +1,20 @@
-"""A game's actors, and which entity stands for each."""
+"""A game's actors and things, and which entity stands for each."""
 
 import functools
+import itertools
 import reprlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from ...components.base import Component
-from ...components.creature import Item
+from ...components.creature import Item, ItemKey
 from ...rules.errors import EmberfieldError
+from ..stories.items import ITSELF
 
 
 class Actor(msgspec.Struct):
@@ -28,16 +32,47 @@ class Actor(msgspec.Struct):
     path: Sequence[tuple[int, int]] | None = None
     """The cells crossed since the last turn; by default a straight line. Give () for a teleport."""
 
+    cells: Sequence[tuple[int, int]] = ()
+    """All the cells that it fills, if it is larger than one. It is harmed once, by the worst of them."""
+    conscious: bool | None = None
+    """The game's word on it. None leaves it to the engine."""
+
     def __str__(self) -> str:
         return f"actor {reprlib.repr(self.key)}" + f" ({self.name})" * isinstance(self.name, str)
 
 
+class Thing(msgspec.Struct):
+    """Something of the game's that lies or stands on the floor. `key` is the game's own object, or any id for it."""
+
+    key: Any
+    x: int
+    y: int
+    name: str | None = None
+    material: str | None = None
+    """For a small thing, which saves against fire as an `Item` of this material does."""
+    traits: Sequence[Component] = ()
+    """Components such as `Flammable`, `Explosive`, `Door`, `Lamp` or `Vent`."""
+    gear: Sequence[Item] = ()
+    """What it holds, as a chest or a corpse does."""
+    bonus: int = 0
+    """Added to the saves of its `material`."""
+
+    def __str__(self) -> str:
+        return f"thing {reprlib.repr(self.key)}" + f" ({self.name})" * isinstance(self.name, str)
+
+
 Looks = tuple[str | None, tuple[Item, ...], tuple[Component, ...]]
-"""An actor's name, gear and traits."""
+"""A name, gear and traits."""
+ItemKeys = Mapping[str, Any]
+"""The game's keys for items, where the engine could not save them, by the stand-ins that it has instead."""
+STAND_IN = "\0"
+"""How a stand-in starts."""
 
 
 class Role:
-    """An actor's entity, and how the game last said that it looks."""
+    """The entity of an actor or a thing, and how the game last said that it looks."""
+
+    item_keys: ItemKeys = MappingProxyType({})
 
     def __init__(self, key: Any, entity: int) -> None:
         self.key = key
@@ -47,23 +82,72 @@ class Role:
         self.kinds: list[str] = []
         """The names of the components that its looks gave it."""
 
-    def lose(self, item: str) -> None:
+    def lose(self, item: str, key: ItemKey) -> None:
         """Note that an item has gone, so that if the game lists it again it is a new one."""
         if self.looks:
             name, gear, traits = self.looks
-            place = next((place for place, each in enumerate(gear) if each.name == item), len(gear))
+            place = next((place for place, each in enumerate(gear) if (each.name, each.key) == (item, key)), len(gear))
             self.looks = name, gear[:place] + gear[place + 1 :], traits
+
+    def note(self, trait: Component) -> None:
+        """Note a trait that the engine has set, so that whatever the game next lists takes its place."""
+        if self.looks:
+            name, gear, traits = self.looks
+            kind = type(trait)
+            if kind.__name__ not in self.kinds:
+                self.kinds = [*self.kinds, kind.__name__]
+                traits += (trait,)
+            self.looks = name, gear, tuple([trait if type(each) is kind else each for each in traits])
+
+
+def _is_savable(key: Any) -> bool:
+    if type(key) is str:
+        return key.isascii() and not key.startswith(STAND_IN)
+    return key is None or (type(key) is int and abs(key) < 1 << 63)
+
+
+def with_stand_ins(gear: tuple[Item, ...], known: ItemKeys) -> tuple[tuple[Item, ...], ItemKeys]:
+    """Gear as the engine can hold it, and its stand-ins. A key that is `known` keeps the one that it has."""
+    if not all(isinstance(item, Item) for item in gear):
+        raise EmberfieldError(f"gear must be Items, such as Item('cloak', 'cloth'), not {gear!r:.60}")
+    stand_ins = {identity(key): stand_in for stand_in, key in known.items()}
+    unused = (each for each in (f"{STAND_IN}{number}" for number in itertools.count()) if each not in known)
+    keys = {}
+    items = []
+    for item in gear:
+        if item.key is not ITSELF and not _is_savable(item.key):
+            stand_in = stand_ins.get(identity(item.key)) or stand_ins.setdefault(identity(item.key), next(unused))
+            keys[stand_in] = item.key
+            item = replace(item, key=stand_in)
+        items.append(item)
+    return tuple(items), keys
 
 
 def as_worn(wanted: Sequence[Item], said: Sequence[Item], worn: Sequence[Item]) -> tuple[Item, ...]:
-    """The gear that a game now wants. Items that it also `said` last time keep the damage that they have as `worn`."""
+    """The gear that a game now wants. Items that it also `said` last time keep the damage that they have as `worn`.
+
+    One that it said and that is not worn has been destroyed, and the game has yet to hear of it.
+    """
     left: dict[Item, list[Item]] = {}
     for item in reversed(worn):
         left.setdefault(replace(item, quality=1), []).append(item)
-    known = set(said)
-    return tuple(
-        alike.pop() if item in known and (alike := left.get(replace(item, quality=1))) else item for item in wanted
-    )
+    known = Counter(said)
+    items = []
+    for item in wanted:
+        if not known[item]:
+            items.append(item)
+            continue
+        known[item] -= 1
+        if alike := left.get(replace(item, quality=1)):
+            items.append(alike.pop())
+    return tuple(items)
+
+
+def label(key: Any) -> str:
+    """What tells apart keys whose owners are otherwise alike, where it is the same in every run."""
+    if isinstance(key, tuple):
+        return repr(list(map(label, key)))
+    return repr(key) if isinstance(key, str | int) else ""
 
 
 STABLE_KINDS: set[type] = set()
@@ -116,6 +200,7 @@ class Cast:
         role.present = False
         role.looks = None
         role.kinds = []
+        role.item_keys = {}
 
     def add(self, key: Any, entity: int) -> Role:
         role = self.by_key[identity(key)] = self.by_entity[entity] = Role(key, entity)
@@ -125,19 +210,16 @@ class Cast:
         self.leave(role)
         del self.by_key[identity(role.key)], self.by_entity[role.entity]
 
-    def need(self, key: Any) -> Role:
-        role = self.by_key.get(identity(key))
-        if role is None:
-            raise EmberfieldError(f"{reprlib.repr(key)} is not an actor on this level; list it in an update first")
-        return role
-
     def key_of(self, entity: int | None) -> Any:
         role = self.by_entity.get(entity or 0)
         return role.key if role else None
 
-    def rekey(self, keys: list[Any]) -> None:
+    def check_distinct(self, keys: list[Any]) -> None:
         if len(set(map(identity, keys))) < len(keys):
-            raise EmberfieldError("two actors would have the same key")
+            raise EmberfieldError("two actors, or two things, would have the same key")
+
+    def rekey(self, keys: list[Any]) -> None:
+        self.check_distinct(keys)
         for role, key in zip(self.by_entity.values(), keys, strict=True):
             role.key = key
         self._by_key = None

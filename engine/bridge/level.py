@@ -1,25 +1,31 @@
 """A simulation that is laid out from a game's tiles, and follows their changes."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components.base import Component
+from ...components.base import Component, Event
+from ...components.ground import GroundTurned
 from ...components.place import Position
 from ...rules import load_rules
 from ...rules.errors import EmberfieldError
 from ...rules.grid import GridName, Order, Point
-from ...rules.region import to_region
+from ...rules.reading import whole_number
+from ...rules.region import Region, to_region
 from ...rules.rulebook import RulesSource
 from ..commands.entities import check_games_own, validate
-from ..commands.sights import Layers
 from ..simulation import Simulation
 from .tiles import Ground, TileTable, read_tiles, to_ground
 
 
 class Level:
+    _time_per_tick = 100
+    _spare_time = 0
+    """The game's time that has passed since the last tick."""
+    _told = (0, 0)
+    """A tick that is yet to be played, and how many of its first events have been reported already."""
+
     def __init__(
         self,
         tiles: Any,
@@ -30,8 +36,13 @@ class Level:
         seed: int = 0,
         rules: RulesSource = "roguelike",
         grid: GridName = "square8",
+        time_per_tick: int = 100,
     ) -> None:
-        """`tiles` is an array or nested lists indexed in `order`, or text. `roofed` is for a dungeon."""
+        """`tiles` is an array or nested lists indexed in `order`, or text. `roofed` is for a dungeon.
+
+        `time_per_tick` is for a game that counts time in units of its own: see `turn`.
+        """
+        self._time_per_tick = whole_number(time_per_tick, "time_per_tick", 1, 1_000_000_000)
         checked = load_rules(rules)
         self._roofed = bool(roofed)
         self._grounds, self._laid = read_tiles(tiles, table, order, checked, self._roofed)
@@ -72,12 +83,8 @@ class Level:
         points = np.array([(x, y)])
         if checked != self._grounds[old]:
             self._relay(new, old, points)
-        elif self._consumed(x, y) if checked.thing else cell.burnt:
+        elif cell.fuel != checked.fuel or (self._consumed(x, y) if checked.thing else cell.burnt):
             self._lay(checked, checked, points)
-
-    def layers(self, window: Iterable[int] | None = None) -> Layers:
-        """Flame, light, smoke, opacity, heat and danger, as arrays in the game's order."""
-        return self.sim.layers(window)
 
     def _validate(self, components: tuple[Component, ...]) -> None:
         """Refuse components that could not be on one entity, somewhere on the map."""
@@ -112,6 +119,26 @@ class Level:
             self._lay(new, old, points)
         self._laid[points[:, 1], points[:, 0]] = number
 
+    def _untold(self, events: list[Event]) -> list[Event]:
+        tick, count = self._told
+        return events[count:] if count and events and events[0].tick == tick else events
+
+    def _pending(self) -> list[Event]:
+        """What commands such as `explode` have done since the last report, which the game has yet to hear of."""
+        return self._untold(self.sim._unreported + self.sim._world.events)
+
+    def _clear_liquid(self, where: Region) -> None:
+        self.sim.mop_up(where)
+        if burning := list(filter(self.sim._world.ground.is_alight, where.cells())):
+            self.sim.set_fuel("wall", Region.of(burning))  # burning liquid stays on top of anything else
+
+    def _not_turned_since(self, fuel: str, where: Region) -> Region:
+        """A game that lays the water which it was last told of must not undo a frost that it has yet to hear of."""
+        index = self.sim._world.grid.index
+        turns = [event for event in self._pending() if isinstance(event, GroundTurned) and event.was == fuel]
+        turned = {index(*point) for event in turns for point in event.cells}
+        return Region.of(set(where.cells()) - turned) if turned else where
+
     def _lay(self, ground: Ground, old: Ground | None, points: NDArray[Any]) -> None:
         """Lay ground over `old` ground, or on a new map. `points` are rows of (x, y); with no things, any `where`."""
         sim = self.sim
@@ -120,9 +147,9 @@ class Level:
             if sim.has(entity := self._things.pop((x, y))):
                 sim.remove(entity)
         if old and old.liquid and old.liquid != ground.liquid:
-            sim.set_fuel("wall", where)  # a liquid stays on top of anything else
+            self._clear_liquid(where)
         if old or ground.fuel != "bare":
-            sim.set_fuel(ground.fuel, where)
+            sim.set_fuel(ground.fuel, self._not_turned_since(ground.fuel, where) if old and old != ground else where)
         if ground.moisture != (old.moisture if old else "dry"):
             sim.set_moisture(ground.moisture, where)  # type: ignore[arg-type]
         if ground.roofed != (old.roofed if old else False):

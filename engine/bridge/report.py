@@ -1,154 +1,269 @@
-"""What happened in a turn, in terms of the game's own actors and tiles."""
+"""What happened in a turn, in terms of the game's own actors, things and tiles."""
 
 import functools
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...components.base import Event
-from ...components.blasts import Exploded
-from ...components.fire import Extinguished, ObjectBurntOut
-from ...components.ground import GroundChanged
+from ...components.blasts import Broken, Dodged, Exploded, FuseLit
+from ...components.creature import Activity, Posture
+from ...components.fire import Extinguished, Lamp, LampOut, ObjectBurntOut, ObjectIgnited
+from ...components.ground import GroundChanged, GroundTurned
 from ...components.harm import (
     Calmed,
     CameRound,
+    CaughtFire,
     Damaged,
     Died,
+    DoorOpened,
+    Fell,
     GearDamaged,
     GearDestroyed,
+    GearDropped,
     GearIgnited,
     KnockedOut,
+    Moved,
     MoveSuggested,
     Panicked,
+    Woke,
 )
 from ...components.place import Position
-from ...rules.dice import Roll
-from ...rules.errors import EmberfieldError
-from ..stories.log import Line, Visible, log_lines
-from .cast import identity
-from .level import Level
+from ...rules.errors import EmberfieldError, look_up
+from ...systems.cells.doors import Doors
+from ..stories.items import ITSELF
+from ..stories.log import Line, log_lines
+from ..stories.view import Visible
+from .cast import Role, identity
+from .changes import GasExposure, GearChange, Hit, Move, Spot, StateChange, ThingChange, TileChange
+from .stage import Stage
 
 Index = tuple[NDArray[np.int32], NDArray[np.int32]]
-_GEAR_CHANGES = {GearIgnited: "alight", GearDamaged: "damaged", GearDestroyed: "destroyed"}
-_STATES = {Panicked: "panicked", Calmed: "calmed", KnockedOut: "knocked out", CameRound: "came round", Died: "died"}
-BURNING, BURNT, OUT = range(3)
-
-
-class Hit(NamedTuple):
-    actor: Any
-    amount: int
-    kind: str
-    by: Any
-    """The key of the actor to blame, or None."""
-    rolls: tuple[Roll, ...]
-
-
-class GearChange(NamedTuple):
-    actor: Any
-    item: str | None
-    change: str
-    """Either "alight", "damaged" or "destroyed"; or "out", with no item, when nothing that it wears burns any more."""
-    quality: int | None = None
-
-
-class StateChange(NamedTuple):
-    actor: Any
-    state: str
-    """One of "panicked", "calmed", "knocked out", "came round" and "died"."""
-
-
-class Move(NamedTuple):
-    """A suggestion, which the game may take or leave. `why` is "panic" or "flight"."""
-
-    actor: Any
-    path: tuple[tuple[int, int], ...]
-    why: str
-
-
-class TileChange(NamedTuple):
-    x: int
-    y: int
-    state: str
-    """Either "burning"; "burnt", for ground or a thing that has been consumed; or "out", with its fuel left."""
+_GEAR_CHANGES: dict[Any, str] = {GearIgnited: "alight", GearDamaged: "damaged", GearDestroyed: "destroyed"}
+_THING_CHANGES = _GEAR_CHANGES | {
+    ObjectIgnited: "alight",
+    Extinguished: "out",
+    FuseLit: "fuse lit",
+    ObjectBurntOut: "destroyed",
+    Broken: "broken",
+    Exploded: "exploded",
+    Fell: "fell",
+}
+_STATES: dict[Any, str] = {
+    Panicked: "panicked",
+    Calmed: "calmed",
+    Woke: "woke",
+    KnockedOut: "knocked out",
+    CameRound: "came round",
+    Died: "died",
+}
+_OF_ACTORS = {*_GEAR_CHANGES, *_STATES, GearDropped, Extinguished, Dodged, LampOut, CaughtFire, Fell, DoorOpened, Moved}
+_ENDS_OF_THINGS: dict[Any, str] = {ObjectBurntOut: "burnt", Exploded: "exploded", Broken: "broken"}
+_OF_TILES = {GroundChanged, GroundTurned, LampOut, *_ENDS_OF_THINGS}
 
 
 class Report:
-    """Read `tiles`, `burnt` and `lines` before the next turn: they look at the map as it then is."""
+    """Read `tiles`, `burnt`, `became`, `gases` and `lines` before the next turn: they look at the map as it then is."""
 
-    def __init__(self, level: Level, events: list[Event], keys: dict[int, Any]) -> None:
+    def __init__(self, level: Stage, events: list[Event]) -> None:
+        """It also notes, for the next update, what the engine has changed of what the game lists."""
         self.events = events
         self.damage: list[Hit] = []
         self.gear: list[GearChange] = []
         self.states: list[StateChange] = []
+        self.things: list[ThingChange] = []
+        """What has befallen the things that the game lists."""
+        self.caught_fire: list[Any] = []
+        """The actors that have themselves caught fire, whatever they wear."""
+        self.fell: list[Any] = []
+        """The actors that are on a chasm and do not fly. What becomes of them is for the game to say."""
+        self.lamps_out: list[Any] = []
+        """The actors and things whose `Lamp` has gone out. It is lit again when the game next lists it as lit."""
+        self.doors: list[Spot] = []
+        """The doors that fleeing actors would open or, in `catch_up`, did. Each is shut until the game opens it."""
         self._level = level
         self._sim = level.sim
-        self._keys = keys
-        """Of the actors that the events name."""
         self._tick = level.sim.tick
-        moves: dict[int, Move] = {}
+        self._keys: dict[int, Any] = {}
+        """Of the actors that the events name."""
+        self._gone: set[int] = set()
+        self._moves: dict[int, Move] = {}
+        self._ran: dict[int, Any] = {}
+        keys, roles, floor = self._keys, level._cast.by_entity, level._floor.by_entity
+        event: Any
         for event in events:
             entity = getattr(event, "entity", 0)
-            if entity not in keys:
-                continue
-            actor = keys[entity]
-            if isinstance(event, Damaged):
-                self.damage.append(Hit(actor, event.amount, event.kind, keys.get(event.by or 0), event.rolls))
-            elif type(event) in _STATES:
-                self.states.append(StateChange(actor, _STATES[type(event)]))
-                if isinstance(event, Died | KnockedOut):
-                    moves.pop(entity, None)
-            elif isinstance(event, MoveSuggested):
-                moves.setdefault(entity, Move(actor, event.path, event.why))
-            elif isinstance(event, GearIgnited | GearDamaged | GearDestroyed):
-                quality = getattr(event, "quality", None)
-                self.gear.append(GearChange(actor, event.item, _GEAR_CHANGES[type(event)], quality))
-            elif isinstance(event, Extinguished):
-                self.gear.append(GearChange(actor, None, "out"))
-        self.moves = list(moves.values())
+            if role := roles.get(entity):
+                keys[entity] = role.key
+                kind = type(event)
+                if kind is Damaged:
+                    self.damage.append(Hit(role.key, event.amount, event.kind, self._culprit(event.by), event.rolls))
+                elif kind is MoveSuggested:
+                    if entity not in self._moves:
+                        self._moves[entity] = Move(role.key, event.path, event.why)
+                elif kind in _OF_ACTORS:
+                    self._befall_actor(role, event)
+            elif entity in floor:
+                self._befall_thing(floor[entity], event)
+        self.moves = list(self._moves.values())
         """At most one for each actor, from where it stands."""
+        world = self._sim._world
+        if self.moves and (shut := world.system(Doors).shut):
+            ends = [(move.actor, *move.path[-1]) for move in self.moves if move.why == "flight"]
+            self.doors += [Spot(*end) for end in ends if world.grid.index(*end[1:]) in shut]
+        places = world.holders(Position)
+        self.ended = [Spot(key, places[each].x, places[each].y) for each, key in self._ran.items() if each in places]
+        """After `catch_up`: where each actor that ran is now."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older release's pickle lacks some of the lists."""
+        vars(self).update(
+            {name: [] for name in ("things", "caught_fire", "fell", "lamps_out", "doors", "ended")} | state
+        )
+
+    def _culprit(self, entity: int | None) -> Any:
+        """One who has been blamed is remembered. A thing is named only if the game itself has blamed it."""
+        if role := self._level._cast.by_entity.get(entity or 0):
+            role.culprit = True
+            return role.key
+        role = self._level._floor.by_entity.get(entity or 0)
+        return role.key if role and role.culprit else None
+
+    def _befall_gear(self, role: Role, event: Any) -> None:
+        if type(event) in _GEAR_CHANGES:
+            change, key = _GEAR_CHANGES[type(event)], role.item_keys.get(event.key, event.key)
+            self.gear.append(GearChange(role.key, event.item, change, getattr(event, "quality", None), key))
+        if isinstance(event, GearDestroyed | GearDropped):
+            role.lose(event.item, event.key)
+
+    def _lamp_out(self, role: Role) -> None:
+        self.lamps_out.append(role.key)
+        if lamp := self._sim._world.holders(Lamp).get(role.entity):
+            role.note(lamp)
+
+    def _befall_actor(self, role: Role, event: Any) -> None:
+        kind = type(event)
+        if kind in _STATES:
+            self.states.append(StateChange(role.key, _STATES[kind]))
+        if kind in (Died, KnockedOut, Fell):
+            self._moves.pop(role.entity, None)
+        if kind is CaughtFire:
+            self.caught_fire.append(role.key)
+        elif kind is Extinguished:
+            self.gear.append(GearChange(role.key, None, "out"))
+        elif kind in _GEAR_CHANGES or kind is GearDropped:
+            self._befall_gear(role, event)
+        elif kind is Woke:
+            role.note(Activity())
+        elif kind is Dodged and event.reaction == "fall_flat":
+            self.states.append(StateChange(role.key, "fell flat"))
+            role.note(Posture("prone"))
+        elif kind is LampOut:
+            self._lamp_out(role)
+        elif kind is Fell:
+            self.fell.append(role.key)
+        elif kind is Moved:
+            self._ran[role.entity] = role.key
+        elif kind is DoorOpened and (door := self._sim._world.holders(Position).get(event.door)):
+            self.doors.append(Spot(role.key, door.x, door.y))
+
+    def _befall_thing(self, role: Role, event: Any) -> None:
+        kind = type(event)
+        if kind is LampOut:
+            self._lamp_out(role)
+        elif (kind in _GEAR_CHANGES or kind is GearDropped) and event.key != ITSELF:
+            self._befall_gear(role, event)
+        elif kind in _THING_CHANGES and role.entity not in self._gone:
+            self.things.append(ThingChange(role.key, _THING_CHANGES[kind], self._culprit(getattr(event, "by", None))))
+            if self.things[-1].gone:
+                self._gone.add(role.entity)
 
     def _check_fresh(self) -> None:
         if self._sim.tick != self._tick:
             raise EmberfieldError(f"this report is of tick {self._tick}: read its tiles and lines before the next turn")
 
     @functools.cached_property
-    def _changes(self) -> tuple[NDArray[np.int32], NDArray[Any]]:
-        """The points that changed, and their states.
-
-        A tile is burnt only when what the table says it is has gone: not when a spill has burnt off the stairs.
-        """
+    def _tile_news(self) -> tuple[list[GroundChanged], dict[int, tuple[str, str, str]], list[int]]:
+        """The news of flames; the state, ground and cause of each cell that is no longer what it was; dead lamps."""
         self._check_fresh()
-        level = self._level
-        sim = self._sim
-        ground = sim._world.ground
-        cells = [each for event in self.events if isinstance(event, GroundChanged) for each in event.cells()]
-        gone = [event.entity for event in self.events if isinstance(event, ObjectBurntOut | Exploded) and event.entity]
-        places = [(place.x, place.y, each) for each in gone if sim.has(each) and (place := sim.find(each, Position))]
-        things = [ground.grid.cell(x, y) for x, y, entity in places if level._things.get((x, y)) == entity]
-        changed = np.unique(np.concatenate([np.array(things, np.int32), *cells]))
-        points = ground.grid.points(changed)
-        burning, burnt = ground.stages(changed)
-        laid = level._laid[points[:, 1], points[:, 0]]
-        liquid, thing = np.array([(bool(each.liquid), bool(each.thing)) for each in level._grounds])[laid].T
-        burnt &= ~thing & (liquid | ground.can_burn(changed))
-        burnt[np.searchsorted(changed, things)] = True
-        return points, np.where(burnt, BURNT, np.where(burning, BURNING, OUT))
+        world = self._sim._world
+        ground, cells = world.ground, world.positions.cells
+        flames, lamps = [], []
+        ended, turned = {}, {}
+        event: Any
+        for event in [each for each in self.events if type(each) in _OF_TILES]:
+            if type(event) is GroundChanged:
+                flames.append(event)
+            elif type(event) is GroundTurned:
+                turned.update({world.grid.index(*point): event.how for point in event.cells})
+            elif (
+                event.entity in cells and self._level._things.get(world.grid.point(cells[event.entity])) == event.entity
+            ):
+                if type(event) is LampOut:
+                    lamps.append(cells[event.entity])
+                else:
+                    ended[cells[event.entity]] = _ENDS_OF_THINGS[type(event)]
+        altered = {}
+        for cell, how in (ended | turned).items():
+            now = "bare" if ground.is_burnt(cell) else ground.rates.names[ground.fuel_id(cell)]
+            altered[cell] = "turned" if cell in turned and now != "bare" else "burnt", now, how
+        return flames, altered, lamps
 
-    @property
+    @functools.cached_property
+    def _burnt_out(self) -> list[int]:
+        """A tile is burnt only when what the table says it is has gone: not when a spill has burnt off the stairs."""
+        flames, altered, _ = self._tile_news
+        level, ground = self._level, self._sim._world.ground
+        grounds, laid, point = level._grounds, level._laid.item, ground.grid.point
+        burnt = [cell for cell, (state, _, _) in altered.items() if state == "burnt"]
+        for cell in {cell for event in flames for cell in event.cells()[1].tolist()}:
+            if cell not in altered and ground.is_burnt(cell):
+                x, y = point(cell)
+                tile = grounds[laid(y, x)]
+                if not tile.thing and (tile.liquid or ground.fuel_at(cell).burns):
+                    burnt.append(cell)
+        return sorted(burnt)
+
+    def _index(self, cells: list[int]) -> Index:
+        xs, ys = self._sim._world.grid.point(np.array(cells, np.int32))
+        return (xs, ys) if self._sim.order == "xy" else (ys, xs)
+
+    @functools.cached_property
     def tiles(self) -> list[TileChange]:
-        """The tiles whose fire has changed in this turn, in reading order."""
-        points, states = self._changes
-        names = ("burning", "burnt", "out")
-        return [TileChange(x, y, names[state]) for (x, y), state in zip(points.tolist(), states.tolist(), strict=True)]
+        """The tiles that have changed in this turn, in reading order."""
+        self._check_fresh()
+        flames, altered, lamps = self._tile_news
+        ground = self._sim._world.ground
+        altered = dict.fromkeys(self._burnt_out, ("burnt", "bare", "burnt")) | altered
+        changed = {cell for event in flames for cells in event.cells() for cell in cells.tolist()}
+        return [
+            TileChange(*ground.grid.point(cell), *altered.get(cell, ("burning" if ground.is_alight(cell) else "out",)))
+            for cell in sorted(changed.union(altered, lamps))
+        ]
 
     @property
     def burnt(self) -> Index:
-        """The tiles that have just been consumed, as an index in the game's order: `tiles[report.burnt] = ash`."""
-        points, states = self._changes
-        xs, ys = points[states == BURNT].T
-        return (xs, ys) if self._sim.order == "xy" else (ys, xs)
+        """The tiles that are now ash or rubble, as an index in the game's order: `tiles[report.burnt] = ash`."""
+        return self._index(self._burnt_out)
+
+    def became(self, ground: str) -> Index:
+        """The tiles that are now some other ground, as an index: `tiles[report.became("chasm")] = chasm`."""
+        look_up("fuel", ground, self._sim.rules.fuels)
+        altered = self._tile_news[1]
+        cells = {cell for cell, (_, now, _) in altered.items() if now == ground}
+        if ground == "bare":
+            cells.update(cell for cell in self._burnt_out if cell not in altered)
+        return self._index(sorted(cells))
+
+    @functools.cached_property
+    def gases(self) -> list[GasExposure]:
+        """Each actor that is in smoke or another gas at the end of the turn."""
+        self._check_fresh()
+        roles = self._level._cast.by_entity
+        contacts = [each for each in self._sim.in_gas() if each.entity in roles]
+        return [GasExposure(roles[entity].key, gas, amount, self._culprit(by)) for entity, gas, amount, by in contacts]
 
     def lines(
         self,
@@ -161,7 +276,7 @@ class Report:
         """Lines for the message log, of what the player can see. `name` overrides the actors' own names."""
         self._check_fresh()
         keys = self._keys
-        wanted = identity(player)
-        you = next((entity for entity, key in keys.items() if identity(key) == wanted), None)
+        role = self._level._cast.by_key.get(identity(player))
+        you = role.entity if role else next((each for each in keys if identity(keys[each]) == identity(player)), None)
         names = (lambda entity: name(keys[entity]) if entity in keys else None) if name else None
         return log_lines(self._sim, self.events, visible=visible, player=you, name=names, limit=limit, window=window)

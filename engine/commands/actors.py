@@ -7,15 +7,17 @@ from msgspec import Meta
 
 from ...components.base import Component
 from ...components.blasts import Explosive, Primed
+from ...components.camp import Campfire, TinyFlame
 from ...components.condition import Burns, GearAlight, Panic, SmokeBlind, Unconscious
 from ...components.creature import Gear, Health
-from ...components.fire import Fire, to_blame
+from ...components.fire import Fire, Flammable, to_blame
 from ...components.place import Position
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
 from ...rules.units import Count, EntityId, Ticks
 from ...systems.behaviour.movement import Movement
 from ...systems.blasts.blasts import Blasts
+from ...systems.core.world import World
 from ...systems.harm.footing import Footing
 from ...systems.harm.gear_saves import GearSaves
 from ...systems.harm.vitals import Vitals
@@ -43,6 +45,10 @@ class Afflictions(Table, frozen=True):
     """If the creature itself is alight."""
     fuse_in: Ticks | None = None
     """If it carries an `Explosive` whose fuse is lit."""
+
+
+def _is_a_heap(world: World, entity: int) -> bool:
+    return world.components(entity).keys().isdisjoint((Flammable, Campfire, TinyFlame))
 
 
 class ActorCommands(Commands):
@@ -85,14 +91,25 @@ class ActorCommands(Commands):
             elif end != start:
                 put(entity, Position(x, y))
 
+    @command
+    def set_conscious(self, entity: EntityId, conscious: bool) -> None:
+        """Bring a living creature round, or knock it out until this brings it round. It causes no event."""
+        world = self._world
+        world.system(Vitals).need_living(entity)
+        if conscious:
+            world.take(entity, Unconscious)
+        else:
+            world.put(entity, Unconscious("game"))
+
     @query
     def afflictions(self, entity: EntityId) -> Afflictions:
-        """What a creature would take with it to another simulation."""
+        """What a creature or a thing would take with it to another simulation."""
         world, tick = self._world, self._world.tick
-        world.need(entity, Health)
+        world.need(entity, Position)
         alight, fire, panic = world.get(entity, GearAlight), world.get(entity, Fire), world.get(entity, Panic)
         burns, out, blind = world.get(entity, Burns), world.get(entity, Unconscious), world.get(entity, SmokeBlind)
         smoke = world.rules.smoke
+        out = None if out and out.cause == "game" else out
         return Afflictions(
             burning=tuple((place, until - tick) for place, until in alight.items) if alight else (),
             magical=bool(fire and fire.magical),
@@ -108,9 +125,12 @@ class ActorCommands(Commands):
 
     @command
     def afflict(self, entity: EntityId, afflictions: Afflictions, by: EntityId | None = None) -> None:
-        """Give a living creature what it had in another simulation. `by` is blamed for its flames and its fuse."""
+        """Give a living creature or a thing what it had in another simulation. `by` is blamed for flames and fuse."""
         world, tick, has = self._world, self._world.tick, afflictions
-        world.system(Vitals).need_living(entity)
+        world.need(entity, Position)
+        of_a_thing = Afflictions(has.burning, has.magical, has.hurts_in, fuse_in=has.fuse_in)
+        if world.get(entity, Health) or has != of_a_thing or (has.burning and not _is_a_heap(world, entity)):
+            world.system(Vitals).need_living(entity)
         world.check_culprit(by)
         gear = world.get(entity, Gear)
         if any(place >= len(gear.items if gear else ()) for place, _ in has.burning):

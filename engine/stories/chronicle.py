@@ -1,29 +1,36 @@
 """The story of a creature's harm, from the spark on, with every roll."""
 
+import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ...components.base import Event
 from ...components.blasts import Exploded
 from ...components.camp import CampfireEscaped, SparkFlew
 from ...components.fire import TorchLit
 from ...components.gases import GasIgnited
-from ...components.harm import Damaged, Died
-from ...components.lightning import LightningStruck
+from ...components.ground import GroundTurned
+from ...components.harm import CaughtFire, Damaged, Died, Fell
+from ...components.lightning import LightningStruck, Shocked
 from ...rules.grid import Point
 from ..game_components import saved_event
 from ..simulation import Simulation
+from .items import ITEM_VERBS, ITSELF, is_plural
 from .log import place_of, without_gas_blasts
-from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_of, say
+from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_of, possessive, say
 
 CAUSES_KEPT = 256
 QUIET_ROUNDS = 2
 """Harm that comes after so long without any begins a new story, unless it is the weather's slow work."""
 STORY_EVENTS = 60
 """A longer story keeps its beginning and its end."""
-_CAUSES = (TorchLit, Exploded, GasIgnited, LightningStruck, CampfireEscaped, SparkFlew)
+_CAUSES = (TorchLit, Exploded, GasIgnited, LightningStruck, CampfireEscaped, SparkFlew, Shocked)
+_BLAMING = (Exploded, GasIgnited, LightningStruck, Shocked, Died)
+_FROM_A_FIRE = frozenset({"contact", "engulfed", "heat", "smoke"})
+_SUDDEN = frozenset({"blast", "burst", "acid", "lightning", "current", "debris"})
+"""Kinds of damage whose cause is in the same tick."""
 _TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {
     "SmokeEntered",
     "ObjectIgnited",
@@ -31,6 +38,21 @@ _TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {
     "FuseLit",
 }
 _TELLING = PHRASES | ROLL_PHRASES
+_CAUSE, _PART, _HARM, _GROUND = range(1, 5)
+
+
+@functools.lru_cache(maxsize=1024)
+def _use_of(kind: type[Event]) -> int:
+    """What a class of event is to a story; 0 if nothing."""
+    special = {Damaged: _HARM, GroundTurned: _GROUND} | dict.fromkeys(_CAUSES, _CAUSE)
+    told = (kind.__name__ in _TOLD or kind.log_line) and "entity" in kind.__struct_fields__
+    return special.get(kind, _PART if told else 0)
+
+
+def _gave_way(turned: list[GroundTurned], point: Point | None) -> list[Event]:
+    """The turning of the ground under one who has fallen, for that cell alone."""
+    under = [event for event in turned if point in event.cells]
+    return [replace(under[-1], x=point[0], y=point[1], cells=(point,))] if under and point else []
 
 
 class Chronicle:
@@ -42,17 +64,29 @@ class Chronicle:
 
     def add(self, sim: Simulation, events: Iterable[Event]) -> None:
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
+        stories = self._stories
+        turned: list[GroundTurned] = []
+        event: Any
         for event in without_gas_blasts(events):
-            if type(event) in _CAUSES:
+            if not (use := _use_of(event.__class__)):
+                continue
+            if use == _GROUND:
+                turned.append(event)
+            elif use == _CAUSE:
                 if not isinstance(event, SparkFlew) or event.flame:
                     self._causes.append(event)
                     del self._causes[:-CAUSES_KEPT]
-            elif (type(event).__name__ in _TOLD or event.log_line) and (entity := getattr(event, "entity", None)):
-                story = self._stories.setdefault(entity, [])
-                if story and event.tick - story[-1].tick > quiet and getattr(event, "kind", "") not in ("heat", "cold"):
+            elif event.entity:
+                if (story := stories.get(event.entity)) is None:
+                    story = stories[event.entity] = []
+                elif (
+                    story and event.tick - story[-1].tick > quiet and getattr(event, "kind", "") not in ("heat", "cold")
+                ):
                     story.clear()
-                if self._causes and isinstance(event, Damaged) and event.kind not in ("gear", "panic", "cold"):
+                if use == _HARM and self._causes:
                     self._trace(sim, story, event)
+                elif turned and type(event) is Fell:
+                    story += _gave_way(turned, place_of(sim, event))
                 story.append(event)
                 while len(story) > STORY_EVENTS:
                     del story[STORY_EVENTS // 4]
@@ -61,11 +95,14 @@ class Chronicle:
 
     def _trace(self, sim: Simulation, story: list[Event], harm: Damaged) -> None:
         """Add what lay behind some harm, unless the story has it: what that culprit set off nearest the victim."""
-        sudden = harm.kind not in ("contact", "engulfed", "heat", "smoke")
+        sudden = harm.kind in _SUDDEN
+        if not sudden and harm.kind not in _FROM_A_FIRE:
+            return
         for each in () if sudden else story:
-            if isinstance(each, _CAUSES) and getattr(each, "by", None) == harm.by:
+            if type(each) in _CAUSES and getattr(each, "by", None) == harm.by:
                 return
         causes = [each for each in self._causes if getattr(each, "by", None) == harm.by]
+        causes = [each for each in causes if harm.kind == "current" or type(each) is not Shocked]
         here = place_of(sim, harm) if causes else None
 
         def nearest(among: list[Event]) -> list[Event]:
@@ -86,17 +123,26 @@ class Chronicle:
     def story(self, sim: Simulation, entity: int, name: Namer | None = None) -> list[str]:
         """A line for each thing that befell an entity, and for what started it."""
         lines = []
-        for event in self._stories.get(entity, ()):
+        story = self._stories.get(entity, ())
+        blamed = {getattr(event, "by", None) for event in story if isinstance(event, (*_CAUSES, Died))}
+        for event in story:
             fields = asdict(event)
             _, phrase = phrase_of(event, _TELLING)
             if not (phrase and phrase.text):
                 continue
-            text = say(phrase.text, name_of(sim, fields.get("entity"), name), False, fields)
+            who = name_of(sim, fields.get("entity"), name)
+            if verb := ITEM_VERBS.get(type(event)):
+                item = who if fields["key"] == ITSELF else f"{possessive(who, False)} {fields['item']}"
+                text = say("{who} " + verb, item, is_plural(fields["item"]), {})
+            else:
+                text = say(phrase.text, who, False, fields)
             if isinstance(event, TorchLit):
                 text = say("{who} starts a fire", name_of(sim, event.by, name), False, {})
             if "x" in fields:
                 text += f" at ({fields['x']}, {fields['y']})"
-            if fields.get("by") and isinstance(event, Exploded | GasIgnited | LightningStruck | Died):
+            unexplained = isinstance(event, Damaged | CaughtFire | Fell) and event.by not in blamed
+            if fields.get("by") and (unexplained or isinstance(event, _BLAMING)):
+                blamed.add(fields["by"])
                 text += f", and {name_of(sim, fields['by'], name)} is to blame"
             rolls = "; ".join(map(str, fields.get("rolls", ())))
             lines.append(f"Tick {event.tick}: {text}{f' ({rolls})' if rolls else ''}.")

@@ -6,12 +6,19 @@ from collections.abc import Callable
 from typing import Any
 
 from ...components.base import Event
+from ...components.blasts import Explosive
+from ...components.camp import Campfire
+from ...components.creature import Health
+from ...components.fire import Lamp
 from ...components.harm import Damaged
 from ...components.place import Door, Name
 from ...systems.core.subject import Phrase
 from ..simulation import Simulation
 
 Namer = Callable[[int], str | None]
+_SORTS = {Health: "something", Door: "the door", Campfire: "the campfire", Explosive: "the explosive", Lamp: "the lamp"}
+_ROW_NAMES = ("kind", "was", "fuel", "gas")
+"""The fields that name a row of the rules, such as "swamp_gas"."""
 
 
 _SUBJECTS = Simulation._all_subjects()
@@ -25,6 +32,12 @@ def phrase_key(event: Event) -> str:
     return special if special in PHRASES else name
 
 
+@functools.lru_cache(maxsize=1024)
+def is_silent(kind: type[Event]) -> bool:
+    """Whether the log never has words for a class of event."""
+    return not kind.log_line and not any(key.partition(" ")[0] == kind.__name__ for key in PHRASES)
+
+
 def phrase_of(event: Event, table: dict[str, Phrase] = PHRASES) -> tuple[str, Phrase | None]:
     """With a key that is the same for events that can share a line."""
     if event.log_line:
@@ -33,7 +46,8 @@ def phrase_of(event: Event, table: dict[str, Phrase] = PHRASES) -> tuple[str, Ph
     if key == "Damaged" and isinstance(event, Damaged):
         text, weight, many = table[key]
         return f"{key} {event.kind}", Phrase(f"{text} by the {{kind}}", weight, f"{many} by the {{kind}}")
-    return key, table.get(key)
+    about = getattr(event, "was", None) or getattr(event, "gas", None)
+    return key if about is None else f"{key} {about}", table.get(key)
 
 
 def name_of(sim: Any, entity: int | None, names: Namer | None) -> str:
@@ -45,7 +59,7 @@ def name_of(sim: Any, entity: int | None, names: Namer | None) -> str:
         return "something"
     if known := sim.find(entity, Name):
         return str(known.text)
-    return "the door" if sim.has(entity, Door) else "something"
+    return next((name for kind, name in _SORTS.items() if sim.has(entity, kind)), "something")
 
 
 @functools.lru_cache(maxsize=1024)
@@ -53,12 +67,15 @@ def _inflect(template: str, plural: bool) -> str:
     return re.sub(r"\[(\w+)/(\w+)\]", r"\2" if plural else r"\1", template)
 
 
+def possessive(who: str, plural: bool) -> str:
+    return "your" if who == "you" else f"{who}'" if plural and who.endswith("s") else f"{who}'s"
+
+
 def say(template: str, who: str, plural: bool, fields: dict[str, Any]) -> str:
     """Fill in a phrase. Names go in last, so nothing in them is taken for markup."""
-    text = _inflect(template, plural)
-    if "{kind}" in text and isinstance(fields["kind"], str):
-        fields = fields | {"kind": fields["kind"].replace("_", " ")}
-    whose = "your" if who == "you" else f"{who}'" if plural and who.endswith("s") else f"{who}'s"
-    rows = {key: fields[key].replace("_", " ") for key in ("was", "gas") if isinstance(fields.get(key), str)}
-    text = text.format_map(fields | rows | {"who": who, "whose": whose})
+    words = {"who": who, "whose": possessive(who, plural)}
+    for name in _ROW_NAMES:
+        if isinstance(fields.get(name), str):
+            words[name] = fields[name].replace("_", " ")
+    text = _inflect(template, plural).format_map(fields | words)
     return text[:1].upper() + text[1:]

@@ -57,6 +57,7 @@ from .components.creature import (
     Abilities,
     Activity,
     Armour,
+    Body,
     Breathless,
     Clothing,
     DamageResistance,
@@ -116,8 +117,9 @@ from .components.lightning import CourtingLightning, LightningStruck, LightningW
 from .components.place import Door, Name, Position
 from .components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
 from .engine.bridge.bridge import Bridge
-from .engine.bridge.cast import Actor
-from .engine.bridge.report import GearChange, Hit, Move, Report, StateChange, TileChange
+from .engine.bridge.cast import Actor, Thing
+from .engine.bridge.changes import GasExposure, GearChange, Hit, Move, Spot, StateChange, ThingChange, TileChange
+from .engine.bridge.report import Report
 from .engine.bridge.tiles import Ground
 from .engine.commands.actors import Afflictions
 from .engine.commands.layers import Blaze, Cell
@@ -166,6 +168,7 @@ __all__ = [
     "BlastPreview",
     "Blaze",
     "Blocked",
+    "Body",
     "Breathless",
     "Bridge",
     "Broken",
@@ -228,6 +231,7 @@ __all__ = [
     "GameSystem",
     "GasContact",
     "GasEntered",
+    "GasExposure",
     "GasIgnited",
     "GasLeft",
     "Gear",
@@ -298,12 +302,15 @@ __all__ = [
     "Soaking",
     "SparkFlew",
     "Sparking",
+    "Spot",
     "SpottingRegained",
     "StateChange",
     "Steered",
     "Storm",
     "StormEnded",
     "StripVerdict",
+    "Thing",
+    "ThingChange",
     "Tile",
     "TileChange",
     "TinyFlame",

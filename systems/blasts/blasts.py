@@ -130,7 +130,7 @@ class Blasts(System):
 
     def set_off(self, first: list[Blast]) -> set[int]:
         """Returns the creatures that were reached."""
-        world, cells, living = self.world, self.world.positions.cells, self.vitals.living
+        world, living = self.world, self.vitals.living
         lit: dict[int, tuple[int, bool]] = {}
         victims = set()
         for blast, reached in self.chain(first):
@@ -145,7 +145,7 @@ class Blasts(System):
                 world.take(blast.source, Explosive, Primed)
             for entity in [each for each in reached.entities if each in living]:
                 victims.add(entity)
-                harm.suffer(entity, reached.cells[cells[entity]], hit)
+                harm.suffer(entity, bool(world.positions.most(entity, reached.cells)), hit)
             self._break(reached, blast.blame)
             if blast.kind != "acid":
                 cause = blast.blame, blast.kind == "burst"
@@ -169,7 +169,7 @@ class Blasts(System):
             cells, harm = reached.cells, BlastHarm(world, blast)
             points = world.grid.points(np.fromiter(cells, np.int64, len(cells)))
             creatures = [each for each in reached.entities if each in self.vitals.living]
-            victims = {entity: harm.prospect(entity, cells[world.positions.cells[entity]]) for entity in creatures}
+            victims = {entity: harm.prospect(entity, bool(world.positions.most(entity, cells))) for entity in creatures}
             previews.append(BlastPreview(blast.source, points, np.fromiter(cells.values(), np.bool_), victims))
         return previews[0]._replace(chain=tuple(previews[1:]))
 

@@ -124,4 +124,7 @@ def reach(world: World, blast: Blast, wreckage: Wreckage) -> Reach:
     for cell in kept:
         if blast.origins or cell != blast.cell:
             del cells[cell]
-    return Reach(cells, [each for each in near if positions.cells[each] in cells], sorted(set(walls)), things, scorched)
+    entities = [each for each in near if positions.cells[each] in cells]
+    if large := [each for each in positions.large() if not cells.keys().isdisjoint(positions.filled(each))]:
+        entities = sorted({*entities, *large})
+    return Reach(cells, entities, sorted(set(walls)), things, scorched)

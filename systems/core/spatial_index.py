@@ -1,11 +1,11 @@
 """Who stands where, and who is near a fire."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from ...components.creature import Health
+from ...components.creature import Body, Health
 from ...components.place import Position
 from ...rules.grid import BORDER_ROWS, Window
 from ...rules.region import Region
@@ -26,6 +26,8 @@ class SpatialIndex:
         """The creatures: entities with a position and some health."""
         self.rows: dict[int, int] = {}
         """The row of each creature in the crowd."""
+        self.bodies: dict[int, Body] = {}
+        """Of those that fill more than one cell."""
         self._crowd = Crowd()
         self._blocks: dict[int, int] = {}
         self._residents: dict[int, set[int]] = {}
@@ -71,6 +73,29 @@ class SpatialIndex:
             self.living.add(entity)
             if entity in self._near:
                 self.watch(entity)
+
+    def shape(self, entity: int, old: Body | None, new: Body | None) -> None:
+        if new:
+            self.bodies[entity] = new
+        else:
+            del self.bodies[entity]
+
+    def filled(self, entity: int, cell: int = 0) -> list[int]:
+        """The cells that an entity fills, its own first; or that it would fill if it were in `cell`."""
+        cell = cell or self.cells[entity]
+        if entity not in self.bodies:
+            return [cell]
+        x, y = self.grid.point(cell)
+        points = [(x + across, y + down) for across, down in self.bodies[entity].others]
+        return [cell, *[self.grid.index(*point) for point in points if self.grid.contains(*point)]]
+
+    def large(self) -> list[int]:
+        """The living creatures that fill more than one cell, in order."""
+        return sorted(self.bodies.keys() & self.living) if self.bodies else []
+
+    def most(self, entity: int, values: Mapping[int, int]) -> int:
+        """The greatest value of the cells that an entity fills, or 0."""
+        return max([values.get(cell, 0) for cell in self.filled(entity)])
 
     def _leave(self, entity: int, block: int) -> None:
         self._residents[block].remove(entity)
@@ -159,7 +184,13 @@ class SpatialIndex:
         return sorted([entity for entity in residents if self.cells[entity] == cell])
 
     def inside(self, region: Region) -> list[int]:
-        """The entities in a region, in order."""
+        """The entities that have any part in a region, in order."""
+        found = self._placed_inside(region)
+        if reaching := [entity for entity in self.large() if region.among(set(self.filled(entity)))]:
+            return sorted({*found, *reaching})
+        return found
+
+    def _placed_inside(self, region: Region) -> list[int]:
         if not self.cells:
             return []
         if len(region) * 8 < len(self.cells):

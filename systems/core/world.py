@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import esper
 
 from ...components.base import Component, Event
-from ...components.creature import Health
+from ...components.creature import Body, Health
 from ...components.place import Position
 from ...rules import Rules
 from ...rules.dice import Roll, die, parse
@@ -71,6 +71,7 @@ class World(EsperWorld):
         self._services: dict[Callable[[World], Any], Any] = {}
         self.watch(Position, self.positions.place)
         self.watch(Health, self.positions.count)
+        self.watch(Body, self.positions.shape)
 
     def close(self) -> None:
         """Give back the esper world, and break the cycles that would keep the arrays alive."""

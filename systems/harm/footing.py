@@ -35,7 +35,7 @@ class Footing(System):
         """Let the ground have its way with an entity that has come to rest on it."""
         world = self.world
         cell = world.positions.cells.get(entity)
-        if cell is None or not self.ground.fuel_at(cell).pit:
+        if cell is None or not self._over_a_pit(entity, cell):
             if entity in self.vitals.fallen:
                 world.take(entity, Fallen)
             if cell is not None:
@@ -45,6 +45,10 @@ class Footing(System):
             world.emit(Fell(world.now, entity, from_blame(blame)[0]))
             world.signals.send(PUT_OUT, entity, "fell")
             self.ground.finish()
+
+    def _over_a_pit(self, entity: int, cell: int) -> bool:
+        fuel_at = self.ground.fuel_at
+        return fuel_at(cell).pit and all(fuel_at(each).pit for each in self.world.positions.filled(entity))
 
     def _laid(self, region: Region, fuel: FuelRules, blame: int) -> None:
         for entity in self.world.positions.inside(region) if fuel.water or fuel.pit or self.vitals.fallen else ():

@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 from ...components.base import Component
 from ...components.camp import Campfire, TinyFlame
 from ...components.condition import GearAlight
-from ...components.creature import Gear, Health
+from ...components.creature import Gear, Health, ItemKey
 from ...components.fire import Extinguished, Fire, Flammable, from_blame, to_blame
 from ...components.harm import CaughtFire, GearDamaged, GearDestroyed, GearIgnited, GearSaved
 from ...components.place import Position
@@ -220,7 +220,7 @@ class GearSaves(System):
                 raise EmberfieldError(f"entity {entity} burns with gear that it does not have")
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
-        """When a game replaces a creature's gear, the items that keep their name and material burn on."""
+        """When a game replaces a creature's gear, the items that keep their name, material and key burn on."""
         self._note_lying(entity)
         if entity not in self.alight:
             return
@@ -230,11 +230,11 @@ class GearSaves(System):
         elif entity in self.vitals.immune:
             self.put_out(entity, "immune")
         elif isinstance(old, Gear) and new is not old:
-            free: dict[tuple[str, str], list[int]] = {}
+            free: dict[tuple[str, str, ItemKey], list[int]] = {}
             for place, item in reversed(list(enumerate(new.items if new else ()))):
-                free.setdefault((item.name, item.material), []).append(place)
+                free.setdefault((item.name, item.material, item.key), []).append(place)
             burning = {}
             for place, until in self.burning(entity).items():
-                if places := free.get((old.items[place].name, old.items[place].material)):
+                if places := free.get((old.items[place].name, old.items[place].material, old.items[place].key)):
                     burning[places.pop()] = until
             self.keep_burning(entity, burning)

@@ -1,5 +1,7 @@
 """Flames hurt whoever stands in them or passes through them, in hit points or in physical damage."""
 
+from operator import attrgetter
+
 from ...components.base import Component
 from ...components.condition import Burns, InFlames, Scorched, Unconscious
 from ...components.creature import Armour, Flying, Gear, Health
@@ -11,6 +13,7 @@ from ..cells.flames import Flame, Flames
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
+from ..ground.crowd import spare_crowd
 from ..ground.kernel.sense import pick_in_flames, pick_near_blaze
 from .close_heat import CloseHeat
 from .gear_saves import GearSaves
@@ -34,12 +37,16 @@ class HeatDamage(System):
         self.physical, self._contact_ticks = self.rules.model == "physical", self.rules.contact.every_ticks
         self._near = hurting_blaze(world.rules)
         self.flames = world.system(Flames)
+        self._bodies = world.positions.bodies
         self._close_heat = world.system(CloseHeat)
         world.signals.on(DIED, lambda entity: world.take(entity, InFlames, Scorched))
 
     def flame_on(self, entity: int, cell: int) -> Flame | None:
         """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
         flame, vitals = self.flames.on(entity, cell), self.vitals
+        if entity in self._bodies:
+            flames = filter(None, [self.flames.on(entity, each) for each in self.world.positions.filled(entity, cell)])
+            flame = max(flames, key=attrgetter("deep", "tall"), default=None)
         if flame is None or entity in vitals.immune or entity in vitals.fallen:
             return None
         return None if entity in self._flying and not (flame.tall or vitals.is_prone(entity)) else flame
@@ -163,6 +170,18 @@ class HeatDamage(System):
         near = self.flames.near & self.vitals.living if self.flames.lava else ()
         return {entity for entity in near if self.flames.is_by_lava(cells[entity]) and entity not in self.vitals.immune}
 
+    def _large_by_a_blaze(self) -> set[int]:
+        """Those of more than one cell, any of which is in the close heat of a blaze."""
+        positions = self.world.positions
+        parts = [(each, cell) for each in positions.large() if self.field.alight for cell in positions.filled(each)]
+        if not parts:
+            return set()
+        crowd = self.world.service(spare_crowd)
+        crowd.seat(len(parts))
+        crowd.fill("entity", [entity for entity, _ in parts])
+        crowd.fill("cell", [cell for _, cell in parts])
+        return set(crowd.picks(pick_near_blaze(self.field, crowd, *self._near)))
+
     def _time_waking(self) -> None:
         """One who was knocked out by burns comes round after a time clear of the fire."""
         world = self.world
@@ -189,6 +208,9 @@ class HeatDamage(System):
         if self.flames.near:
             burnt |= self.flames.near
             hot |= self._by_lava()
+        if self._bodies:
+            burnt.update(world.positions.large())
+            hot |= self._large_by_a_blaze()
         warming = hot if self.physical else hot ^ self._close_heat.by_blaze
         for entity in sorted(burnt | warming):
             if entity in burnt:
@@ -216,6 +238,8 @@ class HeatDamage(System):
         world = self.world
         busy = (
             self.in_flames
+            or any(self.flame_on(entity, world.positions.cells[entity]) for entity in world.positions.large())
+            or (self.field.alight and world.positions.large())
             or (
                 self.field.alight
                 and (world.positions.crowd().count or not self.gear.lying.isdisjoint(world.positions.near_fire()))

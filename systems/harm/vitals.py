@@ -143,7 +143,7 @@ class Vitals(System):
 
     def knock_out(self, entity: int, cause: Literal["burns", "smoke"], blame: int) -> None:
         before = self.unconscious.get(entity)
-        if entity in self.living and not (before and (before.cause == "burns" or before == Unconscious(cause))):
+        if entity in self.living and not (before and (before.cause != "smoke" or before == Unconscious(cause))):
             self.world.put(entity, Unconscious(cause))
             if not before:
                 self.world.emit(KnockedOut(self.world.now, entity, cause, from_blame(blame)[0]))

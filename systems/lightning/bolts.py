@@ -86,7 +86,7 @@ class Bolts(System):
             world.emit(Shocked(world.now, *points[0], points, from_blame(blame)[0]))
         for entity in world.positions.inside(Region.of(shares)) if shares else ():
             if entity in self.vitals.living and not (self.vitals.is_flying(entity) or entity in self.vitals.fallen):
-                self._graze(entity, "current", dice, shares[world.positions.cells[entity]], blame, spares=False)
+                self._graze(entity, "current", dice, world.positions.most(entity, shares), blame, spares=False)
 
     def call(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
         """Bring a bolt down, after the rules' warning. Nothing reaches a cell that is underground."""
@@ -105,7 +105,10 @@ class Bolts(System):
         tree = self.terrain.cover_at(cell) in (LONE_TREE, GROVE)
         radius = max(self.rules.current.open_cells, self.rules.debris.cells)
         near = living_in(world, world.grid.around(x, y, radius))
-        victims = tuple([each for each in near if cells[each] == cell and (bolt.called or each == bolt.target)])
+        under = [
+            each for each in world.positions.inside(Region.one(cell)) if each in near or each in world.positions.large()
+        ]
+        victims = tuple([each for each in under if bolt.called or each == bolt.target])
         lying = world.system(GearSaves).lying.intersection(world.positions.at(cell)).difference(self.vitals.fallen)
         channel, stroke = self._channel(cell)
         world.emit(LightningStruck(world.now, x, y, victims, from_blame(bolt.blame)[0], rolls + stroke))

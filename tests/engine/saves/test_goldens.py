@@ -64,6 +64,7 @@ def creatures(sim):
     sim.update_creatures([(friend, 12, 3, 50, 60, None)])
     sim.extinguish(victims[2])
     sim.unset(friend, ef.Gear)
+    sim.set_conscious(friend, False)
     sim.revive(friend)
     sim.remove(frail)
     sim.advance(20)

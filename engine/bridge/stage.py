@@ -1,0 +1,384 @@
+"""Keeping a simulation in step with the actors and things that a game lists."""
+
+import functools
+import reprlib
+from collections.abc import Hashable, Iterable
+from operator import attrgetter
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import astuple, replace
+
+from ...components.base import Component, to_component
+from ...components.condition import Unconscious
+from ...components.creature import Body, Gear, Health, Item, Steered
+from ...components.fire import Lamp
+from ...components.harm import CameRound, Damaged, Died, KnockedOut
+from ...components.place import Name, Position
+from ...rules.errors import EmberfieldError, shown
+from ...rules.grid import Point
+from ...rules.reading import Table, convert, to_plain
+from ...systems.core.interrupts import uninterrupted
+from ...systems.harm.vitals import Vitals
+from ..commands.actors import MOST_HP, Whereabouts
+from ..commands.decorators import Coordinate, run_checked
+from ..stories.chronicle import Chronicle
+from ..stories.items import ITSELF
+from .cast import STABLE_KINDS, Actor, Cast, ItemKeys, Looks, Role, Thing, as_worn, identity, label, with_stand_ins
+from .level import Level
+
+MOST_LOOKS = 256
+
+
+class _Said(Table, frozen=True):
+    x: Coordinate
+    y: Coordinate
+    hp: Annotated[int, Meta(le=MOST_HP)] = 1
+    max_hp: Annotated[int, Meta(ge=1, le=MOST_HP)] = 1
+    path: list[tuple[Coordinate, Coordinate]] | None = None
+    cells: tuple[tuple[Coordinate, Coordinate], ...] = ()
+    conscious: bool | None = None
+
+
+class Outfit(NamedTuple):
+    """Looks that have been checked."""
+
+    looks: Looks
+    components: tuple[Component, ...]
+    """`Gear` is the first."""
+    item_keys: ItemKeys
+
+
+class Recast:
+    """What a list of actors or of things changes, other than where those who stay are."""
+
+    def __init__(self, cast: Cast) -> None:
+        self.cast = cast
+        self.seen: set[Hashable] = set()
+        self.new: list[tuple[tuple[int, ...], Any, Outfit]] = []
+        """The x and y and any hp and max_hp of each newcomer, with its key."""
+        self.dressed: list[tuple[int, Role, Outfit]] = []
+
+    def __bool__(self) -> bool:
+        return bool(self.new or self.dressed or len(self.seen) < len(self.cast.present))
+
+
+def _repeated(key: Any) -> EmberfieldError:
+    return EmberfieldError("None cannot be a key" if key is None else "it is listed twice")
+
+
+class Stage(Level):
+    _runners: tuple[int, ...] = ()
+    """The entities that the engine has moved since the game last listed them. No way is traced from there."""
+
+    @functools.cached_property
+    def _cast(self) -> Cast:
+        return Cast()
+
+    @functools.cached_property
+    def _floor(self) -> Cast:
+        """The things. Their keys are apart from the actors'."""
+        return Cast()
+
+    @functools.cached_property
+    def _chronicle(self) -> Chronicle:
+        return Chronicle()
+
+    def entity(self, key: Any) -> int | None:
+        """The entity that stands for an actor or a thing, for the simulation's own commands; None for None.
+
+        From now on it is remembered even when it has gone, so that it can be blamed.
+        """
+        if key is None:
+            return None
+        role = self._find(key) or self._cast.add(key, self.sim.spawn())
+        role.culprit = True
+        return role.entity
+
+    def key(self, entity: int | None) -> Any:
+        """The actor or the thing that an entity stands for, or None."""
+        return (self._floor if entity in self._floor.by_entity else self._cast).key_of(entity)
+
+    def _role(self, cast: Cast, key: Any) -> Role | None:
+        """One whose entity the game has removed from the simulation is forgotten."""
+        role = cast.by_key.get(identity(key))
+        if role and role.entity not in self.sim._world.ids:
+            self._dismiss(role)
+            return None
+        return role
+
+    def _find(self, key: Any) -> Role | None:
+        """Of an actor and a thing with the same key, the actor, unless only the thing is on the level."""
+        actor = self._role(self._cast, key)
+        if actor and actor.present:
+            return actor
+        thing = self._role(self._floor, key)
+        return thing if thing and (thing.present or not actor) else actor
+
+    def _need(self, key: Any) -> Role:
+        if (role := self._find(key)) is None:
+            raise EmberfieldError(
+                f"{reprlib.repr(key)} is not an actor or a thing on this level; list it in an update first"
+            )
+        return role
+
+    # Checking, which changes nothing
+
+    def _components(self, cast: Cast, looks: Looks) -> tuple[Component, ...]:
+        """Apart from where it is and its health."""
+        name, gear, traits = looks
+        if not all(isinstance(trait, Component) for trait in traits):
+            raise EmberfieldError(f"traits must be components, such as Resistance(), not {traits!r:.60}")
+        wardrobe = cast.wardrobe
+        if (components := wardrobe.get(looks)) is None:
+            alive = cast is self._cast
+            if not alive and any(isinstance(trait, Health) for trait in traits):
+                raise EmberfieldError("what has Health is an Actor")
+            given = (Gear(gear), *[Steered()] * alive, *([] if name is None else [Name(name)]), *traits)
+            components = tuple(to_component(each, self.sim.rules) for each in given)
+            self._validate((*[Health(1, 1)] * alive, *components))
+            if len(wardrobe) >= MOST_LOOKS:
+                wardrobe.clear()
+            wardrobe[looks] = components
+        return components
+
+    def _outfit(self, cast: Cast, looks: Looks, known: ItemKeys) -> Outfit:
+        gear, item_keys = with_stand_ins(looks[1], known)
+        looks = looks[0], gear, looks[2]
+        return Outfit(looks, self._components(cast, looks), item_keys)
+
+    def _checked(self, **said: Any) -> _Said:
+        checked = convert(to_plain(said), _Said, "")
+        x, y = checked.x, checked.y
+        grid = self.sim._world.grid
+        if not grid.contains(x, y) and grid.contains(y, x):
+            raise EmberfieldError(
+                f"({x}, {y}) is off the {grid.width}x{grid.height} map; is order={grid.order!r} right for its tiles?"
+            )
+        for point in (*(checked.path or ()), *checked.cells, (x, y)):
+            grid.cell(*point)
+        return checked
+
+    def _check_unusual(self, actor: Actor) -> tuple[int, int, int, int, list[Point] | None, tuple[Component, ...]]:
+        """Its x, y, hp, max_hp, path and traits. Hit points below 0 count as 0, and any above the maximum raise it."""
+        given = {name: getattr(actor, name) for name in _Said.__struct_fields__}
+        x, y, hp, max_hp, path, cells, _ = astuple(self._checked(**given))
+        others = tuple(sorted({(across - x, down - y) for across, down in cells} - {(0, 0)}))
+        return x, y, max(hp, 0), max(hp, max_hp), path, (*actor.traits, *[Body(others)] * bool(others))
+
+    def _read_actors(self, actors: Iterable[Actor]) -> tuple[Recast, list[Whereabouts], list[tuple[Hashable, bool]]]:
+        """With those who have moved or whose health has changed, and the game's word on who is conscious."""
+        if not isinstance(actors, Iterable):
+            raise EmberfieldError(f"expected a list of Actors, got {shown(actors)}")
+        world, cast = self.sim._world, self._cast
+        recast = Recast(cast)
+        seen, present = recast.seen, cast.present
+        width, height = world.grid.width, world.grid.height
+        places, healths = world.holders(Position), world.holders(Health)
+        unreported = self._unreported_damage() if world.events or self.sim._unreported else None
+        moved: list[Whereabouts] = []
+        minds: list[tuple[Hashable, bool]] = []
+        for actor in actors:
+            if not isinstance(actor, Actor):
+                hint = "; list it in things=" * isinstance(actor, Thing)
+                raise EmberfieldError(f"expected an Actor(key, x, y, hp, max_hp), got {shown(actor)}{hint}")
+            try:
+                key, x, y, hp, max_hp, name, gear, traits, path, cells, conscious = astuple(actor)
+                if type(key) not in STABLE_KINDS:
+                    key = identity(key)
+                if key in seen or key is None:
+                    raise _repeated(key)
+                seen.add(key)
+                if not (whole := type(x) is type(y) is type(hp) is type(max_hp) is int):  # NumPy's, perhaps
+                    x, y, hp, max_hp = to_plain((x, y, hp, max_hp))
+                    whole = type(x) is type(y) is type(hp) is type(max_hp) is int
+                usual = whole and 0 <= x < width and 0 <= y < height and 0 <= hp <= max_hp <= MOST_HP
+                if not (usual and max_hp and path is None and type(cells) is tuple and not cells):
+                    x, y, hp, max_hp, path, traits = self._check_unusual(actor)
+                if conscious is not None:
+                    minds.append((key, convert(to_plain(conscious), bool, "conscious")))
+                role = present.get(key)
+                looks = name, tuple(gear), tuple(traits)
+                if role is None or (health := healths.get(entity := role.entity)) is None:
+                    recast.new.append(((x, y, hp, max_hp), actor.key, self._outfit(cast, looks, {})))
+                    continue
+                if unreported and entity in unreported:
+                    hp = max(hp - unreported[entity], 0)
+                place = places[entity]
+                if place.x != x or place.y != y or path or health.hp != hp or health.max_hp != max_hp:
+                    moved.append((entity, x, y, hp, max_hp, path))
+                if role.item_keys or looks != role.looks:
+                    self._read_looks(recast, role, looks)
+            except (EmberfieldError, TypeError) as error:
+                raise EmberfieldError(f"{actor}: {error}") from None
+        return recast, moved, minds
+
+    def _read_looks(self, recast: Recast, role: Role, looks: Looks) -> None:
+        outfit = self._outfit(recast.cast, looks, role.item_keys)
+        if outfit.looks != role.looks:
+            recast.dressed.append((role.entity, role, outfit))
+
+    def _read_things(self, things: Iterable[Thing]) -> tuple[Recast, list[tuple[int, int, int]]]:
+        """With the entity, x and y of those that have moved."""
+        if not isinstance(things, Iterable):
+            raise EmberfieldError(f"things: expected a list of Things, got {shown(things)}")
+        world, floor = self.sim._world, self._floor
+        recast = Recast(floor)
+        places = world.holders(Position)
+        moved = []
+        for thing in things:
+            if not isinstance(thing, Thing):
+                raise EmberfieldError(f"things: expected a Thing(key, x, y), got {shown(thing)}")
+            try:
+                key, x, y, name, material, traits, gear, bonus = astuple(thing)
+                key = identity(key)
+                if key in recast.seen or key is None:
+                    raise _repeated(key)
+                recast.seen.add(key)
+                role = floor.present.get(key)
+                place = places.get(role.entity) if role else None
+                if not (place and type(x) is type(y) is int and place.x == x and place.y == y):
+                    x, y = astuple(self._checked(x=x, y=y))[:2]
+                if material is not None:
+                    gear = (Item(name or "something", material, bonus, key=ITSELF), *gear)
+                looks = name, tuple(gear), tuple(traits)
+                if not (role and place):
+                    recast.new.append(((x, y), thing.key, self._outfit(floor, looks, {})))
+                    continue
+                if place.x != x or place.y != y:
+                    moved.append((role.entity, x, y))
+                if role.item_keys or looks != role.looks:
+                    self._read_looks(recast, role, looks)
+            except (EmberfieldError, TypeError) as error:
+                raise EmberfieldError(f"{thing}: {error}") from None
+        return recast, moved
+
+    def _unreported_damage(self) -> dict[int, int]:
+        totals: dict[int, int] = {}
+        for event in self._pending():
+            if type(event) is Damaged or type(event) is Died:
+                totals[event.entity] = totals.get(event.entity, 0) + getattr(event, "amount", MOST_HP)
+        return totals
+
+    # Changing
+
+    def update(self, actors: Iterable[Actor], things: Iterable[Thing] | None = None) -> None:
+        """Say where the actors are and how they are, in any order, and play no tick. Those left out have gone.
+
+        The same goes for `things`, if they are given; if not, they stay as they were last listed.
+        """
+        recast, moved, minds = self._read_actors(actors)
+        floor, pushed = (None, []) if things is None else self._read_things(things)
+        if self._runners:
+            moved = [(*row[:5], row[5] or []) if row[0] in self._runners else row for row in moved]
+            self._runners = ()
+        if recast or floor or pushed or minds:
+            uninterrupted(self._change, recast, moved, minds, floor, pushed)
+        elif moved:
+            self._move(moved)
+
+    def _move(self, moved: list[Whereabouts]) -> None:
+        run_checked(self.sim, "update_creatures", {"rows": sorted(moved)})
+
+    def _change(
+        self,
+        recast: Recast,
+        moved: list[Whereabouts],
+        minds: list[tuple[Hashable, bool]],
+        floor: Recast | None,
+        pushed: list[tuple[int, int, int]],
+    ) -> None:
+        if floor:
+            self._dismiss_and_dress(floor)
+        for entity, x, y in sorted(pushed):
+            self.sim.set(entity, Position(x, y))
+        if floor:
+            self._admit_all(floor)
+        self._dismiss_and_dress(recast)
+        self._set_minds(minds)  # one who has got up does not cross flames as if dragged
+        if moved:
+            self._move(moved)
+        self._admit_all(recast)
+        if recast.new:
+            self._set_minds(minds)
+
+    def _set_minds(self, minds: list[tuple[Hashable, bool]]) -> None:
+        world, present = self.sim._world, self._cast.present
+        out, living = world.holders(Unconscious), world.positions.living
+        said = [(present[key].entity, conscious) for key, conscious in minds if key in present]
+        if wrong := [(each, conscious) for each, conscious in said if each in living and conscious == (each in out)]:
+            unheard = {event.entity for event in self._pending() if isinstance(event, KnockedOut | CameRound)}
+            for entity, conscious in sorted(wrong):
+                if entity not in unheard:
+                    self.sim.set_conscious(entity, conscious)
+
+    def _dismiss_and_dress(self, recast: Recast) -> None:
+        present = recast.cast.present
+        for role in sorted([present[key] for key in present.keys() - recast.seen], key=attrgetter("entity")):
+            self._dismiss(role)
+        for _, role, outfit in sorted(recast.dressed):
+            self._wear(role, outfit)
+
+    def _admit_all(self, recast: Recast) -> None:
+        new = recast.new
+        if len(new) > 1:
+            tied = len({each[0] for each in new}) < len(new)
+            new.sort(key=lambda each: (each[0], label(each[1]), repr(each[2].components)) if tied else each[0])
+        for said, key, outfit in new:
+            self._admit(recast.cast, key, said, outfit)
+
+    def _admit(self, cast: Cast, key: Any, said: tuple[int, ...], outfit: Outfit) -> Role:
+        whole = (Position(*said[:2]), *([Health(*said[2:])] if said[2:] else ()), *outfit.components)
+        if role := self._role(cast, key):
+            self.sim.set(role.entity, *whole)
+        else:
+            role = cast.add(key, run_checked(self.sim, "spawn", {"components": whole}))
+        cast.enter(role)
+        role.looks = outfit.looks
+        role.kinds = [type(each).__name__ for each in outfit.components]
+        role.item_keys = outfit.item_keys
+        return role
+
+    def _wear(self, role: Role, outfit: Outfit) -> None:
+        """Pass on only what the game has changed, so that a scorched item stays scorched."""
+        sim, entity = self.sim, role.entity
+        looks, components, item_keys = outfit
+        name, said, traits = role.looks or (None, (), ())
+        kinds = [type(each).__name__ for each in components]
+        changed = [each for each in components[1:] if each not in traits and type(each) is not Steered]
+        if looks[0] == name:
+            changed = [each for each in changed if type(each) is not Name or each in looks[2]]
+        if looks[1] != said:
+            worn = sim._world.holders(Gear).get(entity, Gear()).items
+            changed.insert(0, Gear(as_worn(components[0].items, said, worn)))  # type: ignore[attr-defined]
+        drowned = next((each for each in changed if isinstance(each, Lamp) and self._is_drowned(entity)), None)
+        if changed := [each for each in changed if each is not drowned]:
+            run_checked(sim, "set", {"entity": entity, "components": tuple(changed)})
+        if dropped := [kind for kind in role.kinds if kind not in kinds]:
+            sim.unset_named(entity, *dropped)
+        if gone := role.item_keys.keys() - item_keys.keys():  # the next report may still name them
+            named = {getattr(each, "key", None) for each in self._pending() if getattr(each, "entity", 0) == entity}
+            item_keys = {**item_keys, **{each: role.item_keys[each] for each in sorted(gone & named)}}
+        role.looks = looks
+        role.kinds = kinds
+        role.item_keys = item_keys
+        if drowned:
+            role.note(replace(drowned, lit=False))
+
+    def _is_drowned(self, entity: int) -> bool:
+        """Whether its lamp is out and in water. To light it would only tell the game once more that it has gone out."""
+        world = self.sim._world
+        lamp = world.holders(Lamp).get(entity)
+        return bool(lamp and not lamp.lit and world.system(Vitals).in_water(entity, world.positions.cells[entity]))
+
+    def _dismiss(self, role: Role) -> None:
+        cast = self._floor if role.entity in self._floor.by_entity else self._cast
+        self._chronicle.forget(role.entity)
+        if role.entity not in self.sim._world.ids:
+            cast.forget(role)
+        elif role.culprit:
+            self.sim.unset_named(role.entity, "Position", "Health", *[kind for kind in role.kinds if kind != "Name"])
+            cast.leave(role)
+        else:
+            run_checked(self.sim, "remove", {"entity": role.entity})
+            cast.forget(role)
