@@ -57,6 +57,8 @@ class Facing(Component, frozen=True):
 
 
 class BlastDefence(Component, frozen=True):
+    """What else helps a creature against blasts."""
+
     bonus: Modifier = 0
     """From feats and manoeuvres."""
     cover: Screen = "none"
@@ -79,6 +81,8 @@ class Exploded(Event, frozen=True):
 
 
 class FuseLit(Event, frozen=True):
+    """An explosive's fuse is alight, and will reach it in the tick that is `due`."""
+
     entity: EntityId
     due: Tick
     by: EntityId | None

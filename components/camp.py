@@ -138,6 +138,8 @@ class WorkFailed(Event, frozen=True):
 
 
 class CampfireLit(Event, frozen=True):
+    """A campfire has been lit."""
+
     entity: EntityId
     size: str
     by: EntityId | None
@@ -159,6 +161,8 @@ class CampfireSank(Event, frozen=True):
 
 
 class CampfireFlared(Event, frozen=True):
+    """A campfire that was left has flared up again."""
+
     entity: EntityId
 
 

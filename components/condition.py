@@ -10,6 +10,8 @@ from .fire import Blame
 
 
 class Dead(Component, frozen=True):
+    """A creature whose `Health` is 0."""
+
     engine_owned: ClassVar[bool] = True
     since: Tick
 
@@ -75,6 +77,8 @@ class Fallen(Component, frozen=True):
 
 
 class Panic(Component, frozen=True):
+    """A burning creature that is running blindly."""
+
     engine_owned: ClassVar[bool] = True
     since: Annotated[int, Meta(ge=-LAST_TICK, le=LAST_TICK + 1)]
     """Before tick 0 for one who came from another simulation."""

@@ -34,6 +34,8 @@ class Health(Component, frozen=True):
 
 
 class Abilities(Component, frozen=True):
+    """A creature's scores. Constitution halves the damage of being engulfed, and Wisdom keeps it from panic."""
+
     constitution: Score = 10
     wisdom: Score = 10
     reflexes: Score = 5
@@ -65,6 +67,8 @@ class Gear(Component, frozen=True):
 
 
 class Armour(Component, frozen=True):
+    """What a creature wears against blasts. Metal armour draws lightning."""
+
     armour_class: Score = 0
     """Higher is better."""
     coverage: Literal["partial", "full"] = "full"
@@ -82,6 +86,8 @@ class Clothing(Component, frozen=True):
 
 
 class Posture(Component, frozen=True):
+    """One who lies prone in flames is engulfed, and is harder for a blast to hit."""
+
     stance: Literal["standing", "prone"] = "standing"
 
 

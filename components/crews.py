@@ -66,6 +66,8 @@ class Blocked(Component, frozen=True):
 
 
 class CellsPutOut(Event, frozen=True):
+    """A crew has put out these cells."""
+
     entity: EntityId
     cells: tuple[tuple[int, int], ...]
 

@@ -122,6 +122,8 @@ class TorchFailed(Event, frozen=True):
 
 
 class ObjectIgnited(Event, frozen=True):
+    """An object has caught fire."""
+
     entity: EntityId
     by: EntityId | None
 

@@ -43,6 +43,8 @@ class GasEntered(Event, frozen=True):
 
 
 class GasLeft(Event, frozen=True):
+    """A creature is out of a gas."""
+
     entity: EntityId
     gas: str
 

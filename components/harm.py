@@ -29,18 +29,24 @@ class Unharmed(Event, frozen=True):
 
 
 class Died(Event, frozen=True):
+    """A creature has died, of this `kind` of damage."""
+
     entity: EntityId
     kind: str
     by: EntityId | None
 
 
 class KnockedOut(Event, frozen=True):
+    """A creature is unconscious."""
+
     entity: EntityId
     cause: str
     by: EntityId | None
 
 
 class CameRound(Event, frozen=True):
+    """A creature is conscious again."""
+
     entity: EntityId
 
 
@@ -54,6 +60,8 @@ class GearSaved(Event, frozen=True):
 
 
 class GearIgnited(Event, frozen=True):
+    """An item has failed its save, and is alight."""
+
     entity: EntityId
     item: str
     by: EntityId | None
@@ -83,6 +91,8 @@ class GearDestroyed(Event, frozen=True):
 
 
 class GearDropped(Event, frozen=True):
+    """An item has been dropped, by `drop_item`."""
+
     entity: EntityId
     item: str
     burning: bool
@@ -90,6 +100,8 @@ class GearDropped(Event, frozen=True):
 
 
 class Panicked(Event, frozen=True):
+    """A burning creature has failed its Wisdom check, and runs."""
+
     entity: EntityId
     by: EntityId | None
     rolls: tuple[Roll, ...]
@@ -136,10 +148,14 @@ class Trapped(Event, frozen=True):
 
 
 class SmokeEntered(Event, frozen=True):
+    """A creature is in smoke, which spoils its spotting."""
+
     entity: EntityId
 
 
 class SpottingRegained(Event, frozen=True):
+    """A creature has been out of the smoke for long enough to spot again."""
+
     entity: EntityId
 
 

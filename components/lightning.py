@@ -48,7 +48,7 @@ class LightningStruck(Event, frozen=True):
 
 
 class StormEnded(Event, frozen=True):
-    pass
+    """The storm is over."""
 
 
 class Shocked(Event, frozen=True):

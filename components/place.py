@@ -8,6 +8,8 @@ from .base import Component
 
 
 class Position(Component, frozen=True):
+    """The cell that an entity is in."""
+
     x: int
     y: int
 

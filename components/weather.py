@@ -16,6 +16,8 @@ ShiftDegrees = Annotated[int, Meta(ge=0, le=180)]
 
 
 class Air(Component, frozen=True):
+    """The air's temperature, on the weather entity."""
+
     engine_owned: ClassVar[bool] = True
     fahrenheit: Fahrenheit
 
@@ -60,6 +62,8 @@ class Gusts(Component, frozen=True):
 
 
 class WindShifted(Event, frozen=True):
+    """A gust has changed the wind."""
+
     mph: float
     towards: float
 

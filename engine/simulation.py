@@ -21,6 +21,7 @@ from .commands.weather import WeatherCommands
 from .core import Core
 
 
+# Its bases are the one list of the engine's subjects: each brings its commands, and the subject that they work on.
 class Simulation(
     GroundCommands,
     EntityCommands,
@@ -41,10 +42,7 @@ class Simulation(
     Foresight,
     Saving,
 ):
-    """A map, the things on it, and the fire.
-
-    Its bases are the one list of the engine's subjects: each brings its commands, and the subject that they work on.
-    """
+    """A map, the things on it, and the fire."""
 
 
 Core._replayed_as = Simulation

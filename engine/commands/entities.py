@@ -135,6 +135,7 @@ class EntityCommands(Commands):
 
     @query
     def entities_at(self, x: int, y: int) -> list[int]:
+        """The entities in a cell, in order."""
         return self._world.positions.at(self._world.grid.cell(x, y))
 
     @contextmanager

@@ -51,6 +51,7 @@ class Cell(NamedTuple):
 class GroundQueries(Commands):
     @property
     def burning(self) -> NDArray[np.bool_]:
+        """Which cells are alight."""
         return GroundLayers(self._world.ground, self._world.grid.whole).burning
 
     @property
@@ -65,19 +66,23 @@ class GroundQueries(Commands):
 
     @property
     def fuel_names(self) -> tuple[str, ...]:
+        """The kinds of ground and liquid, in the order in which `fuel` counts them."""
         return tuple(self._world.ground.rates.names)
 
     @property
     def cells_alight(self) -> int:
+        """How many cells are alight."""
         return self._world.ground.field.alight
 
     @property
     def wind(self) -> Wind:
+        """The wind as it blows now, gusts included."""
         with self._world as world:
             return world.need(WEATHER, Wind)
 
     @query
     def cell(self, x: int, y: int) -> Cell:
+        """One cell's ground and its fire."""
         ground, cell = self._world.ground, self._world.grid.cell(x, y)
         field, names, burn = ground.field, ground.rates.names, ground.burn_at(cell)
         surface = ground.surface_at(cell)

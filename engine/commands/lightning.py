@@ -75,11 +75,13 @@ class LightningCommands(Commands):
 
     @property
     def storm(self) -> Storm | None:
+        """The storm, while there is one."""
         with self._world as world:
             return world.get(WEATHER, Storm)
 
     @property
     def cover_names(self) -> tuple[str, ...]:
+        """The kinds of cover, in the order in which `cover_map` counts them."""
         return COVERS
 
     def cover_map(self, window: Iterable[int] | None = None) -> NDArray[np.uint8]:

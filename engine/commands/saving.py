@@ -32,6 +32,7 @@ class Saving(Core):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
+        """The simulation in a snapshot's file."""
         data = read_file(path)
         with named(path):
             return cls.from_bytes(data)

@@ -15,6 +15,8 @@ from .decorators import Commands, Subjects, command
 
 
 class WeatherReport(NamedTuple):
+    """The weather at one moment."""
+
     fahrenheit: int
     hour: float
     daylight: Daylight
@@ -60,6 +62,7 @@ class WeatherCommands(Commands):
 
     @property
     def weather(self) -> WeatherReport:
+        """The temperature, time, wind and rain as they are now."""
         with self._world as world:
             weather, rain = world.system(Weather), world.get(WEATHER, Rain)
             return WeatherReport(

@@ -15,6 +15,8 @@ SEARCH_CELLS = 56
 
 
 class EscapeRoute(NamedTuple):
+    """A way out of a fire, from `escape_route`."""
+
     moves: tuple[tuple[Point, ...], ...]
     """For each tick from now, the cells to pass through before it is played; an empty one means wait."""
     trapped: bool
@@ -26,6 +28,7 @@ class EscapeRoute(NamedTuple):
 
     @property
     def path(self) -> list[Point]:
+        """All the cells of its moves, in order."""
         return [point for move in self.moves for point in move]
 
 

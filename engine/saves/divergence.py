@@ -36,6 +36,7 @@ class Divergence(EmberfieldError):
 
     @property
     def headline(self) -> str:
+        """Where the runs part, in one line."""
         return f"the runs diverge at tick {self.tick}" + (f", in {self.system}" if self.system else "")
 
     def report(self) -> str:

@@ -50,10 +50,12 @@ class Recording:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
+        """The reverse of `to_bytes`."""
         return cls(as_bytes(data))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
+        """The recording in a file."""
         return cls(read_file(path), path)
 
     # Making one
@@ -332,6 +334,7 @@ class Player:
 
     @property
     def at_end(self) -> bool:
+        """Whether the last tick has been played."""
         return self.tick == self.recording.last_tick
 
     def step(self) -> list[Event]:

@@ -63,6 +63,7 @@ class Chronicle:
         self._stories: dict[int, list[Event]] = {}
 
     def add(self, sim: Simulation, events: Iterable[Event]) -> None:
+        """Take in the events of the ticks that a simulation has just played."""
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
         stories = self._stories
         turned: list[GroundTurned] = []
@@ -149,6 +150,7 @@ class Chronicle:
         return lines
 
     def forget(self, entity: int) -> None:
+        """Drop an entity's story."""
         self._stories.pop(entity, None)
 
     def adopt(
@@ -176,5 +178,6 @@ class Chronicle:
         ]
 
     def restore(self, dumped: list[tuple[int, list[dict[str, Any]]]]) -> None:
+        """Take back what `dump` gave."""
         self._stories = {entity: list(map(saved_event, events)) for entity, events in dumped}
         self._causes = self._stories.pop(0, [])

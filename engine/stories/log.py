@@ -35,6 +35,8 @@ Numbered = list[tuple[int, Any]]
 
 
 class Line(NamedTuple):
+    """One line of a message log."""
+
     text: str
     about_player: bool
     urgent: bool

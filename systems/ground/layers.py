@@ -27,6 +27,7 @@ class GroundLayers:
 
     @property
     def burning(self) -> NDArray[np.bool_]:
+        """Which cells are alight."""
         return self._out(self._rows("state") & bits.ALIGHT != 0)
 
     @property
@@ -53,6 +54,7 @@ class GroundLayers:
 
     @property
     def roofed(self) -> NDArray[np.bool_]:
+        """Which cells have a roof."""
         return self._out(self._rows("state") & bits.ROOFED != 0)
 
     @property
