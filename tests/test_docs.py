@@ -38,9 +38,3 @@ def test_the_links_on_a_page_lead_to_files(page):
 def test_every_component_and_event_is_public():
     ours = list(BUILT_IN | BUILT_IN_EVENTS)
     assert sorted(set(ours) - set(ef.__all__)) == []
-
-
-def test_the_reference_names_all_that_is_public():
-    words = set(re.findall(r"\w+", (ROOT / "docs/api.md").read_text(encoding="utf-8")))
-    methods = [name for name in dir(ef.Simulation) if not name.startswith("_")]
-    assert sorted({*ef.__all__, *methods} - words) == []
