@@ -21,6 +21,7 @@ from .catalogue import EVERYTHING
 NOTHING = "nothing"
 """The meaning of a tile that leaves whatever is under it."""
 _USUAL = {" ": "bare", "+": "door", "@": "villager", "█": "wall", "≈": "water", "♣": "forest", "♠": "forest"}
+_THING = (255, 210, 63)
 _HUES = {
     "wall": ((0, 0, 0), (90, 90, 90)),
     "bare": ((255, 255, 255), (200, 175, 120), (150, 125, 90)),
@@ -155,10 +156,10 @@ class Legend:
         rows[:] = own[self.topmost]
         meanings = {id(tile): kind.meaning for kind in self.kinds for tile in kind.tiles}
         for tile in self.level.tiles:
-            if (meaning := meanings[id(tile)]) != NOTHING:
-                rows[tile.mask] = (
-                    rgb(self.rules.fuels[meaning].colour) if meaning in self.rules.fuels else (255, 210, 63)
-                )
+            if fuel := self.rules.fuels.get(meanings[id(tile)]):
+                rows[tile.mask] = np.array(rgb(fuel.colour)) // (1 + fuel.solid)
+            elif meanings[id(tile)] != NOTHING:
+                rows[tile.mask] = _THING
         return rows
 
     # What was said of a level is remembered for the next time that it is opened.

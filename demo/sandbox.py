@@ -7,8 +7,8 @@ import emberfield as ef
 from .art.paint import Array, clouds
 from .catalogue import CREATURES, DOORS, THINGS
 
-SIZE = (85, 50)
-EMPTY_SIZE = (49, 29)
+SIZE = (80, 49)
+EMPTY_SIZE = (48, 29)
 _FEATURE_CELLS = 20
 
 

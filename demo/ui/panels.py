@@ -17,7 +17,7 @@ from .widgets import DIM, EDGE, EMBER, FAINT, PANEL, Point, Ui
 
 TITLE = 46
 TOP = 78
-RIGHT = 224
+RIGHT = 222
 BOTTOM = 54
 SMALLEST = (720, 480)
 LEAST_SLOT = 36

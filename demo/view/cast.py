@@ -236,8 +236,8 @@ class Cast:
             if picture == "vent" and actor.wading:  # under water, only its gas shows
                 continue
             if actor.fallen is not None:  # it dwindles, and stays just large enough to be clicked
-                sprite = pygame.transform.scale_by(sprite, max(1 - actor.fallen / _FALL_SECONDS, 0.35))
-                sprite.set_alpha(110 if actor.fallen > _FALL_SECONDS else 255)
+                sprite = pygame.transform.scale_by(sprite, max(1 - actor.fallen / _FALL_SECONDS, 0.5))
+                sprite.set_alpha(170 if actor.fallen > _FALL_SECONDS else 255)
                 actor.area = screen.blit(sprite, sprite.get_rect(center=(x, y - foot)))
                 continue
             width, height = sprite.get_size()
@@ -245,7 +245,7 @@ class Cast:
                 ring = pygame.Rect(x, y - scale, 0, 0).inflate(16 * scale, 8 * scale)
                 pygame.draw.ellipse(screen, (255, 255, 255), ring, 2)
             if actor.wading and not actor.speed and walks:
-                height -= 4 * scale
+                height -= min(4 * scale, height // 3)
                 ripple = pygame.Rect(x, y, 0, 0).inflate(width + scale * (1 + frame // 5 % 2 * 2), 4 * scale)
                 pygame.draw.ellipse(screen, mix((190, 225, 240), (40, 50, 90), actor.darkness), ripple, scale)
             elif walks:

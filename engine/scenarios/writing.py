@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...components.base import COMPONENTS
 from ...rules import Rules, load_rules
 from ...rules.errors import EmberfieldError
-from ...rules.reading import to_plain
+from ...rules.reading import convert, to_plain
 from ...rules.spread import MOISTURES
 from ..saves.recording import Recording
 from ..simulation import Simulation
@@ -103,7 +103,7 @@ def _drawing(ground: Simulation) -> tuple[list[str], dict[str, Any]]:
     legend: dict[str, Any] = {}
     for index, entry in sorted(enumerate(entries), key=lambda each: len(each[1])):  # the plainest choose first
         top = entry.get("liquid") or entry.get("ground", "bare")
-        wishes = ["_"] * (entry == {"roof": True}) + [own.get(top, "'"), top[0], top[0].upper(), *_SPARE_GLYPHS]
+        wishes = [","] * (entry == {"roof": True}) + [own.get(top, "'"), top[0], top[0].upper(), *_SPARE_GLYPHS]
         wishes += map(chr, range(0x4E00, 0x4E01 + len(entries)))
         free = (each for each in wishes if each not in glyphs and (each not in uses or each == own.get(top)))
         glyphs[index] = next(each for each in free if each != "'" and each.isprintable() and not each.isspace())
@@ -130,16 +130,20 @@ def _shapes(points: NDArray[Any]) -> list[Any]:
     return [[box["x"], box["y"]] if box["width"] == box["height"] == 1 else box for box in boxes]
 
 
+def _without_defaults(value: Any) -> Any:
+    if isinstance(value, msgspec.Struct):
+        fields = [each for each in msgspec.structs.fields(value) if getattr(value, each.name) != each.default]
+        return {each.encode_name: _without_defaults(getattr(value, each.name)) for each in fields}
+    return list(map(_without_defaults, value)) if isinstance(value, tuple) else to_plain(value)
+
+
 def _component(fields: dict[str, Any]) -> Any:
     """As shortly as a scenario allows."""
-    kinds = msgspec.structs.fields(COMPONENTS[fields["type"]])
-    kept = {
-        each.encode_name: fields[each.encode_name]
-        for each in kinds
-        if fields.get(each.encode_name) is not None and fields[each.encode_name] != each.default
-    }
-    if kept and list(kept) == [kinds[0].encode_name] and not isinstance(kept[kinds[0].encode_name], bool | dict):
-        return next(iter(kept.values()))
+    kind = COMPONENTS[fields["type"]]
+    kept = _without_defaults(convert(fields, kind, fields["type"]))
+    if kept and tuple(kept) == kind.__struct_encode_fields__[:1]:
+        (only,) = kept.values()
+        return kept if isinstance(only, bool | dict) else only
     return kept or True
 
 

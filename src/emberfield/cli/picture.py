@@ -13,7 +13,6 @@ Look = tuple[str, str, str]
 """A name, a glyph and a style."""
 
 MAX_ROWS = 60
-_GAS = "°"
 _BURNT: Look = ("burnt", ",", "#57504b")
 _FLAMES: list[Look] = [
     ("embers", ":", "#e0531a on #2b0d05"),
@@ -68,7 +67,7 @@ def picture(sim: ef.Simulation, columns: int, coloured: bool) -> Text:
         gas = sim.rules.every_gas[name]
         thick = rows((layers.gas(name) >= gas.noticed) & (layers.roofed | (name != "smoke")))
         shown[(_blocks(thick, across, down) > 0) & (heat == 0)] = len(looks)
-        looks.append((name, _GAS, gas.colour))
+        looks.append((name, "°" if name == "smoke" else "§", gas.colour))
     things = len(looks)
     looks += _THINGS.values()
     looks += [("on fire", glyph if coloured else "F", "bold reverse #ff8c1a") for _, glyph, _ in _THINGS.values()]
