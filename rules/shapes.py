@@ -45,7 +45,7 @@ def cone(
         aim = across * ONE // 2, down * row
     else:
         aim = heading(towards)
-    least = cosine(degrees / 2) - ONE // 500  # so that a cell exactly on the edge is inside
+    least = cosine(-(-degrees // 2)) - 3  # more than rounding takes, so that a cell exactly on the edge is inside
     points = []
     for point in disc(grid, solid, apex, length):
         across, down = grid.offset(apex, point)

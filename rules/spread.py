@@ -144,8 +144,10 @@ def check_fuels(fuels: dict[str, FuelRules], spread: SpreadRules) -> None:
         if spellings.setdefault(name.casefold(), name) != name:
             raise ValueError(f"fuels.{name} differs only in case from fuels.{spellings[name.casefold()]}")
         for other in fuel.becomes:
-            if other not in fuels or fuels[other].liquid:
-                raise ValueError(f"fuels.{name}: {unknown('ground', other, fuels.keys() - {other})}")
+            if other not in fuels:
+                raise ValueError(f"fuels.{name}: {unknown('ground', other, fuels)}")
+            if fuels[other].liquid:
+                raise ValueError(f"fuels.{name}: {other!r} is a liquid, and ground can turn only into ground")
         for key in ("burns_to", "melts_to"):
             chain = [name]
             while (other_name := getattr(fuels.get(chain[-1]), key, None)) is not None:

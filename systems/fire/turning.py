@@ -72,7 +72,8 @@ class Turning(System):
             self._burn_out()
         if field.caught_count and self._melts and (count := list_melting(field)):
             for cell, blame in sorted(zip(field.batch_cell[:count], field.batch_blame[:count], strict=True)):
-                self._thawing.setdefault(cell, blame)
+                if self.flames.touching(cell):  # not if frost has put it out since it caught
+                    self._thawing.setdefault(cell, blame)
         if self._thawing:
             melted = {cell: blame for cell, blame in self._thawing.items() if self.ground.fuel_id(cell) in self._melts}
             self._thawing = {}

@@ -210,3 +210,12 @@ def test_a_camp_stays_in_sync_from_gathering_to_wildfire(grid):
     }
     kinds = {type(event) for event in assert_in_sync(make, 200, script)}
     assert {ef.CampfireLit, ef.CampfireFed, ef.TinyFlameOut, ef.CampfireEscaped, ef.CampfireFlared, ef.Damaged} <= kinds
+
+
+def test_embers_that_nobody_feeds_die_after_twelve_hours():
+    sim = ef.Simulation(9, 9)
+    fire = sim.campfire(4, 4, "small")
+    sim.spawn(ef.Position(6, 4), ef.Health(10, 10))  # so that it is not left, and does not flare up
+    (out,) = [event for event in sim.run_until_idle(30_000) if isinstance(event, ef.CampfireOut)]
+    assert (out.tick, out.how) == (3 * 300 + 12 * 1800, "burnt out")
+    assert not sim.is_burning(fire)

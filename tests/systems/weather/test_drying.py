@@ -97,3 +97,17 @@ def test_a_file_with_impossible_drying_is_refused(place, value):
     sim.pour_water(5, 5, 5)
     with pytest.raises(ef.EmberfieldError, match="cannot be drying"):
         load_edited(sim, lambda state: state["systems"]["Weather"][0].__setitem__(place, value))
+
+
+@pytest.mark.parametrize("wet", ["douse", "extinguish", "wading"])
+def test_ground_and_objects_dry_however_the_water_came(wet):
+    sim = ef.Simulation(3, 1)
+    sim.set_fuel("water", (1, 0))
+    crate = sim.spawn(ef.Position(0, 0), ef.Flammable())
+    {"douse": sim.douse, "extinguish": lambda: sim.extinguish(crate), "wading": lambda: sim.move(crate, 2, 0)}[wet]()
+    moistures = []
+    for _ in range(3):
+        moistures.append(sim.get(crate, ef.Flammable).moisture)
+        assert sim.cell(0, 0).moisture == (moistures[-1] if wet == "douse" else "dry")
+        sim.advance(3600)
+    assert moistures == ["wet", "damp", "dry"] and sim.idle

@@ -1,0 +1,37 @@
+"""What a roof and a burnt tree do to a bolt."""
+
+import pytest
+from stage import Stage
+
+import emberfield as ef
+
+
+@pytest.mark.parametrize("roofed", [True, False])
+def test_a_storm_lights_no_floor_under_a_roof(roofed):
+    sim = ef.Simulation(40, 40, seed=1)
+    sim.set_fuel("grass")
+    sim.set_roof(roofed)
+    sim.set_storm(100, ticks=100)
+    assert any(isinstance(event, ef.LightningStruck) for event in sim.run_until_idle())
+    assert sim.burnt.any() != roofed
+
+
+def test_a_bolt_that_the_game_calls_indoors_lights_the_floor_and_runs_through_water():
+    stage = Stage('"#~~~M', "tabletop", floor="water", roofed=True)
+    stage.sim.strike(0, 0)
+    stage.sim.strike(2, 0)
+    stage.play(3)
+    assert stage.sim.burning[0, 0] and stage.seen(ef.Damaged, entity=stage.monk, kind="current")
+
+
+@pytest.mark.parametrize(("cover", "exposure"), [("lone_tree", 30), ("grove", 5)])
+@pytest.mark.parametrize("as_object", [False, True])
+def test_a_tree_that_has_burnt_is_no_cover(cover, exposure, as_object):
+    stage = Stage("S", floor="bare" if as_object else "forest")
+    if as_object:
+        stage.sim.spawn(ef.Position(0, 0), ef.Flammable("forest"))
+    stage.sim.set_cover(cover)
+    assert stage.sim.exposure(stage.salamander) == exposure
+    stage.sim.ignite(0, 0)
+    stage.sim.run_until_idle()
+    assert stage.sim.exposure(stage.salamander) == stage.sim.exposure_map()[0, 0] == 50
