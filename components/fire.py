@@ -97,6 +97,13 @@ class Lamp(Component, frozen=True):
     lit: bool = True
 
 
+class LampLit(Event, frozen=True):
+    """A torch or a spell has lit a `Lamp` that nobody carries, such as a brazier."""
+
+    entity: EntityId
+    by: EntityId | None
+
+
 class LampOut(Event, frozen=True):
     """Its `Lamp` is no longer `lit`."""
 

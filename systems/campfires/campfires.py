@@ -26,7 +26,7 @@ from ...rules.campfire import CampfireSize
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
 from ...rules.weather import HOUR_SECONDS
-from ..cells.facts import LIGHTS, PILOT_FLAMES, PUT_OUT, SMOKES, TINDER, TORCHED, Light
+from ..cells.facts import KINDLED, LIGHTS, PILOT_FLAMES, PUT_OUT, SMOKES, TINDER, TORCHED, Light
 from ..cells.flames import FLAME_STOOD, Flame, Flames, Standing
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.system import System
@@ -64,6 +64,7 @@ class Campfires(System):
         world.watch(Campfire, self._changed)
         world.signals.on(GROUND_CHANGED, self._ground_changed)
         world.signals.on(TORCHED, self._torch, self._laid)
+        world.signals.on(KINDLED, self._kindle, self.fires)
         world.signals.on(RAIN_CHANGED, self._rained)
         world.signals.on(PUT_OUT, self.put_out)
         world.signals.on(LIGHTS, lambda: [Light(glow.cell, glow.light_feet) for glow in self.glows()], self.burning)
@@ -217,9 +218,19 @@ class Campfires(System):
             self._still(fire, "embers")
         world.emit(CampfireSank(world.now, fire, smaller or "embers"))
 
-    def _unlit(self, cell: int) -> list[int]:
+    def _above_water(self, cell: int) -> list[int]:
+        """The campfires in a cell, unless they have sunk or fallen."""
         sunk = self.world.ground.is_water(cell) or self.world.ground.fuel_at(cell).pit
-        return [] if sunk else [fire for fire in self.hearths.at(cell) if fire in self._laid]
+        return [] if sunk else list(self.hearths.at(cell))
+
+    def _unlit(self, cell: int) -> list[int]:
+        return [fire for fire in self._above_water(cell) if fire in self._laid]
+
+    def _kindle(self, cell: int, blame: int) -> None:
+        """A spell, unlike a torch, also lights one that has sunk to embers or gone out."""
+        for fire in self._above_water(cell):
+            if fire not in self.burning:
+                self.light(fire, blame)
 
     def _torch(self, cell: int, blame: int) -> bool:
         laid = self._unlit(cell)

@@ -21,6 +21,7 @@ FIRE = Subject(
     phrases={
         "ObjectIgnited": Phrase("{who} [catches/catch] fire", 4),
         "ObjectBurntOut": Phrase("{who} [burns/burn] away", 2),
+        "LampLit": Phrase("{who} [flares/flare] into light", 4),
         "LampOut": Phrase("{whose} light goes out", 4, "lights go out"),
         "TorchLit": Phrase("a small flame takes hold", 2, "small flames take hold"),
         "TorchFailed": Phrase("the flame gutters out", 2, "the flames gutter out"),

@@ -1,7 +1,8 @@
 """A carried torch or a brazier gives light, harms nobody, and goes out in water."""
 
-from ...components.fire import Lamp, LampOut, to_blame
-from ..cells.facts import LIGHTS, PILOT_FLAMES, PUT_OUT, Light
+from ...components.creature import Health
+from ...components.fire import Lamp, LampLit, LampOut, from_blame, to_blame
+from ..cells.facts import LIGHTS, PILOT_FLAMES, PUT_OUT, TORCHED, Light
 from ..core.cell_index import CellIndex
 from ..core.system import System
 from ..core.world import World
@@ -17,6 +18,23 @@ class Lamps(System):
         world.signals.on(LIGHTS, self._lit, self._lamps)
         world.signals.on(PILOT_FLAMES, self._flames, self._lamps)
         world.signals.on(PUT_OUT, self._put_out, self._lamps)
+        self._unlit: set[int] = set()
+        world.watch(Lamp, self._note)
+        world.signals.on(TORCHED, self._torch, self._unlit)
+
+    def _note(self, entity: int, old: Lamp | None, new: Lamp | None) -> None:
+        (self._unlit.add if new and not new.lit else self._unlit.discard)(entity)
+
+    def _torch(self, cell: int, blame: int) -> bool:
+        """Whoever carries a lamp may want it dark, so only the game lights that."""
+        world = self.world
+        fuel = world.ground.fuel_at(cell)
+        here = () if fuel.water or fuel.pit else self._index.at.get(cell, ())
+        braziers = sorted(each for each in here if each in self._unlit and not world.get(each, Health))
+        for entity in braziers:
+            world.put(entity, Lamp(self._lamps[entity].light_feet))
+            world.emit(LampLit(world.now, entity, from_blame(blame)[0]))
+        return bool(braziers)
 
     def _lit(self) -> list[Light]:
         if self._changes != self._index.changes:

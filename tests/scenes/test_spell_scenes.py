@@ -115,3 +115,25 @@ def test_acid_lights_and_breaks_nothing():
     stage.play(5)
     assert stage.lost(stage.monk)
     assert len(stage.seen(ef.Exploded)) == 1 and not stage.seen(ef.Broken | ef.GroundChanged)
+
+
+def test_a_wand_lights_again_the_brazier_and_the_campfire_that_frost_put_out():
+    stage = Stage("@.!.M")
+    stage.sim.set(stage.monk, ef.Lamp(), ef.Resistance(100))
+    fire = stage.sim.campfire(3, 0, "small")
+    stage.sim.freeze(None)
+    stage.play()
+    stage.sim.flame(stage.sim.ray(0, 0, 4, 0))
+    assert {"The brazier flares into light.", "The campfire catches."} <= set(stage.play())
+    stage.play(5)
+    assert stage.sim.get(stage.brazier, ef.Lamp).lit and stage.sim.is_burning(fire)
+    assert not stage.sim.get(stage.monk, ef.Lamp).lit
+
+
+def test_a_torch_lights_a_brazier_unless_it_lies_in_water():
+    stage = Stage("!", floor="water")
+    stage.sim.ignite(0, 0)
+    assert stage.play() == ["The brazier's light goes out.", "The flame gutters out."]
+    stage.sim.set_fuel("bare")
+    stage.sim.ignite(0, 0)
+    assert "The brazier flares into light." in stage.play()
