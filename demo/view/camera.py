@@ -46,6 +46,10 @@ class Camera:
         most = min(width / (self.columns + self.hex / 2), height / (self.rows * self.pitch / self.zoom))
         return max([zoom for zoom in ZOOMS if zoom <= most], default=ZOOMS[0])
 
+    @property
+    def zoomed_in(self) -> bool:
+        return self.zoom > self._widest()
+
     def fit(self) -> None:
         self.zoom = self._widest()
         self.centre_on(self.columns / 2 + self.hex / 4, self.rows / 2)

@@ -5,7 +5,7 @@ import pygame
 
 import emberfield as ef
 
-from ..art.paint import CLEAR, Array, to_sprite
+from ..art.paint import CLEAR, Array, to_surface
 from ..art.textures import shingles
 from ..shapes import patches
 from .lens import Lens, Survey, grown
@@ -86,16 +86,19 @@ class Roofs:
     def _painted(self, lens: Lens) -> pygame.Surface:
         lift = round(lens.zoom * 0.6)
         eaves = max(round(lens.zoom * 0.4), 2)
-        numbers = lens.spread(self._numbers)
-        numbers[:-lift] = numbers[lift:].copy()
+        cells = np.zeros_like(lens.exact)
+        cells[:-lift] = lens.exact[lift:]
+        numbers = np.pad(self._numbers, 1).take(cells)
         roof = numbers > 0
         shown = roof & (self._whole.take(numbers) | grown(~roof, eaves))
-        rows = np.arange(lens.size[1])[:, None] + lens.camera.corner[1] + lift
-        past_ridge = rows - ((self._ridges + 0.3) * lens.camera.pitch).astype(np.int32).take(numbers)
-        slopes = np.where(past_ridge < 0, 0, 1)
-        slopes[abs(past_ridge + 0.5) < 1] = 2
-        slopes[grown(~shown)] = 3
-        thatch = lens.spread(self._thatch)
-        thatch[:-lift] = thatch[lift:].copy()
-        dots = shingles().reshape(8, -1)[slopes + 4 * thatch, lens.texels]
-        return to_sprite(np.where(shown, dots, CLEAR))
+        places = np.flatnonzero(shown)
+        ridges = ((self._ridges + 0.3) * lens.camera.pitch).astype(np.int32).take(numbers.take(places))
+        past_ridge = places // lens.size[0] + lens.camera.corner[1] + lift - ridges
+        parts = np.where(abs(past_ridge + 0.5) < 1, 2, past_ridge >= 0)
+        parts[grown(~shown).take(places)] = 3
+        parts += 4 * np.pad(self._thatch, 1).take(cells.take(places))
+        dots = np.full(shown.shape, CLEAR, np.uint32)
+        dots.put(places, shingles().reshape(8, -1)[parts, lens.texels.take(places)])
+        picture = to_surface(dots)
+        picture.set_colorkey((255, 0, 255))
+        return picture

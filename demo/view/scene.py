@@ -54,7 +54,7 @@ class View:
         twin.overlay = self.overlay
         twin.roofs_on = self.roofs_on
         camera = self.camera
-        if camera.sheet.size == camera.size:  # it is zoomed in
+        if camera.zoomed_in:
             zoom = camera.zoom * size[0] / camera.area.width
             twin.camera.zoom = min(ZOOMS, key=lambda each: abs(each - zoom))
             twin.camera.centre_on(*camera.middle)
@@ -77,7 +77,7 @@ class View:
     def point_out(self, cell: Point) -> None:
         """Bring a cell into view, and ring it for a moment."""
         camera = self.camera
-        if camera.sheet.size == camera.size or not camera.area.collidepoint(camera.pixel_of(cell)):
+        if camera.zoomed_in or not camera.area.collidepoint(camera.pixel_of(cell)):
             camera.centre_on(*camera.place(*cell))
         self._pointed_out = self._seconds, cell
 

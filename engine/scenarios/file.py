@@ -24,8 +24,10 @@ class Caption(Table, frozen=True):
     """What the demo says from a tick on, beside a cell or over the map, and how fast it then plays."""
 
     tick: Tick = 0
+    """It is shown from this tick until the next that has a caption."""
     text: str = ""
     at: tuple[int, int] | None = None
+    """The cell that it points at, if any."""
     speed: Annotated[float, Meta(ge=0.25, le=1024)] | None = None
     """1 is four ticks a second."""
 

@@ -43,20 +43,24 @@ class Tile(NamedTuple):
 
     @property
     def mask(self) -> NDArray[np.bool_]:
+        """True wherever the tile is, indexed [y, x]."""
         return np.asarray(self.layer == self.value)
 
 
 class LevelFile(NamedTuple):
-    """Get one from `read_level`."""
+    """A level's size in cells and its kinds of tile, before any has a meaning. Get one from `read_level`."""
 
     width: int
     height: int
     tiles: list[Tile]
     """From the lowest layer up."""
     named_by: Literal["glyph", "colour", "class"] = "glyph"
+    """What the keys of a legend for it are."""
     hex: bool = False
+    """Whether its file says that it is made of hexes."""
 
     def grid(self, asked: GridName | None) -> GridName:
+        """The grid to play it on, given the one that a scenario asks for, if any."""
         if self.hex and asked not in (None, "hex"):
             raise EmberfieldError(f"grid: the level is made of hexes, so it cannot be {asked!r}; leave grid out")
         return asked or ("hex" if self.hex else "square8")
