@@ -215,7 +215,7 @@ class Stage(Level):
 
     def _read_looks(self, recast: Recast, role: Role, looks: Looks) -> None:
         outfit = self._outfit(recast.cast, looks, role.item_keys)
-        if outfit.looks != role.looks:
+        if outfit.looks != role.looks or outfit.item_keys.keys() != role.item_keys.keys():
             recast.dressed.append((role.entity, role, outfit))
 
     def _read_things(self, things: Iterable[Thing]) -> tuple[Recast, list[tuple[int, int, int]]]:
