@@ -18,6 +18,12 @@ FLAME_COLOURS = np.array([(255, 244, 150), (255, 205, 70), (255, 150, 30), (235,
 FLAME_BEDS = np.array([(225, 110, 15), (200, 75, 10), (160, 50, 10), (115, 30, 8), (70, 20, 8)], np.uint8)
 FLAME_GLYPHS = np.array([ord(glyph) for glyph in " '^&"], np.int32)
 ASH_GLYPH, ASH, SOOT = ord(","), (105, 98, 92), (22, 20, 19)
+LAVA_COLOURS = np.array([(255, 190, 60), (255, 150, 35), (245, 110, 20), (200, 70, 15)], np.uint8)
+LAVA_BEDS = np.array([(215, 65, 8), (195, 48, 6), (170, 36, 6), (140, 26, 6)], np.uint8)
+LAVA_FRAMES = 6
+"""Lava changes only once in so many frames."""
+FIRELIGHT, LIT_SMOKE = np.array((105, 48, 6)), np.array((165, 88, 38))
+"""What the brightest firelight adds to a colour, and the colour of smoke in it."""
 SMOKE_SHOWS = 64
 
 
@@ -39,14 +45,21 @@ def _hazes(world: World, window: Window, smoke: NDArray[np.uint8]) -> Iterator[t
             yield world.grid.ordered(np.minimum(amounts + SMOKE_SHOWS, 255) * (amounts >= rules.noticed)), rules.colour
 
 
-def picture(
-    layers: GroundLayers,
-    flame: NDArray[np.uint8],
-    smoke: NDArray[np.uint8],
-    fuels: list[FuelRules],
-    window: Window,
-    world: World,
-) -> Picture:
+def _noise(where: NDArray[np.bool_], window: Window, world: World, frame: int, every: int = 1) -> NDArray[Any]:
+    """From 0 to 63 for some cells. Each changes at its own moment, once in `every` frames or ticks."""
+    first, second = np.nonzero(where)
+    xs, ys = (first, second) if world.grid.order == "xy" else (second, first)
+    place = (xs.astype(np.uint32) + window.x) * 40_503 + (ys.astype(np.uint32) + window.y) * 9_973
+    mixed = (place + ((place >> 3) + np.uint32((world.tick + frame) & 0xFFFFFF)) // every * 7_919) * np.uint32(
+        2654435761
+    )
+    mixed = (mixed ^ (mixed >> 15)) * np.uint32(2246822519)
+    noise: NDArray[np.int32] = (mixed >> 26).astype(np.int32)
+    return noise
+
+
+def _ground(layers: GroundLayers, fuels: list[FuelRules]) -> Picture:
+    """Touched where there is ash or a liquid."""
     surface = layers.surface
     colours = np.array([tuple(bytes.fromhex(fuel.colour[1:])) for fuel in fuels], np.uint8)
     glyphs = np.array([ord("~" if fuel.liquid else fuel.glyph) for fuel in fuels], np.int32)[surface]  # o is an orc
@@ -56,19 +69,48 @@ def picture(
         & ~np.array([fuel.water or not fuel.is_plain or fuel.solid or bool(fuel.melts_to) for fuel in fuels])[surface]
     )
     glyphs[ash], foreground[ash], background[ash] = ASH_GLYPH, ASH, SOOT
-    hazy = np.zeros(flame.shape, np.bool_)
-    for thickness, tint in _hazes(world, window, smoke):
-        shown = (thickness >= SMOKE_SHOWS) & (flame == 0)
-        share, rgb = thickness[shown][:, None].astype(np.int32), np.array(list(bytes.fromhex(tint[1:])))
-        for colour in (foreground, background):
-            colour[shown] = (colour[shown] * (400 - share) + rgb * share) // 400
-        hazy |= shown
+    return Picture(glyphs, foreground, background, ash | (surface != layers.fuel))
+
+
+def picture(
+    layers: GroundLayers,
+    flame: NDArray[np.uint8],
+    smoke: NDArray[np.uint8],
+    window: Window,
+    world: World,
+    under: NDArray[Any] | None = None,
+    light: NDArray[np.uint8] | None = None,
+    frame: int = 0,
+) -> Picture:
+    """`under` is a game's own tiles, which take the place of the ground's wherever that is as it was laid."""
+    fuels = world.ground.rates.fuels
+    glyphs, foreground, background, touched = _ground(layers, fuels)
+    if under is not None:
+        for ours, theirs in (
+            (glyphs, under["ch"]),
+            (foreground, under["fg"][..., :3]),
+            (background, under["bg"][..., :3]),
+        ):
+            ours[~touched] = theirs[~touched]
     alight = flame != 0
-    first, second = np.nonzero(alight)
-    xs, ys = (first, second) if world.grid.order == "xy" else (second, first)
-    beat = (xs.astype(np.int64) + window.x) * 7 + (ys + window.y) * 13 + world.tick * 5  # indices may be 32 bits
-    flicker: NDArray[Any] = ((beat * 2654435761) >> 13) & 63
-    age = (layers.burnt_share[alight].astype(np.int64) * 3 + flicker * 7) // 256
+    for thickness, colour in _hazes(world, window, smoke):
+        shown = (thickness >= SMOKE_SHOWS) & ~alight
+        share, tint = thickness[shown][:, None].astype(np.int32), np.array(list(bytes.fromhex(colour[1:])))
+        if light is not None and thickness is smoke:
+            tint = tint // 2 + (LIT_SMOKE - tint // 2) * light[shown][:, None] // 255
+        for colours in (foreground, background):
+            colours[shown] = (colours[shown] * (400 - share) + tint * share) // 400
+        touched |= shown
+    if light is not None:
+        lit = light != 0
+        glow = light[lit].astype(np.int32) ** 2 // 255 * (480 + _noise(lit, window, world, frame, 2)) // 543
+        for colours in (foreground, background):
+            colours[lit] = np.minimum(colours[lit] + glow[:, None] * FIRELIGHT // 255, 255)
+        touched |= lit
+    age = (layers.burnt_share[alight].astype(np.int32) * 3 + _noise(alight, window, world, frame) * 7) // 256
     glyphs[alight], foreground[alight] = FLAME_GLYPHS[flame[alight]], FLAME_COLOURS[age]
     background[flame > 1] = FLAME_BEDS[age[flame[alight] > 1]]
-    return Picture(glyphs, foreground, background, ash | hazy | alight | (surface != layers.fuel))
+    lava = np.array([fuel.always_alight for fuel in fuels])[layers.fuel]
+    crust = _noise(lava, window, world, frame, LAVA_FRAMES) >> 4
+    glyphs[lava], foreground[lava], background[lava] = ord("~"), LAVA_COLOURS[crust], LAVA_BEDS[crust]
+    return Picture(glyphs, foreground, background, touched | alight)

@@ -175,6 +175,8 @@ class Report:
             self._lamp_out(role)
         elif (kind in _GEAR_CHANGES or kind is GearDropped) and event.key != ITSELF:
             self._befall_gear(role, event)
+        elif kind is Extinguished and event.how in ("burnt out", "fell"):
+            pass  # what became of it is told instead
         elif kind in _THING_CHANGES and role.entity not in self._gone:
             self.things.append(ThingChange(role.key, _THING_CHANGES[kind], self._culprit(getattr(event, "by", None))))
             if self.things[-1].gone:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
+from ...rules.reading import whole_number
 from ...rules.region import Where, check_window, map_rows
 from ...rules.units import EntityId, Interval
 from ...systems.cells.danger import ANYONE, barred, danger
@@ -157,12 +158,16 @@ class Layers(GroundLayers):
     @property
     def picture(self) -> Picture:
         """Glyphs and colours for a console."""
-        return picture(self, self.flame, self.smoke, self._ground.rates.fuels, self._window, self._subject._world)
+        return picture(self, self.flame, self.smoke, self._window, self._subject._world)
 
-    def draw(self, console: NDArray[Any], visible: ArrayLike | None = None) -> None:
+    def draw(
+        self, console: NDArray[Any], visible: ArrayLike | None = None, *, light: bool = False, frame: int = 0
+    ) -> None:
         """Draw fire, ash, liquids, smoke and gases over a game's own tiles, in an array such as tcod's `console.rgb`.
 
         The window goes at the array's top left, and only where `visible`. In `console.rgba`, what is drawn is opaque.
+        Smoke and gases tint the game's own glyphs. With `light`, firelight is added, and makes the smoke glow. Count
+        up `frame` between turns, and the flames flicker.
         """
         if not (
             isinstance(console, np.ndarray)
@@ -171,9 +176,14 @@ class Layers(GroundLayers):
             and {console.dtype["fg"].shape, console.dtype["bg"].shape} <= {(3,), (4,)}
         ):
             raise EmberfieldError("draw: give a 2D array with the fields ch, fg and bg, such as tcod's console.rgb")
-        glyphs, foreground, background, shown = self.picture
+        frame = whole_number(frame, "frame", 0, 1 << 62)
+        rows, columns = self._ground.grid.shape_of(self._window)
+        target = self._fitted(console[:rows, :columns], "the console")
+        world, glow = self._subject._world, self.light if light else None
+        glyphs, foreground, background, shown = picture(
+            self, self.flame, self.smoke, self._window, world, target, glow, frame
+        )
         shown = shown if visible is None else shown & self._fitted(_numbers(visible, "visible") != 0, "visible")
-        target = self._fitted(console[: shown.shape[0], : shown.shape[1]], "the console")
         target["ch"][shown] = glyphs[shown]
         for name, colours in (("fg", foreground), ("bg", background)):
             target[name][shown, :3] = colours[shown]

@@ -141,6 +141,24 @@ def test_a_console_with_alpha_gets_the_same_picture_and_is_opaque_only_where_it_
         assert (clear.rgba[name][..., 3] == 255 * sim.layers().picture.touched).all()
 
 
+def test_smoke_tints_a_games_own_glyphs_and_glows_in_firelight_and_flames_flicker_between_turns():
+    def drawn(**options):
+        console = tcod.console.Console(12, 5, order="F")
+        console.rgb["ch"] = ord(">")
+        sim.layers().draw(console.rgb, **options)
+        return console.rgb.copy()
+
+    sim = ef.Simulation(12, 5)
+    sim.set_roof()
+    sim.flame(ef.Window(0, 0, 3, 5), 9)
+    sim.release("smoke", None, 255)
+    sim.step()
+    (glyph, _, grey), (_, _, lit) = drawn()[3, 2], drawn(light=True)[3, 2]
+    assert chr(glyph) == ">" and 0 < grey[0] <= grey[2] and lit[0] > 3 * int(lit[2])
+    assert (drawn(frame=1) == drawn(frame=1)).all()
+    assert (drawn(frame=1) != drawn(frame=2))[:3].any() and (drawn(frame=1) == drawn(frame=2))[3:].all()
+
+
 def test_the_picture_of_kept_layers_follows_the_fire():
     sim = hearth()
     view = sim.layers()
