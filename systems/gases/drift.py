@@ -7,7 +7,7 @@ from ...rules.gases import GasRules
 from .air import MOST_REACH
 from .volume import WHOLE, Volume
 
-STRIDES = ((), (1,), (1, 1), (2, 1), (2, 1, 1), (2, 2, 1), (4, 1, 1), (4, 2, 1))
+STRIDES = ((), (1,), (1, 1), (2, 1), (2, 1, 1), (4, 1), (4, 1, 1), (4, 2, 1))
 """By `spread_cells`. The shortest comes last, and smooths what the others leave."""
 CELL_A_TICK_MPH = 10
 MOST_GUSTS = 2

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...rules.gases import MOST_GAS
 from ...rules.grid import Window
 from .air import OUTDOORS, RUN, Air, place_of, run_of
-from .volume import HEX_SHARE, LEAD_BITS, SQUARE_SHARE, WHOLE, Volume, margin_of, part_of, wake_box
+from .volume import HEX_SHARE, LEAD_BITS, SQUARE_SHARE, STEEPEST, WHOLE, Volume, margin_of, part_of, wake_box
 
 Array = NDArray[Any]
 FRAMES_KEPT = 4
@@ -100,6 +100,8 @@ class Patch:
         amount, flows = self.amount, []
         for step, shares in self.frame.edges(stride):
             flow = amount[step:] - amount[:-step]
+            if stride > 1:
+                flow.clip(-STEEPEST, STEEPEST, out=flow)
             flow *= shares
             below_zero = flow >> _SIGN_BIT
             below_zero &= _FIFTEEN

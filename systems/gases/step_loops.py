@@ -11,7 +11,7 @@ import numpy as np
 from ...rules.gases import MOST_GAS
 from ..native import kernel
 from .air import BAND, GROUP, MOST_REACH, OUTDOORS, OUTDOORS_BIT, RUN, SLACK, Air, place_of, run_of
-from .volume import HEX_SHARE, LEAD_BITS, SQUARE_SHARE, WHOLE, Volume, margin_of, part_of, short, wake
+from .volume import HEX_SHARE, LEAD_BITS, SQUARE_SHARE, STEEPEST, WHOLE, Volume, margin_of, part_of, short, wake
 
 
 @kernel(inline=True)
@@ -68,9 +68,12 @@ def linked(air: Air, at: int, axis: int, stride: int) -> bool:
 
 
 @kernel(inline=True)
-def evening(air: Air, at: int, axis: int, step: int, stride: int, share: int) -> Any:
+def evening(air: Air, at: int, axis: int, step: int, stride: int, share: int, is_long: bool) -> Any:
     """What a cell gains from the one that is a stride along an axis."""
-    sixteenths = short((air.work[at + step * stride] - air.work[at]) * share)
+    difference = short(air.work[at + step * stride] - air.work[at])
+    if is_long:
+        difference = max(min(difference, short(STEEPEST)), short(-STEEPEST))
+    sixteenths = short(difference * share)
     flow = short(short(sixteenths + ((sixteenths >> 15) & 15)) >> 4)
     return flow if linked(air, at, axis, stride) else short(0)
 
@@ -96,17 +99,25 @@ def exchange(air: Air, base: int, first: int, stop: int, width: int, stride: int
         air.work[base + at] += air.flow_slant[at] - air.flow_slant[at - slant]
 
 
-@kernel()
-def even_out(air: Air, base: int, first: int, stop: int, width: int, stride: int) -> None:
+@kernel(inline=True)
+def find_flows(air: Air, base: int, first: int, stop: int, width: int, stride: int, is_long: bool) -> None:
     if air.hex:
         for at in range(first - stride * (width + 1), stop):
-            air.flow_across[at] = evening(air, base + at, 0, 1, stride, HEX_SHARE)
-            air.flow_down[at] = evening(air, base + at, 1, width, stride, HEX_SHARE)
-            air.flow_slant[at] = evening(air, base + at, 2, width + 1, stride, HEX_SHARE)
+            air.flow_across[at] = evening(air, base + at, 0, 1, stride, HEX_SHARE, is_long)
+            air.flow_down[at] = evening(air, base + at, 1, width, stride, HEX_SHARE, is_long)
+            air.flow_slant[at] = evening(air, base + at, 2, width + 1, stride, HEX_SHARE, is_long)
     else:
         for at in range(first - stride * width, stop):
-            air.flow_across[at] = evening(air, base + at, 0, 1, stride, SQUARE_SHARE)
-            air.flow_down[at] = evening(air, base + at, 1, width, stride, SQUARE_SHARE)
+            air.flow_across[at] = evening(air, base + at, 0, 1, stride, SQUARE_SHARE, is_long)
+            air.flow_down[at] = evening(air, base + at, 1, width, stride, SQUARE_SHARE, is_long)
+
+
+@kernel()
+def even_out(air: Air, base: int, first: int, stop: int, width: int, stride: int) -> None:
+    if stride > 1:  # two calls, so that each is compiled with only what it needs
+        find_flows(air, base, first, stop, width, stride, True)
+    else:
+        find_flows(air, base, first, stop, width, stride, False)
     exchange(air, base, first, stop, width, stride)
 
 

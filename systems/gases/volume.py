@@ -9,6 +9,8 @@ from .air import BAND, GROUP, MOST_REACH, Air
 
 SQUARE_SHARE, HEX_SHARE = 3, 2
 """The 16ths of a difference that cross an edge: the same pace on each grid, and too little to slosh to and fro."""
+STEEPEST = 800
+"""No greater difference counts over a long stride, or a puff would throw out four copies of itself."""
 PART_BITS = 7
 WHOLE = 1 << PART_BITS
 LEAD_BITS = 3
