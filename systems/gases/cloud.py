@@ -85,8 +85,13 @@ class Cloud:
         return not self.steady and bool(self.volume.moving or self.feeds)
 
     @property
+    def may_be_gone(self) -> bool:
+        """After a step. A gas that fades moves for as long as there is any."""
+        return not (self.volume.fades and self.volume.moving)
+
+    @property
     def gone(self) -> bool:
-        return not self.feeds and not self.amounts[self.span].any()
+        return not self.feeds and not np.count_nonzero(self.amounts[self.span])
 
     # Changing it
 

@@ -182,7 +182,7 @@ class Gases(System):
         for gas in due:
             self.clouds[gas].advance(tick)
         if due:
-            self.settle(*[gas for gas in due if not self.clouds[gas].volume.moving])
+            self.settle(*[gas for gas in due if self.clouds[gas].may_be_gone])
 
     def due(self) -> int:
         tick = self.world.tick

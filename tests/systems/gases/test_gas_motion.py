@@ -267,6 +267,15 @@ def test_gas_stays_in_sync_as_walls_roofs_and_the_wind_change(grid):
     assert assert_in_sync(lambda: busy(grid), 24, CHANGES)
 
 
+def test_a_lasting_gas_stays_in_sync_as_the_last_of_it_blows_away():
+    def make():
+        sim = with_mist(9, 9, roofed=False)
+        sim.release("mist", (4, 4), 30)
+        return sim
+
+    assert_in_sync(make, 12)
+
+
 def test_a_steady_vent_stays_in_sync():
     def make():
         sim = ef.Simulation(10, 8)
