@@ -6,7 +6,10 @@ from sync import assert_in_sync
 from trials import crowd, hearth, of
 
 import emberfield as ef
+from emberfield.engine.saves.old.pocket_smoke import lift_pocket_smoke
+from emberfield.engine.saves.state import capture
 from emberfield.systems.gases.cloud import Cloud
+from emberfield.systems.gases.saving import SAVED_ROW
 
 DOOR, CRATE = 3, 4
 
@@ -163,7 +166,7 @@ def test_a_corridor_fills_alike_however_narrow_the_map(width):
         sim.set_roof(True, ef.Window(0, 0, 1, 12))
         sim.set_fuel("grass", (0, 3))
         sim.ignite(0, 3)
-        sim.advance(6)
+        sim.advance(10)
         return sim.layers().smoke[0].tolist()
 
     assert corridor(width) == corridor(20)
@@ -182,7 +185,8 @@ def test_a_fire_smokes_by_its_fuel(percent):
     usual, clean = house(), house(rules={"fuels": {"heavy_brush": {"smoke_percent": percent}}})
     for sim in (usual, clean):
         sim.advance(20)
-    assert clean.look(6, 3).smoke <= usual.look(6, 3).smoke * percent / 100
+        sim.douse()
+    assert clean.layers().gas("smoke").sum() <= usual.layers().gas("smoke").sum() * percent / 100
     assert bool(clean.look(5, 3).smoke) == bool(percent)
 
 
@@ -259,3 +263,13 @@ def test_a_flame_without_fuel_makes_no_smoke(roofed):
     sim.flame((4, 4), ticks=20)
     assert not of(sim.advance(10), ef.SmokeEntered)
     assert not sim.layers().gases and not ef.Simulation.from_bytes(sim.to_bytes()).layers().gases
+
+
+def test_an_old_pocket_fills_its_block_as_far_as_walls_and_shut_doors():
+    sim = house()
+    rows = np.array([(7, 2, 100 << 4, 2 * CRATE), (12, 6, 30 << 4, 0)], SAVED_ROW)
+    with sim._world as world:
+        state = lift_pocket_smoke(capture(world), rows.tobytes())
+    cells = np.frombuffer(state.systems["Gases"]["smoke"]["cells"], SAVED_ROW).tolist()
+    left = {(x, y, 100, 2 * CRATE) for x in range(7, 11) for y in range(2, 6)}
+    assert set(cells) == left | {(x, y, 30, 0) for x in range(12, 15) for y in range(6, 10)}
