@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import esper
+from msgspec.structs import replace
 
 from ..components.base import Event
 from ..systems.core.subject import Phase, Subject
-from ..systems.core.system import System
+from ..systems.core.system import TICK_ENDED, System
 from ..systems.core.timers import NOT_DUE
 from ..systems.core.world import World
 from ..systems.fire.spread import Spread
@@ -84,4 +85,8 @@ class Schedule:
         world.events.clear()
         world.dice_used.clear()
         world.now, self._due = world.tick + 1, 0
+        if world.signals.send(TICK_ENDED):
+            tick = world.tick
+            events += [each if each.tick == tick else replace(each, tick=tick) for each in world.events]
+            world.events.clear()
         return events

@@ -1,14 +1,16 @@
 """A move is traced cell by cell: flames hurt, water puts out, and whatever is alight lights what it crosses."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from ...components.condition import Dead
 from ...components.creature import Steered
 from ...components.harm import Moved, MoveSuggested
 from ...components.place import Position
 from ...rules.grid import Point
 from ..cells.doors import Doors
 from ..cells.flames import Flames
-from ..core.system import System
+from ..core.system import TICK_ENDED, System
 from ..core.world import World
 from ..fire.ignition import Ignition
 from ..harm.footing import Footing
@@ -31,6 +33,9 @@ class Movement(System):
         self._standing = world.system(Flames).standing
         self._steered = world.holders(Steered)
         self._rows = world.positions.row_starts
+        self._dead = world.holders(Dead)
+        self._planned: list[tuple[int, tuple[Point, ...], str]] = []
+        world.signals.on(TICK_ENDED, lambda: self.process(), self._planned)  # a tracer replaces `process`
 
     def is_plain(self, entity: int, path: Sequence[Point]) -> bool:
         """Whether a move can do nothing but change where an entity is."""
@@ -78,21 +83,36 @@ class Movement(System):
         return reached
 
     def walk(self, entity: int, path: tuple[Point, ...], why: str) -> None:
-        """The engine moves one who is able to, or suggests the move if the game steers it."""
-        world = self.world
+        """The engine moves one who is able to, as the tick ends; or suggests the move if the game steers it."""
         if not path:
             return
-        if self.doors.shut:
-            path = self._as_far_as_a_door(entity, path)
         if entity in self._steered:
-            world.emit(MoveSuggested(world.now, entity, path, why))
-        elif self.is_plain(entity, path):
-            world.put(entity, Position(*path[-1]))
-            world.emit(Moved(world.now, entity, path, why))
+            self.world.emit(MoveSuggested(self.world.now, entity, self._as_far_as_a_door(entity, path), why))
         else:
-            before = len(world.events)
-            reached = self._trace(entity, path, on_foot=True)
-            world.events.insert(before, Moved(world.now, entity, path[:reached], why))
+            self._planned.append((entity, path, why))
+
+    def process(self) -> None:
+        """Between ticks, which is when a game makes the moves that are suggested to it."""
+        world, vitals = self.world, self.vitals
+        planned = self._planned.copy()
+        self._planned.clear()
+        for entity, path, why in planned:
+            if entity in vitals.unconscious or entity in vitals.fallen or entity in self._dead:
+                continue
+            if self.doors.shut:
+                path = self._as_far_as_a_door(entity, path)
+            if self.is_plain(entity, path):
+                world.put(entity, Position(*path[-1]))
+                world.emit(Moved(world.tick, entity, path, why))
+            else:
+                before = len(world.events)
+                reached = self._trace(entity, path, on_foot=True)
+                world.events.insert(before, Moved(world.tick, entity, path[:reached], why))
+                world.disturbed = True
+
+    def save(self) -> Any:
+        """There is none between ticks, so this is never in a snapshot. A trace sees by it who planned a move."""
+        return [[entity, *path[-1]] for entity, path, _ in self._planned] or None
 
     def _as_far_as_a_door(self, entity: int, path: tuple[Point, ...]) -> tuple[Point, ...]:
         """Opening a door ends a move, in the doorway. A game opens its own doors."""

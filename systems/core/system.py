@@ -7,10 +7,14 @@ import esper
 
 from ...components.base import Component
 from ...rules.region import Cells
+from .signals import Signal
 from .timers import NOT_DUE
 
 if TYPE_CHECKING:
     from .world import World
+
+TICK_ENDED: Signal[[], None] = Signal()
+"""The clock stands as it does for a command. What a listener emits is reported with the tick that has ended."""
 
 
 class System(esper.Processor):
