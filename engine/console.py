@@ -1,6 +1,5 @@
 """The map as glyphs and colours."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,12 +36,18 @@ class Picture(NamedTuple):
     """Where there is flame, ash, a liquid or a gas, and not just the ground as it was laid."""
 
 
-def _hazes(world: World, window: Window, smoke: NDArray[np.uint8]) -> Iterator[tuple[NDArray[Any], str]]:
-    """How thick each gas looks, as smoke's density, and its colour. It shows as soon as it can be noticed."""
-    yield smoke, world.rules.smoke.colour
-    for gas, rules, amounts in stored(world, window):
-        if gas != SMOKE:
-            yield world.grid.ordered(np.minimum(amounts + SMOKE_SHOWS, 255) * (amounts >= rules.noticed)), rules.colour
+def _rgb(colour: str) -> NDArray[Any]:
+    return np.array(list(bytes.fromhex(colour[1:])))
+
+
+def _haze(drawn: Picture, thickness: NDArray[Any], tint: NDArray[Any]) -> None:
+    """`thickness` is as smoke's density. The `tint` is one colour, or one for each cell."""
+    shown = thickness >= SMOKE_SHOWS
+    share = thickness[shown][:, None].astype(np.int32)
+    added = (tint if tint.ndim == 1 else tint[shown]) * share
+    for colours in (drawn.foreground, drawn.background):
+        colours[shown] = (colours[shown] * (400 - share) + added) // 400
+    drawn.touched[shown] = True
 
 
 def _noise(where: NDArray[np.bool_], window: Window, world: World, frame: int, every: int = 1) -> NDArray[Any]:
@@ -61,7 +66,7 @@ def _noise(where: NDArray[np.bool_], window: Window, world: World, frame: int, e
 def _ground(layers: GroundLayers, fuels: list[FuelRules]) -> Picture:
     """Touched where there is ash or a liquid."""
     surface = layers.surface
-    colours = np.array([tuple(bytes.fromhex(fuel.colour[1:])) for fuel in fuels], np.uint8)
+    colours = np.array([_rgb(fuel.colour) for fuel in fuels], np.uint8)
     glyphs = np.array([ord("~" if fuel.liquid else fuel.glyph) for fuel in fuels], np.int32)[surface]  # o is an orc
     foreground, background = colours[surface], (colours // 5)[surface]
     ash = (
@@ -93,20 +98,22 @@ def picture(
         ):
             ours[~touched] = theirs[~touched]
     alight = flame != 0
-    for thickness, colour in _hazes(world, window, smoke):
-        shown = (thickness >= SMOKE_SHOWS) & ~alight
-        share, tint = thickness[shown][:, None].astype(np.int32), np.array(list(bytes.fromhex(colour[1:])))
-        if light is not None and thickness is smoke:
-            tint = tint // 2 + (LIT_SMOKE - tint // 2) * light[shown][:, None] // 255
-        for colours in (foreground, background):
-            colours[shown] = (colours[shown] * (400 - share) + tint * share) // 400
-        touched |= shown
+    drawn = Picture(glyphs, foreground, background, touched)
+    tint = _rgb(world.rules.smoke.colour)
+    _haze(
+        drawn, smoke * ~alight, tint if light is None else tint // 2 + (LIT_SMOKE - tint // 2) * light[..., None] // 255
+    )
     if light is not None:
         lit = light != 0
         glow = light[lit].astype(np.int32) ** 2 // 255 * (480 + _noise(lit, window, world, frame, 2)) // 543
+        glow[np.array([fuel.pit for fuel in fuels])[layers.fuel[lit]]] //= 8  # there is no floor there to light
         for colours in (foreground, background):
             colours[lit] = np.minimum(colours[lit] + glow[:, None] * FIRELIGHT // 255, 255)
         touched |= lit
+    for gas, rules, amounts in stored(world, window):
+        if gas != SMOKE:  # it shows as soon as it can be noticed
+            thickness = world.grid.ordered(np.minimum(amounts + SMOKE_SHOWS, 255) * (amounts >= rules.noticed))
+            _haze(drawn, thickness * ~alight, _rgb(rules.colour))
     age = (layers.burnt_share[alight].astype(np.int32) * 3 + _noise(alight, window, world, frame) * 7) // 256
     glyphs[alight], foreground[alight] = FLAME_GLYPHS[flame[alight]], FLAME_COLOURS[age]
     background[flame > 1] = FLAME_BEDS[age[flame[alight] > 1]]

@@ -40,6 +40,7 @@ def arena(module, name, rows):
     """A game whose first level is drawn here, in its top left corner."""
     tiles, dungeon = sys.modules["tile_types"], sys.modules["dungeon"]
     kinds = {"#": tiles.wall, '"': tiles.grass, "+": tiles.shut_door, "0": tiles.keg, ">": tiles.down_stairs}
+    kinds |= {"=": tiles.bridge, "~": tiles.water, "*": tiles.web, "%": tiles.bog}
     game = getattr(sys.modules[module], name)(1)
     game.map.tiles[:], game.map.creatures, game.map.items = tiles.wall, [game.player], {}
     for y, row in enumerate(rows, 1):
@@ -135,6 +136,51 @@ def test_a_door_holds_back_smoke_until_it_has_burnt_down():
     assert game.map.tiles[6, 1] == sys.modules["tile_types"].ash
 
 
+def test_the_wand_burns_a_rope_bridge_and_the_hero_lands_a_level_down():
+    game = arena("fire", "FieryGame", ["@==="])
+    game.player.hp = game.player.max_hp = 500
+    game.bump(1, 0)
+    game.throw("wand", 4, 1)
+    game.player.stunned = True
+    while not game.depth and game.turn < 30:
+        game.turn += 1
+        game.pass_time()
+    assert (game.levels[0].tiles[2:5, 1] == sys.modules["tile_types"].chasm).all()
+    assert "You fall into the depths!" in game.log and game.player in game.levels[1].creatures
+
+
+def test_frost_makes_ice_that_the_wand_melts_and_water_puts_out_the_torch():
+    game, tiles = arena("fire", "FieryGame", ["@~~~"]), sys.modules["tile_types"]
+    game.throw("frost potion", 3, 1)
+    assert (game.map.tiles[2:5, 1] == tiles.ice).all()
+    game.throw("wand", 4, 1)
+    wait(game, 3)
+    assert (game.map.tiles[2:5, 1] == tiles.water).all() and game.torch_lit
+    game.bump(1, 0)
+    assert not game.torch_lit
+
+
+@pytest.mark.parametrize("lit", [True, False])
+def test_a_carried_torch_lights_the_swamp_gas(lit):
+    game = arena("fire", "FieryGame", ["@......%%%"])
+    game.torch_lit = lit
+    for _ in range(7):
+        game.bump(1, 0)
+    assert ("The swamp gas goes up in a flash of flame!" in game.log) == lit
+
+
+def test_webs_flash_with_the_scroll_in_them_and_the_flames_flicker_between_keys():
+    game, screen = arena("fire", "FieryGame", ["@..******"]), sys.modules["screen"]
+    game.map.items[5, 1] = "scroll"
+    game.throw("wand", 9, 1)
+    consoles = [tcod.console.Console(screen.COLUMNS, screen.ROWS, order="F") for _ in range(2)]
+    for frame, console in enumerate(consoles):
+        screen.draw(console, game, frame=frame)
+    assert (consoles[0].bg[2:10, 1] != consoles[1].bg[2:10, 1]).any()
+    wait(game, 9)
+    assert game.map.items == {} and (game.map.tiles[4:10, 1] == sys.modules["tile_types"].ash).all()
+
+
 def test_a_level_burns_on_while_the_player_is_away():
     game = arena("fire", "FieryGame", ['@>.""""""""'])
     game.levels[1].creatures.clear()
@@ -167,7 +213,7 @@ def test_an_arsonist_at_the_keys_never_breaks_the_game(seed, tmp_path):
     controls.press("s")
     for _ in range(120):
         way = rng.choice(list(main.MOVES))
-        keys = rng.choice([[way], [way] * 3, [rng.choice("to"), way, way, "return"], [rng.choice(".cr>")]])
+        keys = rng.choice([[way], [way] * 3, [rng.choice("tozfp"), way, way, "return"], [rng.choice(".crex>")]])
         for key in ["f9"] if controls.game.over else keys:
             controls.press(key)
         screen.draw(console, controls.game, ("torch", controls.game.player.x, controls.game.player.y))

@@ -7,6 +7,8 @@ import tcod.los
 import tile_types
 
 WIDTH, HEIGHT = 80, 26
+THEMES = ["gorge", "forge", "lair", "swamp", "lake", "store"]
+LOOT = ["oil flask", "torch", "frost potion", "poison flask", "wand", "scroll", "scroll"]
 
 
 @dataclass(eq=False)
@@ -22,6 +24,8 @@ class Creature:
     wears: list[str] = field(default_factory=list)
     hunting: bool = False
     stunned: bool = False
+    stuck: bool = False
+    """In a web, which costs it its next turn."""
     bolts_to: tuple[int, int] | None = None
     """Where it must go instead of taking its next turn."""
 
@@ -41,11 +45,19 @@ class GameMap:
     def is_free(self, x, y):
         return self.tiles["walkable"][x, y] and not self.creature_at(x, y)
 
+    def nearest_free(self, point):
+        free = [each for each in map(tuple, np.argwhere(self.tiles["walkable"]).tolist()) if self.is_free(*each)]
+        return min(free, key=lambda each: abs(each[0] - point[0]) + abs(each[1] - point[1]))
+
 
 def new_monster(rng):
     if rng.random() < 0.75:
         return Creature("the orc", "o", (150, 230, 130), 10, 10, 2, wears=["tunic"])
     return Creature("the troll", "T", (90, 220, 190), 20, 20, 4, wears=["fur"])
+
+
+def new_spider():
+    return Creature("the spider", "s", (255, 120, 200), 6, 6, 3)
 
 
 def dig_rooms(tiles, rng):
@@ -78,26 +90,56 @@ def dig_tunnels(tiles, rooms):
             tiles[x, y] = tile_types.shut_door
 
 
+def scatter(floor, tile, share, rng):
+    floor[np.reshape([rng.random() < share for _ in range(floor.size)], floor.shape)] = tile
+
+
+def pool(floor, tile, rng, margin=1):
+    """A ragged oval that leaves a way round it."""
+    inner = floor[margin:-margin, margin:-margin]
+    for x, y in np.ndindex(inner.shape):
+        across, down = (2 * x + 1) / inner.shape[0] - 1, (2 * y + 1) / inner.shape[1] - 1
+        if across**2 + down**2 < rng.uniform(0.7, 1.3):
+            inner[x, y] = tile
+
+
+def furnish(floor, theme, rng):
+    if theme == "meadow":
+        scatter(floor, tile_types.grass, 0.8, rng)
+    elif theme == "lake":
+        scatter(floor, tile_types.grass, 0.7, rng)
+        pool(floor, tile_types.water, rng)
+    elif theme == "lair":
+        scatter(floor, tile_types.web, 0.65, rng)
+    elif theme == "swamp":
+        scatter(floor, tile_types.water, 0.25, rng)
+        scatter(floor[1:-1, 1:-1], tile_types.bog, 0.3, rng)
+    elif theme == "forge":
+        pool(floor, tile_types.lava, rng, margin=1 + (min(floor.shape) > 6))
+    elif theme == "gorge":
+        pool(floor, tile_types.chasm, rng)
+        span = floor[:, floor.shape[1] // 2]
+        span[span == tile_types.chasm] = tile_types.bridge
+    elif theme == "store":
+        scatter(floor, tile_types.grass, 0.5, rng)
+        scatter(floor[1:-1:2, 1:-1:2], tile_types.keg, 0.3, rng)
+        floor[1, 1] = tile_types.brazier
+
+
 def generate(rng, last):
     tiles = np.full((WIDTH, HEIGHT), tile_types.wall, order="F")
     rooms, level = dig_rooms(tiles, rng), GameMap(tiles)
     dig_tunnels(tiles, rooms)
-    for room in rooms:
-        inner = [(x, y) for x in range(WIDTH)[room[0]][1:-1] for y in range(HEIGHT)[room[1]][1:-1]]
-        spots = rng.sample([spot for spot in inner if spot != centre(room)], 6)
-        if room is rooms[0] or rng.random() < 0.7:
-            floor = tiles[room]
-            floor[np.reshape([rng.random() < 0.8 for _ in range(floor.size)], floor.shape)] = tile_types.grass
-        if rng.random() < 0.5:
-            x, y = spots[0]
-            tiles[x : x + 2, y : y + 2] = tile_types.water
-        level.items[spots[1]] = rng.choice(["oil flask", "oil flask", "torch"])
-        if room is not rooms[0]:
-            for spot in spots[2 : 2 + rng.randint(0, 2)]:
-                tiles[spot] = tile_types.keg
-            for spot in spots[4 : 4 + rng.randint(1, 2)]:
-                level.creatures.append(monster := new_monster(rng))
-                monster.x, monster.y = spot
+    themes = ["meadow", *(rng.sample(THEMES, len(THEMES)) * len(rooms))[: len(rooms) - 2], "meadow"]
+    for room, theme in zip(rooms, themes, strict=True):
+        furnish(tiles[room], theme, rng)
+        points = [(x, y) for x in range(WIDTH)[room[0]] for y in range(HEIGHT)[room[1]]]
+        spots = rng.sample([spot for spot in points if spot != centre(room) and level.is_free(*spot)], 4)
+        for spot in spots[: rng.randint(1, 2)]:
+            level.items[spot] = "wand" if theme == "forge" else rng.choice(LOOT)  # the rest might burn there
+        for spot in spots[2 : 2 + rng.randint(1, 2)] if room is not rooms[0] else ():
+            level.creatures.append(monster := new_spider() if theme == "lair" else new_monster(rng))
+            monster.x, monster.y = spot
     level.entrance, level.exit = centre(rooms[0]), centre(rooms[-1])
     tiles[level.entrance] = tile_types.up_stairs
     if last:

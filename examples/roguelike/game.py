@@ -11,7 +11,15 @@ import tcod.path
 import tile_types
 from dungeon import Creature, generate
 
-LEVELS, LANTERN_CELLS, THROW_CELLS, HEALING_TURNS = 2, 7, 9, 4
+LEVELS, SIGHT_CELLS, THROW_CELLS, HEALING_TURNS = 2, 7, 9, 4
+FALL_DAMAGE, SCROLL_HEALS = 6, 15
+PLAIN, GOOD, BAD = (215, 210, 200), (140, 225, 130), (255, 105, 95)
+
+
+class Message(str):
+    """A line of the log, with its colour. A plain string will do too."""
+
+    colour = PLAIN
 
 
 class Game:
@@ -21,7 +29,8 @@ class Game:
         self.levels = [generate(rng, last=depth == LEVELS - 1) for depth in range(LEVELS)]
         self.player = Creature("the hero", "@", (255, 255, 255), 40, 40, 4, *self.map.entrance, wears=["cloak"])
         self.map.creatures.append(self.player)
-        self.pack = Counter({"torch": 5, "oil flask": 2})
+        self.pack = Counter({"torch": 5, "oil flask": 2, "wand": 5, "frost potion": 2, "poison flask": 2, "scroll": 3})
+        self.torch_lit = True
         self.log = ["The crown lies one level down. Bring it back up these stairs."]
         self.begin()
         self.update_fov()
@@ -33,6 +42,10 @@ class Game:
     @property
     def over(self):
         return self.won or self.player.hp <= 0
+
+    def say(self, text, colour):
+        self.log.append(message := Message(text))
+        message.colour = colour
 
     def begin(self):
         """The dungeon has been made, and the first turn is about to start."""
@@ -54,6 +67,23 @@ class Game:
         self.log.append("You roll on the ground.")
         self.end_turn()
 
+    def toggle_torch(self):
+        if not self.pack["torch"]:
+            self.log.append("You have no torch.")
+            return
+        self.torch_lit = not self.torch_lit
+        self.log.append("You light a torch." if self.torch_lit else "You put out your torch.")
+        self.end_turn()
+
+    def read_scroll(self):
+        if not self.pack["scroll"]:
+            self.log.append("You have no scroll.")
+            return
+        self.pack["scroll"] -= 1
+        self.player.hp = min(self.player.hp + SCROLL_HEALS, self.player.max_hp)
+        self.say("You read a scroll, and your wounds close.", GOOD)
+        self.end_turn()
+
     def shut_doors(self):
         for x, y in np.argwhere(self.map.tiles == tile_types.open_door).tolist():
             if self.distance(x, y) == 1 and self.map.is_free(x, y):
@@ -61,26 +91,26 @@ class Game:
         self.end_turn()
 
     def can_throw(self, item, x, y):
-        in_reach = self.distance(x, y) <= THROW_CELLS and self.map.visible[x, y]
+        in_reach = (item == "wand") <= self.distance(x, y) <= THROW_CELLS and self.map.visible[x, y]
         return self.pack[item] > 0 and in_reach and self.map.tiles[x, y] != tile_types.wall
 
     def throw(self, item, x, y):
         if not self.can_throw(item, x, y):
-            self.log.append("You cannot throw it there." if self.pack[item] else f"You have no {item}.")
+            self.log.append("You cannot aim there." if self.pack[item] else f"You have no {item}.")
             return
         self.pack[item] -= 1
-        self.log.append(f"You throw the {item}.")
+        self.log.append("You zap the wand of fire." if item == "wand" else f"You throw the {item}.")
         self.land(item, x, y)
         self.end_turn()
 
     def take_stairs(self):
         here = self.map.tiles[self.player.x, self.player.y]
         if here == tile_types.down_stairs:
-            self.go_to(self.depth + 1, self.levels[self.depth + 1].entrance)
+            self.climb(self.depth + 1, self.levels[self.depth + 1].entrance)
         elif here != tile_types.up_stairs:
             self.log.append("There are no stairs here.")
         elif self.depth:
-            self.go_to(self.depth - 1, self.levels[self.depth - 1].exit)
+            self.climb(self.depth - 1, self.levels[self.depth - 1].exit)
         else:
             self.won = self.pack["crown"] > 0
             self.log.append("You climb out with the crown. You win!" if self.won else "Not without the crown.")
@@ -90,17 +120,28 @@ class Game:
     def land(self, item, x, y):
         """A thrown thing has come down."""
 
-    def go_to(self, depth, stairs):
+    def climb(self, depth, stairs):
         self.log.append("You take the stairs.")
+        self.go_to(depth, stairs)
+        self.end_turn()
+
+    def go_to(self, depth, point):
         self.map.creatures.remove(self.player)
         self.depth = depth
-        if blocker := self.map.creature_at(*stairs):
-            free = [point for point in np.ndindex(self.map.tiles.shape) if self.map.is_free(*point)]
-            blocker.x, blocker.y = min(free, key=lambda point: abs(np.subtract(point, stairs)).sum())
-        self.player.x, self.player.y = stairs
+        if blocker := self.map.creature_at(*point):
+            blocker.x, blocker.y = self.map.nearest_free(point)
+        self.player.x, self.player.y = point
         self.map.creatures.append(self.player)
         self.update_fov()
-        self.end_turn()
+
+    def fall(self, creature):
+        """The player lands on the level below, if there is one. Anyone else is gone for good."""
+        if creature is self.player and self.depth < LEVELS - 1 and creature.hp > 0:
+            self.go_to(self.depth + 1, self.levels[self.depth + 1].nearest_free((creature.x, creature.y)))
+            creature.hp -= FALL_DAMAGE
+            self.say(f"You land hard, for {FALL_DAMAGE}.", BAD)
+        else:
+            creature.hp = 0
 
     def distance(self, x, y):
         return max(abs(x - self.player.x), abs(y - self.player.y))
@@ -113,7 +154,11 @@ class Game:
             creature.x, creature.y = x, y
             if creature is self.player and (item := self.map.items.pop((x, y), None)):
                 self.pack[item] += 1
-                self.log.append(f"You pick up the {item}.")
+                self.say(f"You pick up the {item}.", GOOD)
+            if self.map.tiles[x, y] == tile_types.web and creature.glyph != "s":
+                self.map.tiles[x, y], creature.stuck = tile_types.floor, True
+                if creature is self.player:
+                    self.log.append("You tear your way through the web.")
         else:
             return False
         return True
@@ -121,7 +166,8 @@ class Game:
     def attack(self, attacker, target):
         text = f"You hit {target.name}" if attacker is self.player else f"{attacker.name.capitalize()} hits you"
         target.hp -= attacker.power
-        self.log.append(f"{text} for {attacker.power}{'.' if target.hp > 0 else ', a killing blow!'}")
+        ending = "." if target.hp > 0 else ", a killing blow!"
+        self.say(f"{text} for {attacker.power}{ending}", BAD if target is self.player else PLAIN)
 
     def end_turn(self):
         """Play on until the player is in control again."""
@@ -139,9 +185,10 @@ class Game:
     def is_helpless(self, creature):
         """Whether it loses its turn, which it may spend running."""
         bolts_to, creature.bolts_to = creature.bolts_to, None
-        if bolts_to:
+        stuck, creature.stuck = creature.stuck, False
+        if bolts_to and not stuck:
             self.step(creature, *bolts_to)
-        return creature.stunned or bolts_to is not None
+        return creature.stunned or stuck or bolts_to is not None
 
     def pass_time(self):
         """Everyone has moved."""
@@ -174,20 +221,20 @@ class Game:
         return self.map.tiles["transparent"]
 
     def light(self):
-        """From 0 to 255 for each tile, apart from the player's lantern."""
+        """From 0 to 255 for each tile, apart from what the player can make out in the dark."""
         return np.zeros(self.map.tiles.shape, np.uint8)
 
     def update_fov(self):
         x, y = self.player.x, self.player.y
         in_line = tcod.map.compute_fov(self.transparent(), (x, y), algorithm=tcod.constants.FOV_SYMMETRIC_SHADOWCAST)
         xs, ys = np.indices(in_line.shape)
-        self.map.visible = in_line & ((np.hypot(xs - x, ys - y) < LANTERN_CELLS + 0.5) | (self.light() > 0))
+        self.map.visible = in_line & ((np.hypot(xs - x, ys - y) < SIGHT_CELLS + 0.5) | (self.light() > 0))
         self.map.explored |= self.map.visible
 
     # For the screen
 
-    def draw_effects(self, console):
-        """Draw over the tiles, and under the creatures."""
+    def draw_effects(self, console, frame):
+        """Draw over the tiles, and under the creatures. `frame` counts up while the player thinks."""
 
     def preview(self, item, x, y):
         """The tiles that a throw would affect."""

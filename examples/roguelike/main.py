@@ -5,6 +5,7 @@ python main.py [--seed N] [--minimal] [--keys "t right right return . ."]
 
 import argparse
 import random
+import time
 from pathlib import Path
 
 import screen
@@ -30,8 +31,17 @@ MOVES = {
     }.items()
     for key in keys
 }
-ACTIONS = {".": "wait", "keypad 5": "wait", "c": "shut_doors", "r": "drop_and_roll", ">": "take_stairs"}
-THROWS = {"t": "torch", "o": "oil flask"}
+ACTIONS = {
+    ".": "wait",
+    "keypad 5": "wait",
+    "c": "shut_doors",
+    "r": "drop_and_roll",
+    "e": "read_scroll",
+    "x": "toggle_torch",
+    ">": "take_stairs",
+}
+THROWS = {"t": "torch", "o": "oil flask", "z": "wand", "f": "frost potion", "p": "poison flask"}
+FRAMES_A_SECOND = 10
 
 
 class Controls:
@@ -82,9 +92,9 @@ def play_in_window(controls, console):
     tileset = screen.make_tileset()
     with tcod.context.new(columns=screen.COLUMNS, rows=screen.ROWS, tileset=tileset, title="Tinder Crown") as context:
         while True:
-            screen.draw(console, controls.game, controls.aim)
+            screen.draw(console, controls.game, controls.aim, int(time.monotonic() * FRAMES_A_SECOND))
             context.present(console, keep_aspect=True)
-            for event in tcod.event.wait():
+            for event in tcod.event.wait(1 / FRAMES_A_SECOND):
                 if isinstance(event, tcod.event.Quit):
                     return
                 if isinstance(event, tcod.event.KeyDown):

@@ -26,5 +26,5 @@ class MinimalFire(Game):
     def path_cost(self):
         return self.map.fire.layers().path_cost(super().path_cost())
 
-    def draw_effects(self, console):
-        self.map.fire.layers().draw(console.rgb, self.map.visible)
+    def draw_effects(self, console, frame):
+        self.map.fire.layers().draw(console.rgb, self.map.visible, frame=frame)
