@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from busy_game import play_busy, quiet_turn
 from game import TABLE, play
 from harness import Result, against, best, solve
 
@@ -24,11 +25,23 @@ def results() -> Iterator[Result]:
                 ("outdoors, wary monsters", {"roofed": False, "wary": True}, 1 if compiled else 5),
                 ("in a dungeon, wary monsters", {"roofed": True, "wary": True}, 1 if compiled else 5),
                 ("in a dungeon, heedless monsters", {"roofed": True}, 1 if compiled else 5),
-                ("with cloaks, log and tiles as well", {"roofed": True, "dressed": True, "log": True}, None),
+                (
+                    "with cloaks, log and tiles as well",
+                    {"roofed": True, "dressed": True, "log": True},
+                    1 if compiled else 3,
+                ),
             ):
                 seconds = np.mean([min(play(seed=seed, **options) for _ in range(3)) for seed in (1, 2)])
                 label = f"a turn {name}, {'numba' if compiled else 'no numba'} / static solve"
                 yield against(label, float(seconds), solve(80, 50), target)
+            how = "numba" if compiled else "no numba"
+            runs = [np.min([play_busy(seed) for _ in range(3)], axis=0) for seed in (1, 2)]
+            mean, worst = float(np.mean(runs)), float(np.max(runs))
+            label = f"spells, gases, lamps, half fleeing, {how} / static solve"
+            yield against(f"a turn with {label}", mean, solve(80, 50), 2 if compiled else None)
+            yield against(f"the worst with {label}", worst, solve(80, 50), 5 if compiled else None)
+            lit, empty = np.min([[quiet_turn(500, 50), quiet_turn(0, 0)] for _ in range(5)], axis=0).tolist()
+            yield against(f"a quiet turn with its light, {how}: 500 lava cells and 50 lamps / none", lit, empty, 1.2)
 
     def dig(fire: ef.Bridge) -> None:
         for x in range(50):

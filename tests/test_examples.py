@@ -150,12 +150,13 @@ def test_the_wand_burns_a_rope_bridge_and_the_hero_lands_a_level_down():
 
 
 def test_frost_makes_ice_that_the_wand_melts_and_water_puts_out_the_torch():
-    game, tiles = arena("fire", "FieryGame", ["@~~~"]), sys.modules["tile_types"]
-    game.throw("frost potion", 3, 1)
-    assert (game.map.tiles[2:5, 1] == tiles.ice).all()
-    game.throw("wand", 4, 1)
+    game, tiles = arena("fire", "FieryGame", ["@.~~~"]), sys.modules["tile_types"]
+    game.throw("frost potion", 4, 1)
+    assert (game.map.tiles[3:6, 1] == tiles.ice).all()
+    game.throw("wand", 5, 1)
     wait(game, 3)
-    assert (game.map.tiles[2:5, 1] == tiles.water).all() and game.torch_lit
+    game.bump(1, 0)
+    assert (game.map.tiles[3:6, 1] == tiles.water).all() and game.torch_lit
     game.bump(1, 0)
     assert not game.torch_lit
 
@@ -172,7 +173,8 @@ def test_a_carried_torch_lights_the_swamp_gas(lit):
 def test_webs_flash_with_the_scroll_in_them_and_the_flames_flicker_between_keys():
     game, screen = arena("fire", "FieryGame", ["@..******"]), sys.modules["screen"]
     game.map.items[5, 1] = "scroll"
-    game.throw("wand", 9, 1)
+    game.throw("wand", 7, 1)
+    assert "The web catches fire." in game.log
     consoles = [tcod.console.Console(screen.COLUMNS, screen.ROWS, order="F") for _ in range(2)]
     for frame, console in enumerate(consoles):
         screen.draw(console, game, frame=frame)

@@ -91,8 +91,8 @@ class _TileRow(NamedTuple):
     x: int
     y: int
     state: str
-    """Either "burning"; "out", with its fuel left; "burnt", for ground or a thing that has gone and left a floor; or
-    "turned", for ground that is now of another kind."""
+    """Either "burning"; "out", with its fuel left; "burnt", for ground or a thing that has gone and left a floor;
+    "turned", for ground that is now of another kind; or "lit" or "unlit", for a tile whose thing is a `Lamp`."""
 
 
 class TileChange(_TileRow):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...components.base import Event
 from ...components.blasts import Broken, Dodged, Exploded, FuseLit
 from ...components.creature import Activity, Posture
-from ...components.fire import Extinguished, Lamp, LampOut, ObjectBurntOut, ObjectIgnited
+from ...components.fire import Extinguished, Lamp, LampLit, LampOut, ObjectBurntOut, ObjectIgnited
 from ...components.ground import GroundChanged, GroundTurned
 from ...components.harm import (
     Calmed,
@@ -61,7 +61,7 @@ _STATES: dict[Any, str] = {
 }
 _OF_ACTORS = {*_GEAR_CHANGES, *_STATES, GearDropped, Extinguished, Dodged, LampOut, CaughtFire, Fell, DoorOpened, Moved}
 _ENDS_OF_THINGS: dict[Any, str] = {ObjectBurntOut: "burnt", Exploded: "exploded", Broken: "broken"}
-_OF_TILES = {GroundChanged, GroundTurned, LampOut, *_ENDS_OF_THINGS}
+_OF_TILES = {GroundChanged, GroundTurned, LampLit, LampOut, *_ENDS_OF_THINGS}
 
 
 class Report:
@@ -81,6 +81,8 @@ class Report:
         """The actors that are on a chasm and do not fly. What becomes of them is for the game to say."""
         self.lamps_out: list[Any] = []
         """The actors and things whose `Lamp` has gone out. It is lit again when the game next lists it as lit."""
+        self.lamps_lit: list[Any] = []
+        """The things whose cold `Lamp` a flame has lit."""
         self.doors: list[Spot] = []
         """The doors that fleeing actors would open or, in `catch_up`, did. Each is shut until the game opens it."""
         self._level = level
@@ -120,7 +122,7 @@ class Report:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An older release's pickle lacks some of the lists."""
         vars(self).update(
-            {name: [] for name in ("things", "caught_fire", "fell", "lamps_out", "doors", "ended")} | state
+            {name: [] for name in ("things", "caught_fire", "fell", "lamps_out", "lamps_lit", "doors", "ended")} | state
         )
 
     def _culprit(self, entity: int | None) -> Any:
@@ -138,8 +140,8 @@ class Report:
         if isinstance(event, GearDestroyed | GearDropped):
             role.lose(event.item, event.key)
 
-    def _lamp_out(self, role: Role) -> None:
-        self.lamps_out.append(role.key)
+    def _note_lamp(self, role: Role, keys: list[Any]) -> None:
+        keys.append(role.key)
         if lamp := self._sim._world.holders(Lamp).get(role.entity):
             role.note(lamp)
 
@@ -161,7 +163,7 @@ class Report:
             self.states.append(StateChange(role.key, "fell flat"))
             role.note(Posture("prone"))
         elif kind is LampOut:
-            self._lamp_out(role)
+            self._note_lamp(role, self.lamps_out)
         elif kind is Fell:
             self.fell.append(role.key)
         elif kind is Moved:
@@ -171,8 +173,8 @@ class Report:
 
     def _befall_thing(self, role: Role, event: Any) -> None:
         kind = type(event)
-        if kind is LampOut:
-            self._lamp_out(role)
+        if kind is LampOut or kind is LampLit:
+            self._note_lamp(role, self.lamps_out if kind is LampOut else self.lamps_lit)
         elif (kind in _GEAR_CHANGES or kind is GearDropped) and event.key != ITSELF:
             self._befall_gear(role, event)
         elif kind is Extinguished and event.how in ("burnt out", "fell"):
@@ -187,12 +189,12 @@ class Report:
             raise EmberfieldError(f"this report is of tick {self._tick}: read its tiles and lines before the next turn")
 
     @functools.cached_property
-    def _tile_news(self) -> tuple[list[GroundChanged], dict[int, tuple[str, str, str]], list[int]]:
-        """The news of flames; the state, ground and cause of each cell that is no longer what it was; dead lamps."""
+    def _tile_news(self) -> tuple[list[GroundChanged], dict[int, tuple[str, str, str]], dict[int, tuple[str]]]:
+        """The news of flames; the state, ground and cause of each cell that is no longer what it was; lamps' states."""
         self._check_fresh()
         world = self._sim._world
         ground, cells = world.ground, world.positions.cells
-        flames, lamps = [], []
+        flames, lamps = [], {}
         ended, turned = {}, {}
         event: Any
         for event in [each for each in self.events if type(each) in _OF_TILES]:
@@ -203,8 +205,8 @@ class Report:
             elif (
                 event.entity in cells and self._level._things.get(world.grid.point(cells[event.entity])) == event.entity
             ):
-                if type(event) is LampOut:
-                    lamps.append(cells[event.entity])
+                if isinstance(event, LampLit | LampOut):
+                    lamps[cells[event.entity]] = ("lit" if isinstance(event, LampLit) else "unlit",)
                 else:
                     ended[cells[event.entity]] = _ENDS_OF_THINGS[type(event)]
         altered = {}
@@ -238,11 +240,15 @@ class Report:
         self._check_fresh()
         flames, altered, lamps = self._tile_news
         ground = self._sim._world.ground
-        altered = dict.fromkeys(self._burnt_out, ("burnt", "bare", "burnt")) | altered
+        news: dict[int, tuple[str, ...]] = {
+            **lamps,
+            **dict.fromkeys(self._burnt_out, ("burnt", "bare", "burnt")),
+            **altered,
+        }
         changed = {cell for event in flames for cells in event.cells() for cell in cells.tolist()}
         return [
-            TileChange(*ground.grid.point(cell), *altered.get(cell, ("burning" if ground.is_alight(cell) else "out",)))
-            for cell in sorted(changed.union(altered, lamps))
+            TileChange(*ground.grid.point(cell), *news.get(cell, ("burning" if ground.is_alight(cell) else "out",)))
+            for cell in sorted(changed.union(news))
         ]
 
     @property

@@ -36,6 +36,7 @@ _TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {
     "ObjectIgnited",
     "ObjectBurntOut",
     "FuseLit",
+    "LampLit",
 }
 _TELLING = PHRASES | ROLL_PHRASES
 _CAUSE, _PART, _HARM, _GROUND = range(1, 5)

@@ -166,6 +166,16 @@ def test_a_brazier_that_lights_gas_is_not_taken_for_an_actor():
     assert {hit.by for hit in play(fire, [orc], ticks=2)[0].damage} == {None}
     fire.douse((6, 4))
     assert play(fire, [orc])[0].lamps_out == ["brazier"]
+    fire.flame((6, 4))
+    assert play(fire, [orc])[0].lamps_lit == ["brazier"]
+
+
+def test_a_brazier_that_is_a_tile_is_reported_as_one():
+    fire = ef.Bridge(["Y"], {"Y": ef.Ground(thing=(ef.Lamp(),))})
+    fire.douse((0, 0))
+    assert fire.turn([]).tiles == [(0, 0, "unlit")]
+    fire.flame((0, 0))
+    assert fire.turn([]).tiles == [(0, 0, "lit")]
 
 
 @pytest.mark.parametrize(
