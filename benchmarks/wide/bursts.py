@@ -46,7 +46,42 @@ def then_a_tick(command: Callable[[ef.Simulation, tuple[int, int]], object]) -> 
     return work
 
 
+def laid(fuel: str) -> Callable[[int], ef.Simulation]:
+    def make(cells: int) -> ef.Simulation:
+        sim = ef.Simulation(math.isqrt(cells), math.isqrt(cells), rules="roguelike")
+        sim.set_fuel(fuel)
+        sim.set_roof()
+        return sim
+
+    return make
+
+
+def played_out(command: Callable[[ef.Simulation], object]) -> Callable[[ef.Simulation], object]:
+    return lambda sim: (command(sim), sim.advance(40), sim.layers().light, sim.layers().danger)
+
+
+def spawn_lamp(sim: ef.Simulation, point: tuple[int, int]) -> None:
+    sim.spawn(ef.Position(*point), ef.Lamp())
+
+
 BURSTS = {
+    "cells of flame without fuel": (laid("bare"), played_out(lambda sim: sim.flame(None, 3)), 40_000),
+    "cells of ice melted": (laid("ice"), played_out(lambda sim: sim.flame(None)), 40_000),
+    "cells of water frozen": (laid("water"), played_out(lambda sim: sim.freeze(None)), 40_000),
+    "cells of water shocked": (laid("water"), played_out(lambda sim: sim.shock(None, "2d6")), 40_000),
+    "cells of bridge burnt down": (laid("bridge"), played_out(lambda sim: sim.ignite_area(None)), 40_000),
+    "cells of lava laid": (laid("grass"), played_out(lambda sim: sim.set_fuel("lava")), 40_000),
+    "cells of swamp gas lit": (
+        laid("bare"),
+        played_out(lambda sim: (sim.release("swamp_gas", None, 60), sim.flame((0, 0)))),
+        40_000,
+    ),
+    "lamps lit, and their light": (errands, lambda job: (then_a_tick(spawn_lamp)(job), job[0].layers().light), 10_000),
+    "creatures set alight": (
+        errands,
+        then_a_tick(lambda sim, point: sim.set_alight(sim.spawn(ef.Position(*point), ef.Health(9, 9)))),
+        10_000,
+    ),
     "of set_fuel between ticks": (errands, then_a_tick(lambda sim, point: sim.set_fuel("forest", point)), 10_000),
     "of douse between ticks": (errands, then_a_tick(ef.Simulation.douse), 10_000),
     "of ignite between ticks": (errands, then_a_tick(lambda sim, point: sim.ignite(*point)), 10_000),

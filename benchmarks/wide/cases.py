@@ -15,6 +15,11 @@ VIEW = ef.Window(0, 0, 40, 25)
 TIMED_AS_TICKS = {"step", "advance", "run_until_idle"}
 
 
+@ef.register
+class Rumbled(ef.Event, frozen=True):
+    pass
+
+
 def _read(*names: str) -> dict[str, Case]:
     return {name: lambda sim, turn, name=name: getattr(sim, name) for name in names}
 
@@ -67,6 +72,10 @@ LOCAL: dict[str, Case] = {
     "sight_range": lambda sim, turn: sim.sight_range(*turn.flames),
     "warmth_at": lambda sim, turn: sim.warmth_at(turn.x, turn.y),
     "warmth_of": lambda sim, turn: sim.warmth_of(turn.person),
+    "disc": lambda sim, turn: sim.disc(turn.x, turn.y, 3),
+    "ray": lambda sim, turn: sim.ray(turn.x, turn.y, turn.x + 8, turn.y + 3),
+    "cone": lambda sim, turn: sim.cone(turn.x, turn.y, 135, 6),
+    "is_burning": lambda sim, turn: sim.is_burning(turn.person),
     "world": _enter_world,
     # Commands, in an order that leaves each something to do.
     "spawn": lambda sim, turn: sim.spawn(ef.Position(turn.x, turn.y + 1), ef.Health(9, 9)),
@@ -92,6 +101,9 @@ LOCAL: dict[str, Case] = {
     "update_creatures": lambda sim, turn: sim.update_creatures([(turn.person, turn.x, turn.y, 10**5, 10**6, None)]),
     "stand_by": lambda sim, turn: sim.stand_by(turn.friend, turn.fire, 10),
     "bed_down": lambda sim, turn: sim.bed_down(turn.friend, turn.fire),
+    "hurt": lambda sim, turn: sim.hurt(turn.person, "1d6", "poison"),
+    "set_alight": lambda sim, turn: sim.set_alight(turn.person),
+    "set_conscious": lambda sim, turn: sim.set_conscious(turn.friend, False),
     "crew": lambda sim, turn: sim.crew(turn.x + 6, turn.y, 5),
     "send_crew": lambda sim, turn: sim.send_crew(turn.crew, (turn.x, turn.y)),
     "dig_firebreak": lambda sim, turn: sim.dig_firebreak(turn.crew, turn.plot),
@@ -115,6 +127,16 @@ LOCAL: dict[str, Case] = {
     "pour_water": lambda sim, turn: sim.pour_water(turn.x, turn.y, 200),
     "douse": lambda sim, turn: sim.douse(turn.flames),
     "firebreak": lambda sim, turn: sim.firebreak(turn.plot),
+    "roll": lambda sim, turn: sim.roll("2d6", turn.person, "luck"),
+    "emit": lambda sim, turn: sim.emit(Rumbled(0)),
+    "mark_danger": lambda sim, turn: sim.mark_danger(turn.plot, ticks=5),
+    "release": lambda sim, turn: sim.release("poison", turn.plot, 200),
+    "mop_up": lambda sim, turn: sim.mop_up(turn.plot),
+    "flame": lambda sim, turn: sim.flame(turn.plot, 2),
+    "set_fuel to water": lambda sim, turn: sim.set_fuel("water", turn.plot),
+    "shock": lambda sim, turn: sim.shock((turn.x, turn.y), "2d6"),
+    "freeze": lambda sim, turn: sim.freeze(turn.plot),
+    "set_fuel to lava": lambda sim, turn: sim.set_fuel("lava", (turn.x + 7, turn.y + 1)),
     "remove": lambda sim, turn: sim.remove(turn.friend),
     "add_system": lambda sim, turn: sim.add_system(ef.GameSystem()),
 }
@@ -124,6 +146,7 @@ WHOLE: dict[str, Case] = {
     **_read("burning", "burnt", "fuel"),
     **_layers(None),
     "blazes": lambda sim, turn: sim.blazes(),
+    "in_gas": lambda sim, turn: sim.in_gas(),
     "each": lambda sim, turn: sim.each(ef.Health),
     "entities": lambda sim, turn: sim.entities(),
     "exposure_map": lambda sim, turn: sim.exposure_map(),
@@ -147,6 +170,9 @@ WHOLE: dict[str, Case] = {
     "set_roof of a mask": lambda sim, turn: sim.set_roof(True, turn.scatter),
     "set_fuel of a mask": lambda sim, turn: sim.set_fuel("grass", turn.scatter),
     "ignite_area of a mask": lambda sim, turn: sim.ignite_area(turn.scatter),
+    "flame of a mask": lambda sim, turn: sim.flame(turn.scatter),
+    "freeze of a mask": lambda sim, turn: sim.freeze(turn.scatter),
+    "release of a mask": lambda sim, turn: sim.release("poison", turn.scatter, 200),
     "douse of a mask": lambda sim, turn: sim.douse(turn.scatter),
     "spill of a mask, and light it": _pour_and_light,
 }
