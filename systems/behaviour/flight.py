@@ -138,7 +138,7 @@ class Fleeing(System):
         plans = []
         for walker, speeds in self._muster().items() if crowd.count else ():
             crowd.fill("speed", speeds)
-            for area, group in boards_round(world, crowd, SEARCH_CELLS):
+            for area, group in boards_round(world, crowd, SEARCH_CELLS, runners_only=True):
                 plans += self._plan(area, group, walker, stated)
         return sorted(plans)
 

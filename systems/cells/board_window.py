@@ -16,7 +16,7 @@ from .board_forms import BigIntegers, BoardForm, Words
 from .boards import Boards, find_entries
 
 TILE = 64
-KEPT_WINDOWS, KEPT_CELLS = 64, 1 << 19
+KEPT_WINDOWS, KEPT_CELLS = 512, 1 << 21
 """So many areas, of so many cells in all, are kept with what they know of the ground."""
 SNAP = 8
 """An area's edges are multiples of this, so that windows that are nearly alike share one."""
@@ -182,12 +182,12 @@ def boards_over(world: World, window: Window, margin: int, spares: int = 0) -> B
 
 
 def boards_round(
-    world: World, crowd: Crowd, margin: int, *, or_wider: bool = False
+    world: World, crowd: Crowd, margin: int, *, or_wider: bool = False, runners_only: bool = False
 ) -> Iterator[tuple[BoardWindow, Crowd]]:
     """Sort a crowd into tiles: each one's area, and those in it, with their cells in the area.
 
     A creature's area depends on nothing but where it stands. For a rule that sees nothing beyond the margin,
-    `or_wider` lets a crowd that is all over the map share one.
+    `or_wider` lets a crowd that is all over the map share one. `runners_only` may leave out those with no speed.
     """
     grid = world.grid
     if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
@@ -196,12 +196,14 @@ def boards_round(
     group, (xs, ys) = world.service(spare_crowd), grid.point(crowd.arrays["cell"][: crowd.count])
     tiles = ys // TILE * grid.width + xs // TILE
     order = np.argsort(tiles, kind="stable")
+    if runners_only:
+        order = order[crowd.arrays["speed"][order] != 0]
     splits = np.flatnonzero(np.diff(tiles[order])) + 1
     tiled = 4 * TILE * TILE * (len(splits) + 1)  # a tile costs about four times its cells
     if or_wider and grid.width * grid.height <= min(tiled, KEPT_CELLS):
         yield boards_over(world, grid.whole, 0), crowd
         return
-    for members in np.split(order, splits) if crowd.count else ():
+    for members in np.split(order, splits) if len(order) else ():
         row, column = divmod(int(tiles[members[0]]), grid.width)
         area = boards_over(world, grid.clip(column * TILE, row * TILE, TILE, TILE), margin)
         group.seat(len(members))

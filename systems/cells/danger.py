@@ -104,6 +104,7 @@ def _stated_levels(
     if walker.flying and not walker.fireproof and world.ground.field.alight:
         layers.append(world.ground.tall_flames(area.local) * np.uint8(AFLAME))
     marks = [(area.among(list(each.cells)), each.level) for each in stated if each.cells]
+    marks = [mark for mark in marks if len(mark[0])]
     if not marks and len(layers) < 2:
         return layers[0] if layers else None
     levels: Levels = np.maximum.reduce(layers) if layers else np.zeros(area.grid.size, np.uint8)
@@ -152,15 +153,21 @@ def lay_boards(world: World, area: BoardWindow, walker: Walker, stated: list[Thr
         area.draw(boards.warned, _warnings(area, stated, airs))
     doors = world.system(Doors).shut if walker.opens_doors else ()
     unusual = bool(doors or world.ground.rates.met["odd"])
-    key = "passable", walker.flying, bool(doors)
-    if unusual and area.lasting.get("drawn") != key:
-        passable = (area.local(world.ground.field.arrays["solid"]) == 0) & area.inside
-        if doors:
-            passable[area.among(world.system(Doors).openable())] = True
-        area.draw(boards.passable, passable & ~_barred(area, walker.flying))
-    area.lasting["drawn"] = key if unusual else None
+    if unusual:
+        area.draw(boards.passable, _passable(world, area, walker.flying, bool(doors)))
     fears_fire = 0 if walker.fireproof else 1 if walker.flying else 2
     merge_boards(boards, fears_fire, int(levels is not None), int(unusual))
+
+
+def _passable(world: World, area: BoardWindow, flying: bool, opens_doors: bool) -> NDArray[np.bool_]:
+    key = "passable", flying, opens_doors
+    if key not in area.lasting:
+        passable = (area.local(world.ground.field.arrays["solid"]) == 0) & area.inside
+        if opens_doors:
+            passable[area.among(world.system(Doors).openable())] = True
+        area.lasting[key] = passable & ~_barred(area, flying)
+    found: NDArray[np.bool_] = area.lasting[key]
+    return found
 
 
 def _warnings(area: BoardWindow, stated: list[Threat], airs: list[Levels]) -> Levels:

@@ -131,6 +131,8 @@ class Halls:
         xs = [1, *range(1 << HALL_BITS, self._halls.shape[1] << HALL_BITS, 1 << HALL_BITS), grid.width - 1]
         ys = [1, *range(1 << HALL_BITS, self._halls.shape[0] << HALL_BITS, 1 << HALL_BITS), grid.height - 1]
         for row in range(top, bottom + 1):
+            if left == right and not (self._halls[row, left] or ground.is_roofed(grid.index(xs[left], ys[row]))):
+                continue  # one open cell settles it
             strip = Window(xs[left], ys[row], xs[right + 1] - xs[left], ys[row + 1] - ys[row])
             clear = ground.roofed_rows(strip) & ~ground.wall_rows(strip)
             starts = np.array(xs[left : right + 1]) - xs[left]
