@@ -30,6 +30,8 @@ GROUND_LAID: Signal[[Region, FuelRules, int], None] = Signal()
 """New ground, and who is to blame for it. It comes after GROUND_CHANGED."""
 REBUILT: Signal[[Region], None] = Signal()
 """A wall or a roof has been raised or razed. It comes before GROUND_CHANGED."""
+WALLS_FELL: Signal[[list[int], int], None] = Signal()
+"""Walls have burnt, melted or been blown down in these cells, with a blame."""
 RAIN_CHANGED: Signal[[int, int], None] = Signal()
 """The rain or the soaking has changed: the percentage of burning time that was left in the open, and that now is."""
 
@@ -99,6 +101,8 @@ def turn(world: World, blames: dict[int, int], how: str) -> None:
         left = world.rules.fuels[fuel]
         if how == "burnt" and left.is_plain and not (left.burns or left.water or left.solid):
             ground.scorch(np.array(cells))
+        if was.solid and not left.solid:
+            world.signals.send(WALLS_FELL, cells, blame)
 
 
 def can_be_cleared(fuel: FuelRules) -> bool:

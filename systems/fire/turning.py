@@ -10,13 +10,17 @@ from ...rules.reading import convert
 from ...rules.region import Region
 from ...rules.spread import FuelRules
 from ..cells import ground_changes
+from ..cells.facts import LOOKING_AT
 from ..cells.flames import FLAME_STOOD, FLASHED, Flames
-from ..cells.ground_changes import GROUND_LAID
+from ..cells.ground_changes import GROUND_LAID, WALLS_FELL
 from ..cells.terrain import Terrain
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.kernel.turning import list_burnt_out, list_melting
+
+SPAN_CELLS = 16
+"""Thatch that reaches farther than this from a fallen wall is taken to rest on something."""
 
 
 class Turning(System):
@@ -32,6 +36,7 @@ class Turning(System):
         world.signals.on(GROUND_LAID, self._laid, self._melts)
         world.signals.on(FLASHED, self._thaw, self._melts)
         world.signals.on(FLAME_STOOD, self._flame_stood, self._melts)
+        world.signals.on(WALLS_FELL, self._walls_fell)
 
     def _thaw(self, cells: Sequence[int], blame: int) -> None:
         for cell in cells:
@@ -54,17 +59,48 @@ class Turning(System):
         elif fuel.melts_to and (self.ground.field.alight or self.flames.lava or self.flames.standing):
             self._thaw_if_touched(region.cells())
 
+    def _is_thatched(self, cell: int) -> bool:
+        return bool(self.terrain.value("thatch", cell) and self.ground.is_roofed(cell))
+
+    def _fall_in(self, cells: list[int], blame: int) -> None:
+        points = tuple(map(self.world.grid.point, cells))
+        self.world.emit(RoofFell(self.world.now, *points[0], points, from_blame(blame)[0]))
+        ground_changes.set_roof(self.world, Region.of(cells), False)
+
+    def _unsupported(self, start: int, held: set[int]) -> list[int]:
+        """The thatch that is joined to a cell's, if no wall is left under it or beside it. The rest is `held`."""
+        grid = self.world.grid
+        origin = grid.point(start)
+        self.world.signals.send(LOOKING_AT, grid.around(*origin, SPAN_CELLS + 1))
+        roof = [start]
+        seen = {start}
+        for cell in roof:
+            for beside in (cell, *[cell + step for step in grid.steps]):
+                point = grid.point(beside)
+                rests = beside in held or self.ground.is_wall(beside) or grid.walk(origin, point) > SPAN_CELLS
+                if rests and grid.contains(*point):
+                    held.update(roof)
+                    return []
+                if beside not in seen and self._is_thatched(beside):
+                    seen.add(beside)
+                    roof.append(beside)
+        return sorted(roof)
+
+    def _walls_fell(self, cells: list[int], blame: int) -> None:
+        steps = (0, *self.world.grid.steps) if "thatch" in self.terrain.layers else ()
+        held: set[int] = set()
+        for cell in sorted({cell + step for cell in cells for step in steps}):
+            if self._is_thatched(cell) and (roof := self._unsupported(cell, held)):
+                self._fall_in(roof, blame)
+
     def _burn_out(self) -> None:
         world, ground, field = self.world, self.ground, self.ground.field
         count = list_burnt_out(field, int("thatch" in self.terrain.layers))
         burnt = {cell: field.blame[cell] for cell in field.batch_cell[:count].tolist() if ground.is_burnt(cell)}
-        fallen = sorted(cell for cell in burnt if ground.is_roofed(cell) and self.terrain.value("thatch", cell))
         if turned := {cell: blame for cell, blame in burnt.items() if ground.fuel_id(cell) in self._turns}:
             ground_changes.turn(world, turned, "burnt")
-        if fallen:
-            points = tuple(map(world.grid.point, fallen))
-            world.emit(RoofFell(world.now, *points[0], points, from_blame(burnt[fallen[0]])[0]))
-            ground_changes.set_roof(world, Region.of(fallen), False)
+        if fallen := sorted(filter(self._is_thatched, burnt)):
+            self._fall_in(fallen, burnt[fallen[0]])
 
     def process(self) -> None:
         field = self.ground.field

@@ -171,3 +171,17 @@ def test_oil_flares_on_lava_and_leaves_no_ash():
     stage.sim.spill("oil", (1, 0))
     assert stage.play(20) == ["The oil catches fire.", "The flames die down."]
     assert not stage.sim.burnt.any() and not stage.sim.cell(1, 0).burnt
+
+
+@each_grid
+@pytest.mark.parametrize("blown_up", [False, True])
+@pytest.mark.parametrize("corner", "|#")
+def test_thatch_over_a_dirt_floor_falls_with_the_last_wall(corner, blown_up, grid):
+    stage = Stage(f"||||| |...| ||||{corner}", grid=grid)
+    stage.sim.set_roof(thatched=True)
+    if blown_up:
+        stage.sim.explode(2, 1, "20x3//10")
+    else:
+        stage.sim.flame(None)
+    stage.play(25)
+    assert stage.sim.cell(3, 1).roofed == (corner == "#")
