@@ -13,6 +13,13 @@ from harness import Result, against, best
 import emberfield as ef
 
 TICKS = 40
+FULL_ROOMS = (
+    ("poison", 1, True),
+    ("swamp_gas", 1, True),
+    ("smoke", 1, True),
+    ("poison", 4, False),
+)
+"""A gas, its culprits, and whether it is held to the target: the hand-written gas has no blame to pass on."""
 
 
 @functools.cache
@@ -87,7 +94,7 @@ def results() -> Iterator[Result]:
     for compiled, note in ((True, ""), (False, ", without numba")):
         with ef.use_numba(compiled):
             for side in (256, 1024):
-                for gas, culprits, held_to in (("poison", 1, True), ("swamp_gas", 1, True), ("poison", 4, False)):
+                for gas, culprits, held_to in FULL_ROOMS:
                     seconds = tick(lambda: fill(rooms(side, side), gas, culprits), 3)  # noqa: B023
                     name = f"{gas}{' of four culprits' * (culprits > 1)} in every room of {side}x{side}{note} / by hand"
                     yield against(name, seconds, by_hand(side), (0.5 if compiled else 1) if held_to else None)

@@ -25,7 +25,7 @@ PlumeCells = Annotated[int, Meta(ge=0, le=8)]
 class GasRules(RulesTable, frozen=True, kw_only=True):
     """One gas. With no figures it spreads, fades, shows, and does nothing else."""
 
-    spread_cells: Annotated[int, Meta(ge=0, le=7)] = 2
+    spread_cells: Annotated[int, Meta(ge=0, le=7)] = 1
     """The farthest that it goes in a step."""
     step_ticks: Annotated[int, Meta(ge=1, le=100)] = 1
     settling_ticks: Annotated[int, Meta(ge=0, le=10_000)] = 60

@@ -19,11 +19,12 @@ def _blocks(window: Window, margin: int = 0) -> tuple[slice, slice]:
 def start_watching(f: Field, window: Window) -> None:
     warm, occupied = (f.arrays[name].reshape(-1, f.blocks_across) for name in ("warm_until", "occupied"))
     blocks = _blocks(window)
-    rows, columns = np.nonzero((warm[blocks] <= f.tick) & (occupied[blocks] != 0))
-    f.make_room("alarms", f.alarms_count + len(rows))
-    alarms = (rows + blocks[0].start) * f.blocks_across + columns + blocks[1].start
-    f.arrays["alarms"][f.alarms_count : f.alarms_count + len(rows)] = alarms
-    f.alarms_count += len(rows)
+    if f.watching:  # or there has never been anyone on the map
+        rows, columns = np.nonzero((warm[blocks] <= f.tick) & (occupied[blocks] != 0))
+        f.make_room("alarms", f.alarms_count + len(rows))
+        alarms = (rows + blocks[0].start) * f.blocks_across + columns + blocks[1].start
+        f.arrays["alarms"][f.alarms_count : f.alarms_count + len(rows)] = alarms
+        f.alarms_count += len(rows)
     warm[blocks] = FOR_EVER
 
 

@@ -12,7 +12,9 @@ every_grid = pytest.mark.parametrize("grid", GRIDS)
 
 def with_mist(width, height, grid="square8", roofed=True, **row):
     """By default it never fades, and harms nobody."""
-    sim = ef.Simulation(width, height, grid=grid, rules={"gases": {"mist": {"settling_ticks": 0, **row}}})
+    sim = ef.Simulation(
+        width, height, grid=grid, rules={"gases": {"mist": {"settling_ticks": 0, "spread_cells": 2, **row}}}
+    )
     sim.set_roof(roofed)
     return sim
 
