@@ -12,7 +12,7 @@ from ..core.world import World
 from ..ground.crowd import Crowd, pick
 from ..harm.vitals import DIED, Vitals
 from ..native import entry
-from .contact import GasContacts, in_cloud
+from .contact import GasContacts
 from .gases import Gases
 from .plume import PLUME_MARGIN, paint_smoke
 
@@ -46,14 +46,14 @@ class Breathing(System):
     def _in_smoke(self, crowd: Crowd) -> tuple[set[int], set[int]]:
         """Those who are in smoke, and those of them for whom it is too thick to breathe."""
         inside: set[int] = set()
-        burning = self.world.ground.field.alight
+        burning = crowd.count and self.world.ground.field.alight
         for area, group in boards_round(self.world, crowd, PLUME_MARGIN, or_wider=True) if burning else ():
             paint_smoke(area, self.rules, self.rules.noticed)
             inside.update(group.picks(pick_painted(area.boards, group)))
         if not (cloud := self.clouds.get(SMOKE)):
             return inside, set()
-        inside.update(in_cloud(cloud, crowd, self.rules.noticed))
-        thick = in_cloud(cloud, crowd, max(self.rules.choking, self.rules.noticed), indoors=True)
+        inside.update(self.contacts.in_cloud(cloud, crowd, self.rules.noticed))
+        thick = self.contacts.in_cloud(cloud, crowd, max(self.rules.choking, self.rules.noticed), indoors=True)
         return inside, {entity for entity in thick if self.contacts.suffers(entity, SMOKE, self.rules)}
 
     def _choke(self, entity: int) -> None:
@@ -61,7 +61,7 @@ class Breathing(System):
         ticks = world.tick - self.choking[entity].since + 1 if entity in self.choking else 1
         if 1 < ticks < rules.knock_out_ticks:
             return
-        blame = self.clouds[SMOKE].culprits.at(world.positions.cells[entity])
+        blame = self.contacts.blame(self.clouds[SMOKE], entity)
         if entity not in self.choking:
             world.put(entity, Choking(world.tick, from_blame(blame)[0]))
         dying = ticks >= rules.knock_out_ticks + rules.death_ticks
@@ -77,7 +77,7 @@ class Breathing(System):
         if not self.vitals.living:
             return
         world, rules, crowd = self.world, self.rules, self.world.positions.crowd()
-        inside, thick = self._in_smoke(crowd) if crowd.count else (set(), set())
+        inside, thick = self._in_smoke(crowd) if crowd.count or self.clouds else (set(), set())
         for entity in sorted(inside ^ self._inside):
             if entity not in self.blind:
                 world.emit(SmokeEntered(world.now, entity))

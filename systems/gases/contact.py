@@ -40,11 +40,6 @@ def pick_in_gas(air: Air, v: Volume, crowd: Crowd, least: int, indoors: int) -> 
     return count
 
 
-def in_cloud(cloud: Cloud, crowd: Crowd, least: int, indoors: bool = False) -> list[int]:
-    """The creatures that are in so much or more, in no order."""
-    return crowd.picks(pick_in_gas(cloud.air, cloud.volume, crowd, least, indoors))
-
-
 class GasContacts(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -55,13 +50,36 @@ class GasContacts(System):
         self._breathless = world.holders(Breathless)
         world.signals.on(DIED, lambda entity: world.take(entity, InGas), self._inside)
 
+    def worst_cell(self, cloud: Cloud, entity: int) -> int:
+        """Of those that a creature fills."""
+        positions = self.world.positions
+        return max(positions.filled(entity), key=cloud.amounts.item) if positions.bodies else self._cells[entity]
+
+    def blame(self, cloud: Cloud, entity: int) -> int:
+        return cloud.culprits.at(self.worst_cell(cloud, entity))
+
+    def in_cloud(self, cloud: Cloud, crowd: Crowd, least: int, indoors: bool = False) -> list[int]:
+        """The creatures that are in so much or more, in no order."""
+        world = self.world
+        found = crowd.picks(pick_in_gas(cloud.air, cloud.volume, crowd, least, indoors))
+        for entity in world.positions.large():
+            thick = [cell for cell in world.positions.filled(entity) if cloud.amounts.item(cell) >= least]
+            if (any(map(world.ground.is_roofed, thick)) if indoors else thick) and entity not in found:
+                found.append(entity)
+        return found
+
+    def _contact(self, entity: int, gas: str) -> GasContact:
+        cloud = self.clouds[gas]
+        cell = self.worst_cell(cloud, entity)
+        return GasContact(entity, gas, cloud.amounts.item(cell), from_blame(cloud.culprits.at(cell))[0])
+
     def in_gas(self, only: str | None) -> list[GasContact]:
-        crowd, cells = self.world.positions.crowd(), self._cells
+        crowd = self.world.positions.crowd()
         return sorted(
-            GasContact(entity, gas, cloud.amounts.item(cells[entity]), from_blame(cloud.culprits.at(cells[entity]))[0])
+            self._contact(entity, gas)
             for gas, cloud in self.clouds.items()
             if only in (None, gas)
-            for entity in in_cloud(cloud, crowd, cloud.rules.noticed)
+            for entity in self.in_cloud(cloud, crowd, cloud.rules.noticed)
             if entity not in self.vitals.fallen
         )
 
@@ -76,18 +94,18 @@ class GasContacts(System):
         crowd, fallen = self.world.positions.crowd(), self.vitals.fallen
         inside: dict[int, tuple[str, ...]] = {}
         harmed: dict[int, list[str]] = {}
-        for gas in sorted(self.clouds) if crowd.count else ():
+        for gas in sorted(self.clouds):
             cloud = self.clouds[gas]
-            for entity in in_cloud(cloud, crowd, cloud.rules.noticed) if gas != SMOKE else ():
+            for entity in self.in_cloud(cloud, crowd, cloud.rules.noticed) if gas != SMOKE else ():
                 if entity not in fallen:
                     inside[entity] = (*inside.get(entity, ()), gas)
-            for entity in in_cloud(cloud, crowd, cloud.rules.harmful) if cloud.rules.harmful else ():
+            for entity in self.in_cloud(cloud, crowd, cloud.rules.harmful) if cloud.rules.harmful else ():
                 if self.suffers(entity, gas, cloud.rules):
                     harmed.setdefault(entity, []).append(gas)
         return inside, harmed
 
     def _tell(self, entity: int, before: InGas, now: InGas) -> None:
-        world, cell = self.world, self._cells[entity]
+        world = self.world
         if now == _CLEAR:
             world.take(entity, InGas)
         else:
@@ -97,9 +115,7 @@ class GasContacts(System):
                 world.emit(GasLeft(world.now, entity, gas))
         for gas in now.gases:
             if gas not in before.gases:
-                cloud = self.clouds[gas]
-                by = from_blame(cloud.culprits.at(cell))[0]
-                world.emit(GasEntered(world.now, entity, gas, cloud.amounts.item(cell), by))
+                world.emit(GasEntered(world.now, *self._contact(entity, gas)))
 
     def process(self) -> None:
         if not ((self.clouds or self._inside) and self.vitals.living):
@@ -112,8 +128,7 @@ class GasContacts(System):
             for gas in harmed.get(entity, ()):
                 cloud = self.clouds[gas]
                 roll = self.world.roll(cloud.rules.dice, entity, gas)
-                blame = cloud.culprits.at(self._cells[entity])
-                self.vitals.hurt(entity, roll.total, gas, blame, (roll,), fire=cloud.rules.hot)
+                self.vitals.hurt(entity, roll.total, gas, self.blame(cloud, entity), (roll,), fire=cloud.rules.hot)
 
     def _has_news(self) -> bool:
         """Whether a command has put someone into a gas, or out of one."""

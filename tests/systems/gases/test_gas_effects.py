@@ -41,6 +41,18 @@ def test_a_gas_harms_in_every_tick_those_to_whom_it_is_a_danger(gas, trait, harm
     assert hits == [(tick, gas, culprit) for tick in (1, 2, 3)] * harmed
 
 
+@pytest.mark.parametrize("gas", ["poison", "smoke"])
+def test_a_large_creature_is_harmed_once_by_the_worst_of_its_cells(gas):
+    still = {"spread_cells": 0, "settling_ticks": 0}
+    sim = vault(90, 9, rules={"base": "roguelike", "smoke": still, "gases": {"poison": still}})
+    wyrm = person(sim, 5, 5, ef.Body(tuple((x, 0) for x in range(1, 8))))
+    sim.release(gas, (11, 5), 200)
+    sim.release(gas, (12, 5), 900, by=wyrm)
+    assert sim.in_gas() == [(wyrm, gas, 900, wyrm)]
+    sim.advance(14)
+    assert [(hit.kind, hit.by) for hit in of(sim.step(), ef.Damaged)] == [(gas, wyrm)]
+
+
 def test_a_harmful_gas_at_rest_harms_whoever_walks_into_it_long_after():
     sim = vault(200, 9, rules={"gases": {"poison": {"settling_ticks": 0}}})
     walker = person(sim, 190, 4, hp=10)
