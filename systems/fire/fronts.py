@@ -18,6 +18,9 @@ from .ignition import Ignition
 
 HEX_WIDTH = 61_000
 """In 65,536ths. A hex is smaller than a square as wide, so this much width keeps both the area and the cells near."""
+HALF = ONE // 2
+SLACK = ONE * 7 // 8
+"""How much farther than a step's gain a cell may be from its source: the middles of cells lag behind a front's edge."""
 Extent = Annotated[int, Meta(ge=-(1 << 48), le=1 << 48)]
 
 
@@ -74,7 +77,11 @@ class Fronts(System):
             if group and (burn := self.ground.burn_at(first)):
                 along, across = zip(*map(sources.__getitem__, group), strict=True)
                 lit = (burn.out >> TICK_BITS) - burn.life
-                edges = min(along) - ONE // 2, max(along) + ONE // 2, min(across) - ONE // 2, max(across) + ONE // 2
+                edges = min(along) - HALF, max(along) + HALF, min(across) - HALF, max(across) + HALF
+                if self.rates.band and len(group) <= self.rates.band.starts_cells:  # however it lies on the grid
+                    middle = (min(across) + max(across)) // 2
+                    half = max(HALF, max(across) - middle)
+                    edges = edges[0], max(edges[0] + len(group) * ONE, max(along)), middle - half, middle + half
                 self._fronts.append(Front(due or max(lit, self.world.tick - 1) + self._step_ticks, *edges))
 
     def _can_enter(self, cell: int, way: int) -> bool:
@@ -86,8 +93,24 @@ class Fronts(System):
         )
         return dry and passes and ground.fuel_id(cell) in self.rates.stepped
 
+    def _reached_from(self, source: int, bounds: tuple[Front, ...], most_steps: int) -> list[int]:
+        """The cells that fuel leads to within some bounds."""
+        found: dict[int, int] = {source: 0}
+        queue = deque(found)
+        while queue and found[cell := queue.popleft()] < most_steps:
+            for way, step in enumerate(self.world.grid.steps):
+                if cell + step not in found and self._can_enter(cell + step, way):
+                    place = self._place(cell + step)
+                    if all(each.holds(*place) for each in bounds):
+                        found[cell + step] = found[cell] + 1
+                        queue.append(cell + step)
+        return list(found)[1:]
+
     def _grow(self, front: Front, band: WindBand, sources: dict[int, tuple[int, int]]) -> Front | None:
-        """Light what the front now takes in, as far as fuel leads. It ends when nothing in it burns."""
+        """Light what the front now takes in, as far as fuel leads. It ends when nothing in it burns.
+
+        No part gains more than a step's worth, so one that a lake or a shift of wind has left behind does not leap.
+        """
         mph = self.rates.wind[0]
         ahead = round(ONE * max(band.downwind, band.downwind_per_mph * mph))
         aside = round((HEX_WIDTH if self.world.grid.hex else ONE) * band.sideways)
@@ -95,17 +118,12 @@ class Fronts(System):
             front.due + self._step_ticks, front.back, front.head + ahead, front.left - aside, front.right + aside
         )
         inside = [cell for cell, place in sources.items() if front.holds(*place)]
-        queue = deque(
-            (cell, self.ground.field.blame[cell], min(_most_steps(band, mph), self.lights_ahead)) for cell in inside
-        )
         lit: dict[int, int] = {}
-        while queue:
-            cell, blame, steps = queue.popleft()
-            for way, step in enumerate(self.world.grid.steps if steps else ()):
-                target = cell + step
-                if target not in lit and self._can_enter(target, way) and grown.holds(*self._place(target)):
-                    lit[target] = blame
-                    queue.append((target, blame, steps - 1))
+        for source in inside:
+            along, across = sources[source]
+            near = Front(0, along - SLACK, along + ahead + SLACK, across - aside - SLACK, across + aside + SLACK)
+            for cell in self._reached_from(source, (grown, near), min(_most_steps(band, mph), self.lights_ahead)):
+                lit.setdefault(cell, self.ground.field.blame[source])
         for cell, blame in lit.items():
             self.world.system(Ignition).light_ground(cell, blame)
         self.ground.finish()
