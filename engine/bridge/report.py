@@ -220,18 +220,21 @@ class Report:
         """A tile is burnt only when what the table says it is has gone: not when a spill has burnt off the stairs."""
         flames, altered, _ = self._tile_news
         level, ground = self._level, self._sim._world.ground
-        grounds, laid, point = level._grounds, level._laid.item, ground.grid.point
         burnt = [cell for cell, (state, _, _) in altered.items() if state == "burnt"]
-        for cell in {cell for event in flames for cell in event.cells()[1].tolist()}:
-            if cell not in altered and ground.is_burnt(cell):
-                x, y = point(cell)
-                tile = grounds[laid(y, x)]
-                if not tile.thing and (tile.liquid or ground.fuel_at(cell).burns):
-                    burnt.append(cell)
+        if flames:
+            out = np.concatenate([event.cells()[1] for event in flames], dtype=np.intp)
+            used_up = ground.can_burn(out)
+            if any(tile.liquid or tile.thing for tile in level._grounds):
+                xs, ys = ground.grid.point(out)
+                laid = level._laid[ys, xs]
+                used_up |= np.array([bool(tile.liquid) for tile in level._grounds])[laid]
+                used_up &= np.array([not tile.thing for tile in level._grounds])[laid]
+            used_up &= ground.stages(out)[1]
+            burnt += set(out[used_up].tolist()).difference(altered)
         return sorted(burnt)
 
     def _index(self, cells: list[int]) -> Index:
-        xs, ys = self._sim._world.grid.point(np.array(cells, np.int32))
+        xs, ys = self._sim._world.grid.point(np.array(cells, np.int32)) if cells else np.zeros((2, 0), np.int32)
         return (xs, ys) if self._sim.order == "xy" else (ys, xs)
 
     @functools.cached_property

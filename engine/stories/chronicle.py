@@ -68,6 +68,7 @@ class Chronicle:
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
         stories = self._stories
         turned: list[GroundTurned] = []
+        lighters = {getattr(each, "by", None) for each in self._causes if type(each) is not Shocked}
         event: Any
         for event in without_gas_blasts(events):
             if not (use := _use_of(event.__class__)):
@@ -78,6 +79,7 @@ class Chronicle:
                 if not isinstance(event, SparkFlew) or event.flame:
                     self._causes.append(event)
                     del self._causes[:-CAUSES_KEPT]
+                    lighters.add(getattr(event, "by", None))
             elif event.entity:
                 if (story := stories.get(event.entity)) is None:
                     story = stories[event.entity] = []
@@ -85,7 +87,7 @@ class Chronicle:
                     story and event.tick - story[-1].tick > quiet and getattr(event, "kind", "") not in ("heat", "cold")
                 ):
                     story.clear()
-                if use == _HARM and self._causes:
+                if use == _HARM and (event.kind in _SUDDEN or (event.by in lighters and event.kind in _FROM_A_FIRE)):
                     self._trace(sim, story, event)
                 elif turned and type(event) is Fell:
                     story += _gave_way(turned, place_of(sim, event))
@@ -98,8 +100,6 @@ class Chronicle:
     def _trace(self, sim: Simulation, story: list[Event], harm: Damaged) -> None:
         """Add what lay behind some harm, unless the story has it: what that culprit set off nearest the victim."""
         sudden = harm.kind in _SUDDEN
-        if not sudden and harm.kind not in _FROM_A_FIRE:
-            return
         for each in () if sudden else story:
             if type(each) in _CAUSES and getattr(each, "by", None) == harm.by:
                 return

@@ -1,7 +1,8 @@
 """Lines for a game's message log: what the player can see, grouped so that a wildfire does not flood it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from ...rules.grid import Point
 from ...systems.core.subject import Phrase
 from ..simulation import Simulation
 from .items import ITEM_VERBS, ITSELF, counted, loose
-from .phrases import Namer, is_silent, name_of, phrase_of, possessive, say
+from .phrases import Namer, located, name_of, phrase_of, possessive, say
 from .view import View, Visible
 
 CROWD = 3
@@ -52,28 +53,33 @@ def place_of(sim: Simulation, event: Any) -> Point | None:
     return None if cell is None else sim._world.grid.point(cell)
 
 
-def without_gas_blasts(events: Iterable[Event]) -> Iterator[Event]:
+def without_gas_blasts(events: Iterable[Event]) -> list[Event]:
     """A cloud that explodes is told of once, by the event that names the gas."""
-    last: Event | None = None
-    for event in events:
-        if not (type(last) is GasIgnited and last.how == "explosion" and type(event) is Exploded):
-            yield event
-        last = event
+    events = list(events)
+    if GasIgnited not in set(map(type, events)):
+        return events
+    return [
+        event
+        for last, event in pairwise([None, *events])
+        if event and not (type(last) is GasIgnited and last.how == "explosion" and type(event) is Exploded)
+    ]
 
 
 def _ground_line(changes: list[GroundChanged], view: View) -> str | None:
     """Only the first flames in view are news, and the last going out."""
     ground = view.ground
-    caught, went_out = (
-        view.among(np.concatenate(each)) for each in zip(*[event.cells() for event in changes], strict=True)
-    )
-    new = np.unique(caught[ground.are_alight(caught)])
-    if bool(len(new)) == bool(len(went_out)) or view.has_flames_besides(new):
+    caught_parts, out_parts = zip(*[event.cells() for event in changes], strict=True)
+    cells = np.concatenate(caught_parts + out_parts)
+    seen, split = view.which(cells), sum(map(len, caught_parts))
+    caught, went_out = cells[:split][seen[:split]].tolist(), cells[split:][seen[split:]].tolist()
+    if (not any(map(ground.is_alight, caught))) == (not went_out):
         return None
-    if len(went_out):
-        whole_life = len(caught) and np.isin(went_out, caught).all()
-        return "Flames flare up and die down" if whole_life else "The flames die down"
-    burns = [ground.burn_at(cell) for cell in new[:SAMPLE].tolist() if cell not in ground.held]
+    new = set(filter(ground.is_alight, caught))
+    if view.has_flames_besides(new):
+        return None
+    if went_out:
+        return "Flames flare up and die down" if set(caught).issuperset(went_out) else "The flames die down"
+    burns = [ground.burn_at(cell) for cell in sorted(new)[:SAMPLE] if cell not in ground.held]
     fuels = Counter(ground.rates.names[burn.fuel] for burn in burns if burn and burn.fuel != ground.rates.bare_flame)
     if burns and not fuels:
         return "Flames spring up"
@@ -149,38 +155,39 @@ def log_lines(
     if not isinstance(limit, int) or limit < 0:
         raise EmberfieldError(f"limit must be a whole number of lines, not {limit!r:.60}")
     view = View(sim, visible, window)
-    positions = sim._world.positions
     changes = []
     ground_number = 0
     groups: dict[tuple[str, bool], tuple[Phrase, Numbered]] = {}
-    seen: dict[int, bool] = {}
+    seen: dict[int | None, bool] = {}
     dead: set[int] = set()
     corpses = sim._world.holders(Dead)
+    event: Any
     for number, event in enumerate(without_gas_blasts(events)):
-        if type(event) is GroundChanged:
+        sort = event.__class__
+        if sort is GroundChanged:
             changes.append(event)
             ground_number = number
             continue
-        if is_silent(type(event)):
+        if (where := located(sort)) is None:
             continue
         entity = getattr(event, "entity", None)
-        if type(event) is Died:
-            dead.add(event.entity)
-        elif type(event) is Fell and entity in dead:
-            number += LAST
-        yours = player is not None and entity == player
-        if yours and type(event) in ITEM_VERBS and player in corpses:
-            continue  # the dead have other cares
-        if entity and not hasattr(event, "x"):
-            if entity not in seen:
-                seen[entity] = view.sees_event(event, positions)
-            in_view = seen[entity]
+        if yours := player is not None and entity == player:
+            if sort in ITEM_VERBS and player in corpses:
+                continue  # the dead have other cares
+        elif where == "place":
+            if not view.sees_place(event):
+                continue
         else:
-            in_view = view.sees_event(event, positions) if hasattr(event, "x") else bool(event.log_line)
-        if not (yours or in_view):
-            continue
+            if entity not in seen:
+                seen[entity] = view.sees_entity(entity) if entity else True
+            if not (seen[entity] and (entity or event.log_line)):
+                continue
+        if sort is Died:
+            dead.add(event.entity)
+        elif sort is Fell and entity in dead:
+            number += LAST
         key, phrase = phrase_of(event)
-        if phrase and phrase.text and (yours or phrase.weight or not (entity or hasattr(event, "x"))):
+        if phrase and phrase.text and (yours or phrase.weight or not (entity or where == "place")):
             groups.setdefault((key, yours), (phrase, []))[1].append((number, event))
     weighed: list[tuple[int, int, Line]] = []
     if changes and (text := _ground_line(changes, view)):

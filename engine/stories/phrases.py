@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from ...components.base import Event
 from ...components.blasts import Explosive
@@ -33,9 +33,11 @@ def phrase_key(event: Event) -> str:
 
 
 @functools.lru_cache(maxsize=1024)
-def is_silent(kind: type[Event]) -> bool:
-    """Whether the log never has words for a class of event."""
-    return not kind.log_line and not any(key.partition(" ")[0] == kind.__name__ for key in PHRASES)
+def located(kind: type[Event]) -> Literal["place", "entity"] | None:
+    """What must be in view for a class of event to be in the log; None if it never is."""
+    if not kind.log_line and not any(key.partition(" ")[0] == kind.__name__ for key in PHRASES):
+        return None
+    return "place" if hasattr(kind, "x") else "entity"
 
 
 def phrase_of(event: Event, table: dict[str, Phrase] = PHRASES) -> tuple[str, Phrase | None]:
@@ -73,9 +75,9 @@ def possessive(who: str, plural: bool) -> str:
 
 def say(template: str, who: str, plural: bool, fields: dict[str, Any]) -> str:
     """Fill in a phrase. Names go in last, so nothing in them is taken for markup."""
-    words = {"who": who, "whose": possessive(who, plural)}
+    words = fields | {"who": who, "whose": possessive(who, plural)}
     for name in _ROW_NAMES:
-        if isinstance(fields.get(name), str):
+        if name in fields and isinstance(fields[name], str):
             words[name] = fields[name].replace("_", " ")
-    text = _inflect(template, plural).format_map(fields | words)
+    text = _inflect(template, plural).format_map(words)
     return text[:1].upper() + text[1:]

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ...components.place import Position
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.region import check_window, map_rows
-from ...systems.core.spatial_index import SpatialIndex
 from ..simulation import Simulation
 
 Visible = ArrayLike | Callable[[int, int], object] | Iterable[Point] | None
@@ -46,6 +46,8 @@ class View:
     def __init__(self, sim: Simulation, visible: Any, window: Iterable[int] | None) -> None:
         self.ground, grid = sim._world.ground, sim._world.grid
         self.grid, self.window = grid, check_window(grid, window)
+        self._positions = sim._world.positions
+        self._places = sim._world.holders(Position)
         self.rows: NDArray[Any] | None = None
         self.points: Set[Point] | None = None
         self.test = visible if callable(visible) else None
@@ -64,43 +66,46 @@ class View:
         if not (0 <= x - left < width and 0 <= y - top < height):
             return False
         if self.rows is not None:
-            return bool(self.rows[y - top, x - left])
+            return bool(self.rows.item(y - top, x - left))
         return bool(self.test(x, y)) if self.test else self.points is None or (x, y) in self.points
 
-    def sees_event(self, event: Any, positions: SpatialIndex) -> bool:
-        """Whether any of its cells, or any part of its entity, is in view."""
-        if hasattr(event, "x"):
-            cells = getattr(event, "cells", None) if not event.log_line else None
-            return any(starmap(self.sees, cells)) if isinstance(cells, tuple) else self.sees(event.x, event.y)
-        cell = positions.cells.get(entity := getattr(event, "entity", 0))
-        if cell is None:
+    def sees_entity(self, entity: int) -> bool:
+        """Whether any part of it is in view."""
+        if (place := self._places.get(entity)) is None:
             return False
-        if entity in positions.bodies:
-            return any(self.sees(*self.grid.point(each)) for each in positions.filled(entity))
-        return self.sees(*self.grid.point(cell))
+        if entity in self._positions.bodies:
+            return any(self.sees(*self.grid.point(each)) for each in self._positions.filled(entity))
+        return self.sees(place.x, place.y)
 
-    def among(self, cells: NDArray[Any]) -> NDArray[Any]:
-        """The cells that are in view."""
+    def sees_place(self, event: Any) -> bool:
+        """Whether an event that has an x and a y is in view, or any of its cells."""
+        cells = None if event.log_line else getattr(event, "cells", None)
+        return any(starmap(self.sees, cells)) if isinstance(cells, tuple) else self.sees(event.x, event.y)
+
+    def which(self, cells: NDArray[Any]) -> Any:
+        """A boolean array of which of some cells of the map are in view."""
         (xs, ys), (left, top, width, height) = self.grid.point(cells), self.window
+        if self.rows is not None and self.window == self.grid.whole:
+            return self.rows[ys, xs]
         seen = (xs >= left) & (xs < left + width) & (ys >= top) & (ys < top + height)
         if self.rows is not None:
             seen[seen] = self.rows[ys[seen] - top, xs[seen] - left]
         elif self.test or self.points is not None:
             seen[seen] = list(map(self.sees, xs[seen].tolist(), ys[seen].tolist()))
-        kept: NDArray[Any] = cells[seen]
-        return kept
+        return seen
 
-    def has_flames_besides(self, cells: NDArray[Any]) -> bool:
+    def has_flames_besides(self, cells: set[int]) -> bool:
         """Whether more is alight in view than these cells, which are. It is nearly always so next to one of them."""
-        grid = self.grid
-        if self.ground.field.alight == len(cells):
+        grid, ground = self.grid, self.ground
+        if ground.field.alight == len(cells):
             return False
-        beside = (cells[:, None] + np.array(grid.steps)).ravel()
-        if set(self.among(beside[self.ground.are_alight(beside)]).tolist()).difference(cells.tolist()):
-            return True
+        for cell in cells:
+            for step in grid.steps:
+                if ground.is_alight(cell + step) and cell + step not in cells and self.sees(*grid.point(cell + step)):
+                    return True
         if self.rows is not None:
-            return bool(np.count_nonzero(self.rows & self.ground.alight_rows(self.window)) > len(cells))
+            return bool(np.count_nonzero(self.rows & ground.alight_rows(self.window)) > len(cells))
         if self.points is not None:
             on_map = [point for point in self.points if self.sees(*point)]
-            return sum(self.ground.is_alight(grid.index(*point)) for point in on_map) > len(cells)
-        return len(self.among(self.ground.alight_cells())) > len(cells)
+            return sum(ground.is_alight(grid.index(*point)) for point in on_map) > len(cells)
+        return bool(np.count_nonzero(self.which(ground.alight_cells())) > len(cells))
