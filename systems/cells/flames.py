@@ -96,6 +96,17 @@ class Flames(System):
                 return flame
         return None
 
+    def standing_beside(self, region: Region) -> list[tuple[int, int]]:
+        """The cells of a region that touch a standing flame which fills its cell, each with that flame's blame."""
+        return [
+            (cell, standing.flame.blame)
+            for cell in (region.among(self._by_standing) if self.standing else ())
+            for way, step in enumerate(self.world.grid.steps)
+            if (standing := self.standing.get(cell + step))
+            and standing.fills
+            and not shielded(self.ground.field, cell, way)
+        ]
+
     def is_by_lava(self, cell: int) -> bool:
         if self._by_lava is None or not self._by_lava[cell]:
             return False

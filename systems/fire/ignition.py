@@ -9,10 +9,10 @@ from msgspec.structs import astuple
 from ...components.fire import Blame, Moment, Moments, TorchFailed, TorchLit, from_blame
 from ...rules.errors import EmberfieldError
 from ...rules.reading import convert
-from ...rules.region import Region
+from ...rules.region import Region, to_region
 from ...rules.spread import FuelRules
 from ..cells.facts import KINDLED, SMALL_FLAMES, SPLASH, TORCHED
-from ..cells.flames import IGNITE
+from ..cells.flames import FLAME_STOOD, IGNITE, Flames
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -47,6 +47,7 @@ class Ignition(System):
         world.signals.on(SMALL_FLAMES, self._small_flames, self.flames)
         world.signals.on(IGNITE, lambda cells, blame, at_once: (self.kindle if at_once else self.torch)(cells, blame))
         world.signals.on(SPLASH, self.snuff)
+        world.signals.on(FLAME_STOOD, self._flame_stood)
 
     def _small_flames(self) -> list[tuple[int, int]]:
         return [(cell, flame.blame) for cell, flame in self.flames.items() if self.ground.has_unlit_fuel(cell)]
@@ -146,12 +147,25 @@ class Ignition(System):
                 fills = rescale(flame.fills, self.world.tick << TICK_BITS, flame.lasts, max(lasts, 1))
                 self._set(cell, Flame(fills, max(lasts, 1), flame.blame))
 
+    def _flame_stood(self, cell: int, blame: int) -> None:
+        grid = self.world.grid
+        self._light_liquids(to_region(grid, grid.around(*grid.point(cell), 1)))
+
+    def _light_liquids(self, region: Region) -> None:
+        """A bonfire reaches other fuel only by its sparks, but a liquid beside it catches."""
+        for cell, blame in self.world.system(Flames).standing_beside(region):
+            if self.ground.has_unlit_liquid(cell):
+                self.touch_off(cell, blame)
+        self.ground.finish()
+
     def _ground_changed(self, region: Region, what: Change) -> None:
         if what in (Change.DOUSE, Change.SNUFF):
             for cell in region.among(self.flames):
                 self.snuff(cell)
             return
         self.retime(region.among(self.flames))
+        if what is Change.SPILL:
+            self._light_liquids(region)
         if self.field.alight and what != Change.ROOF:  # what burns on top of the ground is a torch on it
             for cells in region.chunks():
                 for cell in cells[self.ground.burn_on_top(cells)].tolist():

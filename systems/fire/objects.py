@@ -243,7 +243,7 @@ class ObjectBurning(System):
             world.take(entity, Fire, Consumed)
             world.emit(Extinguished(world.now, entity, how))
             self._hold(world.positions.cells[entity], entity)
-        if how in ("doused", "water"):
+        if how == "doused" or (how == "water" and self.heating.flammable[entity].moisture != "wet"):
             soaked = world.get(entity, Soaked)
             self._wet(entity, "wet", soaked.driest if soaked else self.heating.flammable[entity].moisture)
 

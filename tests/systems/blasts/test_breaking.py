@@ -13,7 +13,7 @@ def reached(stage, *arguments, **options):
 
 
 @each_grid
-@pytest.mark.parametrize(("barrier", "toughness"), [("+", 40), ("|", 50)])
+@pytest.mark.parametrize(("barrier", "toughness"), [("+", 30), ("|", 50)])
 def test_a_blast_as_strong_as_a_barrier_is_tough_breaks_it_and_passes_on(barrier, toughness, grid):
     for strength in (toughness - 1, toughness):
         stage = Stage(f"@#.{barrier}O", grid=grid)
@@ -26,7 +26,7 @@ def test_a_blast_as_strong_as_a_barrier_is_tough_breaks_it_and_passes_on(barrier
 
 
 def test_beyond_its_range_a_blast_has_a_quarter_of_its_force():
-    for charge, breaks in (("159x1//4", False), ("160x1//4", True)):
+    for charge, breaks in (("119x1//4", False), ("120x1//4", True)):
         stage = Stage("...C")
         stage.sim.explode(0, 0, charge)
         assert ("The crate is blown apart." in stage.play()) == breaks

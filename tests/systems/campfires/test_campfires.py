@@ -219,3 +219,15 @@ def test_embers_that_nobody_feeds_die_after_twelve_hours():
     (out,) = [event for event in sim.run_until_idle(30_000) if isinstance(event, ef.CampfireOut)]
     assert (out.tick, out.how) == (3 * 300 + 12 * 1800, "burnt out")
     assert not sim.is_burning(fire)
+
+
+@pytest.mark.parametrize("oil_first", [False, True])
+@pytest.mark.parametrize(("size", "catches"), [("medium", False), ("large", True)])
+def test_oil_beside_a_fire_that_fills_its_cell_catches_whichever_came_first(size, catches, oil_first):
+    sim = ef.Simulation(9, 9)
+    cook = sim.spawn()
+    steps = [lambda: sim.spill("oil", [(5, 4), (0, 0)]), lambda: sim.campfire(4, 4, size, by=cook)]
+    for step in steps if oil_first else steps[::-1]:
+        step()
+    sim.step()
+    assert (sim.cell(5, 4).by, sim.cells_alight) == ((cook, 1) if catches else (None, 0))

@@ -99,3 +99,14 @@ def test_objects_stay_in_sync():
         22: lambda sim: sim.douse((3, 2)),
     }
     assert len(ticks_of(assert_in_sync(make, 70, script), ef.ObjectIgnited)) == 5
+
+
+def test_a_thing_with_wings_that_lies_in_water_is_soaked_once():
+    sim = ef.Simulation(3, 3)
+    sim.set_fuel("water")
+    kite = sim.spawn(ef.Position(1, 1), ef.Flammable(), ef.Flying())
+    soaked = sim.get(kite, ef.Soaked)
+    for _ in range(3):
+        sim.set_temperature(60)
+        sim.step()
+    assert sim.get(kite, ef.Soaked) == soaked
