@@ -145,6 +145,7 @@ def sources(preset):
 
 CREATURES = {
     "standing": (),
+    "large": (ef.Body(((0, 1), (1, 1))),),
     "vulnerable": (ef.Resistance(-100),),
     "prone": (ef.Posture("prone"),),
     "flying": (ef.Flying(),),

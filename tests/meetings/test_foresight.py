@@ -1,0 +1,84 @@
+"""What is foreseen is what happens, whatever the hazards are."""
+
+import numpy as np
+import pytest
+from camps import TURN, of
+from mixed_scenes import GRIDS, Scene, seeds
+
+import emberfield as ef
+
+TICKS = 20
+BODIES = ((), (), (), (ef.Flying(),), (ef.Resistance(100),), (ef.Breathless(),))
+
+
+def arrivals(sim, ticks):
+    """The forecast, got by waiting."""
+    start, found = sim.tick, np.where(sim.burning, 0, -1)
+    for news in of(sim.advance(ticks), ef.GroundChanged):
+        for x, y in news.caught:
+            if found[x, y] < 0:
+                found[x, y] = news.tick - start
+    return found
+
+
+def mishaps(events, entity):
+    return [each for each in events if isinstance(each, ef.Damaged | ef.Fell | ef.KnockedOut) and each.entity == entity]
+
+
+@pytest.mark.parametrize("seed", seeds(60))
+def test_the_forecast_is_what_happens(seed):
+    sim = Scene(seed).sim
+    forecast = sim.forecast(2 * TICKS)
+    assert np.argwhere(forecast != arrivals(sim, 2 * TICKS)).tolist() == []
+
+
+@pytest.mark.parametrize("preset", ef.presets())
+@pytest.mark.parametrize("size", ["small", "medium", "large"])
+@pytest.mark.parametrize("waited", [0, 1, TURN - 1])
+def test_the_forecast_has_every_campfires_escape(preset, size, waited):
+    sim = ef.Simulation(9, 3, rules={"base": preset, "campfire": {"sparks": {"catch_one_in": 1_000_000}}})
+    sim.set_fuel("grass", ef.Window(0, 1, 9, 1))
+    sim.campfire(0, 1, size)
+    sim.campfire(8, 1, "small")
+    sim.advance(waited)
+    forecast = sim.forecast(3 * TURN)
+    assert forecast[0, 1] > 0 and forecast[8, 1] > 0
+    assert np.array_equal(forecast, arrivals(sim, 3 * TURN))
+
+
+def follow(seed):
+    """A walker takes its escape route. Returns the route, the simulation, the walker, and its mishaps."""
+    scene = Scene(seed)
+    sim, speed = scene.sim, scene.pick((1, 1, 2, 4))
+    walker = scene.creature(ef.Steered(), *scene.pick(BODIES))
+    place = sim.get(walker, ef.Position)
+    route = sim.escape_route(place.x, place.y, speed, TICKS, entity=walker)
+    assert route.trapped == (route.safe_ticks < TICKS)
+    events = []
+    for move in (route.moves + ((),) * TICKS)[: route.safe_ticks]:
+        assert len(move) <= speed
+        if move:
+            sim.move(walker, *move[-1], list(move))
+        events += sim.step()
+    return route, sim, walker, mishaps(events, walker)
+
+
+@pytest.mark.parametrize("seed", seeds(90))
+def test_whoever_follows_a_safe_route_is_unharmed_and_no_shelter_burns_or_is_blown_up(seed):
+    route, sim, walker, harm = follow(seed)
+    assert harm == []
+    if route.sheltered:
+        later = mishaps(sim.advance(60), walker)
+        assert [
+            each for each in later if getattr(each, "kind", getattr(each, "cause", "")) not in sim.rules.every_gas
+        ] == []
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("fuse", [5, 100])
+def test_a_cell_by_a_lit_keg_is_no_shelter_however_long_the_fuse(grid, fuse):
+    sim = ef.Simulation(5, 1, grid=grid)
+    sim.spawn(ef.Position(0, 0), ef.Explosive("20x3//5", fuse_ticks=fuse))
+    sim.ignite(0, 0)
+    route = sim.escape_route(3, 0, ticks=TICKS)
+    assert not route.sheltered and route.trapped == (fuse < TICKS)
