@@ -26,7 +26,9 @@ class Actor(msgspec.Struct):
     hp: int
     max_hp: int
     name: str | None = None
+    """For the log and stories, with its article: "the orc"."""
     gear: Sequence[Item] = ()
+    """What it wears and carries. An item that is listed unchanged keeps its damage."""
     traits: Sequence[Component] = ()
     """Other components, such as `Abilities`, `Resistance` or `Flight`."""
     path: Sequence[tuple[int, int]] | None = None
@@ -48,6 +50,7 @@ class Thing(msgspec.Struct):
     x: int
     y: int
     name: str | None = None
+    """For the log, with its article: "the scroll"."""
     material: str | None = None
     """For a small thing, which saves against fire as an `Item` of this material does."""
     traits: Sequence[Component] = ()

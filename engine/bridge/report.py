@@ -65,14 +65,21 @@ _OF_TILES = {GroundChanged, GroundTurned, LampLit, LampOut, *_ENDS_OF_THINGS}
 
 
 class Report:
-    """Read `tiles`, `burnt`, `became`, `gases` and `lines` before the next turn: they look at the map as it then is."""
+    """What has happened since the last report.
+
+    Read `tiles`, `burnt`, `became`, `gases` and `lines` before the next turn: they look at the map as it then is.
+    """
 
     def __init__(self, level: Stage, events: list[Event]) -> None:
         """It also notes, for the next update, what the engine has changed of what the game lists."""
         self.events = events
+        """The simulation's own, in order."""
         self.damage: list[Hit] = []
+        """Every wound to an actor, for the game to apply."""
         self.gear: list[GearChange] = []
+        """What has befallen the items that actors and things hold."""
         self.states: list[StateChange] = []
+        """Who has panicked, woken, collapsed, died and so on."""
         self.things: list[ThingChange] = []
         """What has befallen the things that the game lists."""
         self.caught_fire: list[Any] = []

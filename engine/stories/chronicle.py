@@ -57,13 +57,14 @@ def _gave_way(turned: list[GroundTurned], point: Point | None) -> list[Event]:
 
 
 class Chronicle:
-    """Give it every tick's events. Its memory is bounded for each entity."""
+    """Keeps the story of each creature's latest harm. Its memory is bounded for each entity."""
 
     def __init__(self) -> None:
         self._causes: list[Event] = []
         self._stories: dict[int, list[Event]] = {}
 
     def add(self, sim: Simulation, events: Iterable[Event]) -> None:
+        """Take in events. Give it those of every tick, as soon as they have been played."""
         """Take in the events of the ticks that a simulation has just played."""
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
         stories = self._stories
@@ -151,6 +152,7 @@ class Chronicle:
         return lines
 
     def forget(self, entity: int) -> None:
+        """Drop the story of an entity that has gone."""
         """Drop an entity's story."""
         self._stories.pop(entity, None)
 
@@ -179,6 +181,7 @@ class Chronicle:
         ]
 
     def restore(self, dumped: list[tuple[int, list[dict[str, Any]]]]) -> None:
+        """Take the stories that `dump` gave, in place of any that it has."""
         """Take back what `dump` gave."""
         self._stories = {entity: list(map(saved_event, events)) for entity, events in dumped}
         self._causes = self._stories.pop(0, [])
