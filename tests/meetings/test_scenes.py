@@ -258,11 +258,9 @@ def test_a_dungeons_door_burns_down_in_tens_of_turns(floor):
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.uint8])
-def test_character_codes_with_a_table_of_glyphs_are_refused_and_not_all_taken_for_grass(dtype):
+def test_character_codes_are_read_as_their_glyphs(dtype):
     codes = np.array([[ord(glyph) for glyph in "#..#"]], dtype)
-    with pytest.raises(ef.EmberfieldError, match="'#'|keys"):
-        ef.Bridge(codes, {"#": "wall", ...: "grass"}, order="yx")
-    assert ef.Bridge(codes, {ord("#"): "wall", ...: "grass"}, order="yx").layers().solid.sum() == 2
+    assert ef.Bridge(codes, {"#": "wall", ...: "grass"}, order="yx").layers().solid.sum() == 2
 
 
 @pytest.mark.parametrize("barrier", ["door", "wood_wall"])
