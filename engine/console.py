@@ -91,12 +91,9 @@ def picture(
     fuels = world.ground.rates.fuels
     glyphs, foreground, background, touched = _ground(layers, fuels)
     if under is not None:
-        for ours, theirs in (
-            (glyphs, under["ch"]),
-            (foreground, under["fg"][..., :3]),
-            (background, under["bg"][..., :3]),
-        ):
-            ours[~touched] = theirs[~touched]
+        np.copyto(glyphs, under["ch"], "unsafe", ~touched)
+        for ours, theirs in ((foreground, under["fg"]), (background, under["bg"])):
+            np.copyto(ours, theirs[..., :3], "unsafe", ~touched[..., None])
     alight = flame != 0
     drawn = Picture(glyphs, foreground, background, touched)
     tint = _rgb(world.rules.smoke.colour)

@@ -112,7 +112,7 @@ class Bridge(KeyedCommands):
         try:
             if role.looks is None or (there and there.present):
                 raise EmberfieldError("it must be on this level, and not on the other")
-            said = astuple(to._checked(x=x, y=y))[:2] + (astuple(health) if health else ())
+            said = to._whereabouts(x, y)[:2] + (astuple(health) if health else ())
             traits = tuple([now for trait in role.looks[2] if (now := sim.find(entity, type(trait)))])
             components = to._components(cast, (name, sim.get(entity, Gear).items, traits))
         except EmberfieldError as error:
@@ -161,6 +161,7 @@ class Bridge(KeyedCommands):
             cast.rekey(new)
         for role, key, items in zip(roles, [key for new in casts.values() for key in new], item_keys, strict=True):
             role.item_keys = items
+            role.listed = None
             if key is None:
                 role.culprit = False
                 self._dismiss(role)

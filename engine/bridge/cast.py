@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import operator
 import reprlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -70,12 +71,15 @@ ItemKeys = Mapping[str, Any]
 """The game's keys for items, where the engine could not save them, by the stand-ins that it has instead."""
 STAND_IN = "\0"
 """How a stand-in starts."""
+_key_of = operator.attrgetter("key")
 
 
 class Role:
     """The entity of an actor or a thing, and how the game last said that it looks."""
 
     item_keys: ItemKeys = MappingProxyType({})
+    listed: tuple[Looks | None, ItemKeys, Looks] | None = None
+    """Its `looks` and `item_keys`, and looks with the game's own keys in them that were found to come to those."""
 
     def __init__(self, key: Any, entity: int) -> None:
         self.key = key
@@ -84,6 +88,13 @@ class Role:
         self.looks: Looks | None = None
         self.kinds: list[str] = []
         """The names of the components that its looks gave it."""
+
+    def is_listed_as(self, looks: Looks) -> bool:
+        """Keys that are equal may still be different objects, which only their identity tells apart."""
+        if not (self.listed and self.listed[0] is self.looks and self.listed[1] is self.item_keys):
+            return False
+        before = self.listed[2]
+        return looks == before and all(map(operator.is_, map(_key_of, looks[1]), map(_key_of, before[1])))
 
     def lose(self, item: str, key: ItemKey) -> None:
         """Note that an item has gone, so that if the game lists it again it is a new one."""
@@ -204,6 +215,7 @@ class Cast:
         role.looks = None
         role.kinds = []
         role.item_keys = {}
+        role.listed = None
 
     def add(self, key: Any, entity: int) -> Role:
         role = self.by_key[identity(key)] = self.by_entity[entity] = Role(key, entity)

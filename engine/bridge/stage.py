@@ -28,16 +28,15 @@ from .cast import STABLE_KINDS, Actor, Cast, ItemKeys, Looks, Role, Thing, as_wo
 from .level import Level
 
 MOST_LOOKS = 256
+_POINTS = list[tuple[Coordinate, Coordinate]]
+_NO_CELLS = ()
 
 
 class _Said(Table, frozen=True):
     x: Coordinate
     y: Coordinate
-    hp: Annotated[int, Meta(le=MOST_HP)] = 1
-    max_hp: Annotated[int, Meta(ge=1, le=MOST_HP)] = 1
-    path: list[tuple[Coordinate, Coordinate]] | None = None
-    cells: tuple[tuple[Coordinate, Coordinate], ...] = ()
-    conscious: bool | None = None
+    hp: Annotated[int, Meta(le=MOST_HP)]
+    max_hp: Annotated[int, Meta(ge=1, le=MOST_HP)]
 
 
 class Outfit(NamedTuple):
@@ -147,24 +146,22 @@ class Stage(Level):
         looks = looks[0], gear, looks[2]
         return Outfit(looks, self._components(cast, looks), item_keys)
 
-    def _checked(self, **said: Any) -> _Said:
-        checked = convert(to_plain(said), _Said, "")
-        x, y = checked.x, checked.y
+    def _whereabouts(self, x: Any, y: Any, hp: Any = 1, max_hp: Any = 1) -> tuple[int, int, int, int]:
+        """Checked. Hit points below 0 count as 0, and any above the maximum raise it."""
+        x, y, hp, max_hp = astuple(convert(to_plain({"x": x, "y": y, "hp": hp, "max_hp": max_hp}), _Said, ""))
         grid = self.sim._world.grid
         if not grid.contains(x, y) and grid.contains(y, x):
             raise EmberfieldError(
                 f"({x}, {y}) is off the {grid.width}x{grid.height} map; is order={grid.order!r} right for its tiles?"
             )
-        for point in (*(checked.path or ()), *checked.cells, (x, y)):
-            grid.cell(*point)
-        return checked
+        grid.cell(x, y)
+        return x, y, max(hp, 0), max(hp, max_hp)
 
-    def _check_unusual(self, actor: Actor) -> tuple[int, int, int, int, list[Point] | None, tuple[Component, ...]]:
-        """Its x, y, hp, max_hp, path and traits. Hit points below 0 count as 0, and any above the maximum raise it."""
-        given = {name: getattr(actor, name) for name in _Said.__struct_fields__}
-        x, y, hp, max_hp, path, cells, _ = astuple(self._checked(**given))
-        others = tuple(sorted({(across - x, down - y) for across, down in cells} - {(0, 0)}))
-        return x, y, max(hp, 0), max(hp, max_hp), path, (*actor.traits, *[Body(others)] * bool(others))
+    def _points(self, given: Any, what: str) -> list[Point]:
+        points = convert(to_plain(given, what), _POINTS, what)
+        for point in points:
+            self.sim._world.grid.cell(*point)
+        return points
 
     def _read_actors(self, actors: Iterable[Actor]) -> tuple[Recast, list[Whereabouts], list[tuple[Hashable, bool]]]:
         """With those who have moved or whose health has changed, and the game's word on who is conscious."""
@@ -193,10 +190,15 @@ class Stage(Level):
                     x, y, hp, max_hp = to_plain((x, y, hp, max_hp))
                     whole = type(x) is type(y) is type(hp) is type(max_hp) is int
                 usual = whole and 0 <= x < width and 0 <= y < height and 0 <= hp <= max_hp <= MOST_HP
-                if not (usual and max_hp and path is None and type(cells) is tuple and not cells):
-                    x, y, hp, max_hp, path, traits = self._check_unusual(actor)
+                if not (usual and max_hp):
+                    x, y, hp, max_hp = self._whereabouts(x, y, hp, max_hp)
+                if path is not None:
+                    path = self._points(path, "path")
+                if cells is not _NO_CELLS:
+                    others = {(across - x, down - y) for across, down in self._points(cells, "cells")} - {(0, 0)}
+                    traits = (*traits, Body(tuple(sorted(others)))) if others else traits
                 if conscious is not None:
-                    minds.append((key, convert(to_plain(conscious), bool, "conscious")))
+                    minds.append((key, conscious is True or convert(to_plain(conscious), bool, "conscious")))
                 role = present.get(key)
                 looks = name, tuple(gear), tuple(traits)
                 if role is None or (health := healths.get(entity := role.entity)) is None:
@@ -214,9 +216,13 @@ class Stage(Level):
         return recast, moved, minds
 
     def _read_looks(self, recast: Recast, role: Role, looks: Looks) -> None:
+        if role.is_listed_as(looks):
+            return
         outfit = self._outfit(recast.cast, looks, role.item_keys)
         if outfit.looks != role.looks or outfit.item_keys.keys() != role.item_keys.keys():
             recast.dressed.append((role.entity, role, outfit))
+        else:
+            role.listed = role.looks, role.item_keys, looks
 
     def _read_things(self, things: Iterable[Thing]) -> tuple[Recast, list[tuple[int, int, int]]]:
         """With the entity, x and y of those that have moved."""
@@ -238,7 +244,7 @@ class Stage(Level):
                 role = floor.present.get(key)
                 place = places.get(role.entity) if role else None
                 if not (place and type(x) is type(y) is int and place.x == x and place.y == y):
-                    x, y = astuple(self._checked(x=x, y=y))[:2]
+                    x, y = self._whereabouts(x, y)[:2]
                 if material is not None:
                     gear = (Item(name or "something", material, bonus, key=ITSELF), *gear)
                 looks = name, tuple(gear), tuple(traits)
@@ -362,6 +368,7 @@ class Stage(Level):
         role.looks = looks
         role.kinds = kinds
         role.item_keys = item_keys
+        role.listed = None
         if drowned:
             role.note(replace(drowned, lit=False))
 

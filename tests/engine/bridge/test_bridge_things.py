@@ -60,6 +60,14 @@ def test_of_two_like_scrolls_the_one_that_was_alight_burns_on_or_is_left_behind(
     assert [key is gear[0].key for key in lost] == [True] * dropped
 
 
+def test_a_scroll_that_is_swapped_for_its_equal_is_another_scroll():
+    fire, hero = field(tile="."), Orc(5, 4, gear=(scroll(Scroll()),))
+    play(fire, [hero], 3)
+    hero.gear = (scroll(Scroll()),)
+    fire.flame((5, 4))
+    assert play(fire, [hero])[0].gear[0].key is hero.gear[0].key
+
+
 def test_item_keys_survive_a_pickle_json_and_the_stairs():
     key = Scroll()
     fire, hero, _ = singed(scroll(key), ticks=1)
