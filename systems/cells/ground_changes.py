@@ -30,6 +30,8 @@ GROUND_LAID: Signal[[Region, FuelRules, int], None] = Signal()
 """New ground, and who is to blame for it. It comes after GROUND_CHANGED."""
 REBUILT: Signal[[Region], None] = Signal()
 """A wall or a roof has been raised or razed. It comes before GROUND_CHANGED."""
+SPILLING: Signal[[Region], None] = Signal()
+"""A liquid is about to cover some cells."""
 WALLS_FELL: Signal[[list[int], int], None] = Signal()
 """Walls have burnt, melted or been blown down in these cells, with a blame."""
 RAIN_CHANGED: Signal[[int, int], None] = Signal()
@@ -61,6 +63,7 @@ def set_roof(world: World, region: Region, roofed: bool) -> None:
 
 
 def spill(world: World, region: Region, liquid: str) -> None:
+    world.signals.send(SPILLING, region)
     editing.spill(world.ground, region, liquid)
     _announce(world, region, Change.SPILL)
 

@@ -1,6 +1,7 @@
 """Fire on the ground and in objects."""
 
 from ..core.subject import Phase, Phrase, Subject
+from .collapses import Collapses
 from .first_flames import FirstFlames
 from .fronts import Fronts
 from .ignition import Ignition
@@ -15,7 +16,7 @@ FIRE = Subject(
         Phase.BEFORE_SPREAD: (ObjectHeating,),
         Phase.SPREAD: (Spread, Ignition, ObjectBurning),
         Phase.HAZARDS: (Lava,),
-        Phase.AFTERMATH: (Fronts, Turning),
+        Phase.AFTERMATH: (Fronts, Turning, Collapses),
     },
     services=(FirstFlames, Lamps),
     phrases={

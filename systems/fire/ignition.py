@@ -19,6 +19,7 @@ from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.kernel.crossing import rescale
 from ..ground.moments import TICK, TICK_BITS
+from .collapses import Collapses
 
 
 class Flame(Struct, frozen=True, gc=False):
@@ -38,6 +39,7 @@ class Ignition(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.ground, self.field = world.ground, world.ground.field
+        self.collapses = world.system(Collapses)
         self.flames: dict[int, Flame] = {}
         self._filling: dict[int, set[int]] = {}
         """The cells of the flames, by the tick that they are due."""
@@ -53,6 +55,8 @@ class Ignition(System):
         return [(cell, flame.blame) for cell, flame in self.flames.items() if self.ground.has_unlit_fuel(cell)]
 
     def _light(self, cell: int, fuel: int, blame: int, ticks: int = 0) -> None:
+        if self.collapses.turning:
+            self.collapses.before_lighting(cell, fuel, blame)
         self.ground.light(cell, fuel, blame, self.world.now > self.world.tick, ticks)
 
     def torch_time(self, fuel: FuelRules, moisture: int) -> int | None:
@@ -118,6 +122,11 @@ class Ignition(System):
                 self._light(cell, self.ground.surface_id(cell), blame)
             self._light(cell, self.ground.fuel_id(cell), blame)
 
+    def _outlasts(self, cell: int, ticks: int) -> bool:
+        """Whether a cell burns beyond some ticks anyway. A flame above would only keep water from saving its fuel."""
+        burn = self.ground.burn_at(cell)
+        return bool(burn and burn.out > ((self.world.tick + ticks + 1) << TICK_BITS))
+
     def kindle(self, cells: Iterable[int], blame: int, flame_ticks: int = 0) -> None:
         """Light at once all that a torch could light in some cells. With `flame_ticks`, add a flame without fuel."""
         ground, signals = self.ground, self.world.signals
@@ -126,7 +135,7 @@ class Ignition(System):
                 self._light(cell, ground.surface_id(cell), blame)
             if self._ground_time(cell) is not None:
                 self.light_ground(cell, blame)
-            if flame_ticks:
+            if flame_ticks and not self._outlasts(cell, flame_ticks):
                 self._light(cell, ground.rates.bare_flame, blame, 1 if ground.is_water(cell) else flame_ticks)
             signals.send(KINDLED, cell, blame)
             signals.send(TORCHED, cell, blame)

@@ -216,6 +216,7 @@ class ObjectBurning(System):
         burn = Burn(*[-figure for figure in heap[0][:-1]]) if heap else None
         if burn:
             self.ignition.touch_off(cell, burn.blame)
+            self.ignition.collapses.before_lighting(cell, None, burn.blame)
         if burn or cell in self.ground.held:
             self.ground.hold(cell, burn)
 
