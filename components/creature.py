@@ -44,6 +44,8 @@ class Abilities(Component, frozen=True):
 
 
 class Item(Table, frozen=True, gc=True):  # its key may be a game's object that holds it
+    """One thing that a creature wears or carries. Its `material` is a row of the rules, such as "cloth"."""
+
     name: Annotated[str, Meta(max_length=200)]
     material: str
     bonus: Modifier = 0
