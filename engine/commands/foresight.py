@@ -76,7 +76,9 @@ class Foresight(Commands):
     ) -> EscapeRoute:
         """A way from a cell, at `speed` cells a tick, that leaves a walker unharmed for the next `ticks`.
 
-        With an `entity`, what that creature is immune to, flies over or need not breathe is no danger.
+        With an `entity`, what that creature is immune to, flies over or need not breathe is no danger, and the time
+        that it has already spent in heat or smoke counts.
         """
         self._world.grid.cell(x, y)
-        return find_escape(self._future(), (x, y), speed, ticks, walker_for(self._world, entity, through_doors))
+        walker = walker_for(self._world, entity, through_doors)
+        return find_escape(self._future(), (x, y), speed, ticks, walker, entity)

@@ -46,7 +46,7 @@ class OddsQueries(Foresight):
         small_flames = np.array(sorted(world.system(Ignition).flames), np.int32)
         flames = np.concatenate([world.ground.alight_cells(), small_flames])
         if not len(flames):
-            flames = np.array(sorted(cell for _, cell in foreseen_torches(world, world.tick + ticks)), np.int32)
+            flames = np.array(sorted(each.cell for each in foreseen_torches(world, world.tick + ticks)), np.int32)
         if not len(flames):
             return StripVerdict(True)
         guarded = np.zeros(world.grid.size, np.bool_)

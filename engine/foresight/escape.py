@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...components.condition import Choking, TooClose
 from ...rules.grid import Point
 from ...rules.region import to_region
 from ...systems.cells.facts import Walker
@@ -104,9 +105,18 @@ class _Search:
             moves.pop(0)
         return moves[::-1], end
 
-    def safe_ticks(self, moves: list[list[int]]) -> int:
+    def grace_used(self, entity: int | None) -> int:
+        """How much of the time to get away a creature has spent already, in close heat or choking smoke."""
+        world, left = self.ahead.future.real, self.grace
+        if heat := world.holders(TooClose).get(entity or 0):
+            left = min(left, heat.due - world.now)
+        if smoke := world.holders(Choking).get(entity or 0):
+            left = min(left, smoke.since + world.rules.smoke.knock_out_ticks - 1 - world.now)
+        return self.grace - left
+
+    def safe_ticks(self, moves: list[list[int]], hot_for: int) -> int:
         """How many ticks pass before a walker who makes these moves is harmed."""
-        cell, hot_for = self.origin, 0
+        cell = self.origin
         for tick, harm in enumerate(self.ahead.ticks[1:]):
             cell = moves[tick][-1] if tick < len(moves) and moves[tick] else cell
             hot_for = hot_for + 1 if (harm.hot >> cell) & 1 else 0
@@ -115,14 +125,16 @@ class _Search:
         return len(self.ahead.ticks) - 1
 
 
-def find_escape(future: Future, start: Point, speed: int, ticks: int, walker: Walker) -> EscapeRoute:
+def find_escape(
+    future: Future, start: Point, speed: int, ticks: int, walker: Walker, entity: int | None
+) -> EscapeRoute:
     """A way that is never even hot; or else one that is hot only in passing; or else one out of the flames."""
     search = _Search(future, start, speed, ticks, walker)
     struck = [harm.struck for harm in search.ahead.ticks]
     harmful = [harm.struck | harm.hot for harm in search.ahead.ticks]
     for avoid, goals_avoid in ((harmful, harmful), (struck, harmful), (struck, struck)):
         moves, end = search.route(avoid, goals_avoid)
-        if (safe_ticks := search.safe_ticks(moves)) == ticks:
+        if (safe_ticks := search.safe_ticks(moves, search.grace_used(entity))) == ticks:
             break
     last = search.ahead.ticks[-1]
     sheltered = safe_ticks == ticks and not ((search.ahead.unsheltered | last.struck | last.hot) >> end) & 1

@@ -12,6 +12,7 @@ from ...rules.grid import BORDER_ROWS, Window
 from ...rules.region import Cells
 from ...systems.cells.facts import LOOKING_AT, SWEPT
 from ...systems.core.world import WEATHER, World
+from ...systems.fire.lava import Lava
 from ...systems.fire.planned_torches import PlannedTorches, foreseen_torches
 from ...systems.ground.kernel.mirror import TILE_BITS, Tiles, copied_round, copy_wanted, want_calendars, want_cells
 from ...systems.ground.moments import TICK
@@ -32,7 +33,9 @@ class Future:
             certain = [kind for kind in real.systems if kind.certain]
             for kind in certain:
                 world.system(kind)
-            self.schedule = Schedule(world, [*[kind for kind in certain if has_process(kind)], PlannedTorches])
+            acting = [kind for kind in certain if has_process(kind)]
+            acting.insert(acting.index(Lava) + 1, PlannedTorches)
+            self.schedule = Schedule(world, acting)
             world.create([(WEATHER, ())])
         self._things = [real.holders(kind) for system in certain for kind in system.foreseen]
         parts = [kind for system in certain for kind in (*system.foreseen, *system.foreseen_with)]
@@ -147,7 +150,7 @@ class Future:
         want_calendars(field, tiles)
         torches = foreseen_torches(real, end)
         world.system(PlannedTorches).plan(torches)
-        self._want([*cells, *(cell for _, cell in torches)])
+        self._want([*cells, *(torch.cell for torch in torches)])
         for _, system in self._pairs:
             for some in system.cells_due(end):
                 self._want(some)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...components.fire import Flammable
 from ...rules.grid import Window
+from ...rules.spread import FuelRules
 from ...systems.cells.board_window import BoardWindow, widened
 from ...systems.cells.boards import grow, spare
 from ...systems.cells.danger import lay_boards, threats
@@ -68,24 +69,30 @@ class HarmAhead:
         self._air_is_foreseen = future.world.signals.is_heard(BAD_AIR)
         self.ticks = [self._harm(real, area, real.tick)]
         """Now, and after each tick."""
-        self.unsheltered = self._find_unsheltered()
+        self.unsheltered = self._find_unsheltered(real, area)
         """Where a fire could ever do harm, or something else is bound to."""
         self._play(ticks)
 
-    def _find_unsheltered(self) -> int:
-        area, real = self.area, self.future.real
-        cells = [cell for answer in real.signals.send(MAY_STRIKE, area.window) for cell in answer]
+    def _find_unsheltered(self, world: World, area: Area) -> int:
+        cells = [cell for answer in world.signals.send(MAY_STRIKE, area.window) for cell in answer]
         found = area.board(cells)
         for _, board in self._stated:
             found |= board
         if not self.walker.fireproof:
             area.find_fuel()
-            objects = [real.positions.cells[entity] for entity in real.holders(Flammable)]
+            objects = [world.positions.cells[entity] for entity in world.holders(Flammable)]
             fuel = area.boards.word[area.boards.fuel] | area.board(objects)
+            if world is not self.future.real:  # a flame that still burns may have fuel under it
+                fuel |= area.boards.word[area.boards.alight]
             for _ in range(self._heat_steps):
                 fuel = area.grow(fuel, self.open)
             found |= fuel
+        elif world.ground.rates.met["turning"]:
+            found |= area.flagged(world.ground.where(self._may_give_way, area.local))
         return found
+
+    def _may_give_way(self, fuel: FuelRules) -> bool:
+        return bool(fuel.burns_to and self.future.real.rules.fuels[fuel.burns_to].bars(self.walker.flying))
 
     def _ground_harm(self, world: World, area: Area) -> tuple[int, int, int]:
         boards, word = area.boards, area.boards.word
@@ -142,4 +149,5 @@ class HarmAhead:
             future.on_swept = None
         with future.world as world:
             still = self._harm(world, area, -1)
+            self.unsheltered |= self._find_unsheltered(world, area)
         self.ticks += [self._with_stated(still, start + tick) for tick in range(len(self.ticks), ticks + 1)]

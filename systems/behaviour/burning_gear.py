@@ -7,7 +7,7 @@ from ...components.creature import Gear
 from ...components.fire import Extinguished, Fire
 from ...components.harm import KeptBurning
 from ...components.weather import Rain
-from ..cells.facts import FORESEEN_TORCHES, TORCHED
+from ..cells.facts import FORESEEN_TORCHES, TORCHED, Torch
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import WEATHER, World
@@ -30,10 +30,12 @@ class BurningGear(System):
         world.watch(GearAlight, self._note)
         world.signals.on(FORESEEN_TORCHES, self._next_torches, self.gear.alight)
 
-    def _next_torches(self, until: int) -> list[tuple[int, int]]:
+    def _next_torches(self, until: int) -> list[Torch]:
         """Whatever is alight is taken to stay so, and where it is, for a tick."""
         cells = self.world.positions.cells
-        return [(self.world.now, cells[entity]) for entity in self.gear.alight if self._ends[entity] > self.world.now]
+        return [
+            Torch(self.world.now, cells[entity]) for entity in self.gear.alight if self._ends[entity] > self.world.now
+        ]
 
     def _note(self, entity: int, old: GearAlight | None, new: GearAlight | None) -> None:
         if new:

@@ -9,7 +9,7 @@ from ...rules import spark_feet
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
-from ..cells.facts import FORESEEN_TORCHES, PUT_OUT, SMALL_FLAMES, SPLASH, TINDER
+from ..cells.facts import FORESEEN_TORCHES, PUT_OUT, SMALL_FLAMES, SPLASH, TINDER, Torch
 from ..cells.ground_changes import GROUND_CHANGED, Change
 from ..core.distances import clear_line, point_of, spot
 from ..core.system import System
@@ -50,10 +50,12 @@ class Sparks(System):
         for entity in self.world.positions.at(cell):
             self.put_out(entity, "doused")
 
-    def _foreseen(self, until: int) -> list[tuple[int, int]]:
+    def _foreseen(self, until: int) -> list[Torch]:
         """A tiny flame that a sentry is going to is left out."""
         spoken_for = {errand.flame for errand in self.world.holders(Errand).values()}
-        return [(self.flames[each].due, self.world.positions.cells[each]) for each in self.flames.keys() - spoken_for]
+        return [
+            Torch(self.flames[each].due, self.world.positions.cells[each]) for each in self.flames.keys() - spoken_for
+        ]
 
     def arm(self, fire: int, since: int) -> None:
         """Time a burning campfire's next spark, unless that is done and the wind does not hurry it."""

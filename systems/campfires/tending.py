@@ -24,13 +24,14 @@ from ...rules.region import Region
 from ...rules.spread import MOISTURES
 from ...rules.units import EntityId
 from ..cells.doors import DOOR_SWUNG
-from ..cells.facts import FORESEEN_TORCHES, TORCHED
+from ..cells.facts import FORESEEN_TORCHES, Torch
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.distances import feet_between, point_of
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..fire.ignition import Ignition
+from ..fire.planned_torches import apply_torch
 from ..harm.close_heat import CloseHeat
 from ..harm.vitals import Vitals
 from .campfires import Campfires
@@ -119,15 +120,18 @@ class Tending(System):
             for cell in region.cells():
                 self._review_near(cell)
 
-    def _light_what_is_in(self, fire: int) -> None:
+    def _torch_on_what_is_in(self, fire: int) -> Torch | None:
         """No tending saves a liquid that is spilt on a fire, ground that flashes, or a thing that is put in it."""
-        world, cell, blame = self.world, self.world.positions.cells[fire], self.campfires.blame(fire)
+        world, cell = self.world, self.world.positions.cells[fire]
         flashes = world.ground.has_fuel(cell) and world.ground.fuel_at(cell).spreading(0) < 1
         if flashes or world.ground.has_unlit_liquid(cell):
-            world.system(Ignition).torch([cell], blame)
-        elif not self.vitals.living.issuperset(unlit_things(world, cell)):
-            world.signals.send(TORCHED, cell, blame)
-            world.ground.finish()
+            return Torch(world.now, cell)
+        has_things = not self.vitals.living.issuperset(unlit_things(world, cell))
+        return Torch(world.now, cell, things_only=True) if has_things else None
+
+    def _light_what_is_in(self, fire: int) -> None:
+        if torch := self._torch_on_what_is_in(fire):
+            apply_torch(self.world, torch, self.campfires.blame(fire))
 
     def _escapes_at(self, fire: int, company: dict[int, int], since: int) -> int | None:
         """The tick in which a burning campfire is a torch on its cell, if it is untended and on fuel."""
@@ -148,10 +152,10 @@ class Tending(System):
             due += self.campfires.lasts(fire, size)
         return NOT_DUE, None
 
-    def _escapes(self, until: int) -> list[tuple[int, int]]:
+    def _escapes(self, until: int) -> list[Torch]:
         """Each time that a campfire will be a torch on its cell, if nobody comes or goes."""
         world, campfires, period = self.world, self.campfires, self.site.untended_turns * self.turn
-        torches = []
+        torches = list(filter(None, map(self._torch_on_what_is_in, self._to_review & campfires.burning)))
         for fire in self._untended.due.keys() | self._abandoned.due.keys() | (self._to_review & campfires.burning):
             campfire, cell = self.fires[fire], world.positions.cells[fire]
             first = self._escapes_at(fire, campfires.hearths.company(fire, self.site.tended_feet), world.tick)
@@ -160,10 +164,10 @@ class Tending(System):
             ends, flare = world.tick, self._abandoned.due.get(fire)
             if fire in campfires.burning:
                 ends, flare = self._burns_until(fire, campfire.size, campfire.due or 0)
-                torches += [(tick, cell) for tick in range(first, min(ends, until + 1), period)]
+                torches += [Torch(tick, cell) for tick in range(first, min(ends, until + 1), period)]
             if flare is not None and (fire in campfires.burning or flare < (campfire.due or 0)):
                 ends = flare + campfires.lasts(fire, campfire.size)
-                torches += [(tick, cell) for tick in range(flare + period, min(ends, until + 1), period)]
+                torches += [Torch(tick, cell) for tick in range(flare + period, min(ends, until + 1), period)]
         return torches
 
     def _review(self, fire: int, company: dict[int, int]) -> None:

@@ -56,6 +56,13 @@ class Walker(NamedTuple):
         return "fire" in self.immune
 
 
+class Torch(NamedTuple):
+    tick: int
+    cell: int
+    things_only: bool = False
+    """It spares the ground."""
+
+
 class Light(NamedTuple):
     cell: int
     feet: int
@@ -77,8 +84,8 @@ MAY_STRIKE: Signal[[Window], Iterable[int]] = Signal()
 """The cells that would be struck if the fire got to all that it might: they are no shelter."""
 TINDER: Signal[[int], Iterable[int]] = Signal()
 """The entities in a cell that a torch would light."""
-FORESEEN_TORCHES: Signal[[int], Iterable[tuple[int, int]]] = Signal()
-"""The tick and the cell of each torch that is certain by some tick, if nobody steps in."""
+FORESEEN_TORCHES: Signal[[int], Iterable[Torch]] = Signal()
+"""Each torch that is certain by some tick, if nobody steps in."""
 SWEPT: Signal[[Collection[int], str], None] = Signal()
 """Harm of some kind has just struck these cells, and is over."""
 BOILED: Signal[[Sequence[int], int], None] = Signal()

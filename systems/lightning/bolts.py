@@ -14,7 +14,7 @@ from ...rules.lightning import BUILDING, DITCH, EARTHEN_BUILDING, GROVE, LONE_TR
 from ...rules.reading import convert
 from ...rules.region import Region, to_region
 from ...rules.units import EntityId, Tick
-from ..cells.facts import FORESEEN_TORCHES, THREATS, Level, Threat
+from ..cells.facts import FORESEEN_TORCHES, THREATS, Level, Threat, Torch
 from ..cells.terrain import TREES, Terrain
 from ..core.distances import living_in
 from ..core.system import System
@@ -60,8 +60,8 @@ class Bolts(System):
         """A roof takes a storm's bolt down its walls."""
         return bolt.called or not self.world.ground.is_roofed(bolt.cell)
 
-    def _torches(self, until: int) -> list[tuple[int, int]]:
-        return [(due, bolt.cell) for due, bolt in self.pending if self._reaches_the_floor(bolt)]
+    def _torches(self, until: int) -> list[Torch]:
+        return [Torch(due, bolt.cell) for due, bolt in self.pending if self._reaches_the_floor(bolt)]
 
     def _threats(self) -> list[Threat]:
         """A warned bolt's cell, and all that its current and debris may reach."""

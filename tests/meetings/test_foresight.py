@@ -8,7 +8,7 @@ from mixed_scenes import GRIDS, Scene, seeds
 import emberfield as ef
 
 TICKS = 20
-BODIES = ((), (), (), (ef.Flying(),), (ef.Resistance(100),), (ef.Breathless(),))
+BODIES = ((), (), (), (ef.Flying(),), (ef.Resistance(100),), (ef.Resistance(100), ef.Breathless()))
 
 
 def arrivals(sim, ticks):
@@ -27,7 +27,7 @@ def mishaps(events, entity):
 
 @pytest.mark.parametrize("seed", seeds(60))
 def test_the_forecast_is_what_happens(seed):
-    sim = Scene(seed).sim
+    sim = Scene(seed, without=["water"]).sim  # the news has cells that caught and were put out before the forecast
     forecast = sim.forecast(2 * TICKS)
     assert np.argwhere(forecast != arrivals(sim, 2 * TICKS)).tolist() == []
 
@@ -51,6 +51,8 @@ def follow(seed):
     scene = Scene(seed)
     sim, speed = scene.sim, scene.pick((1, 1, 2, 4))
     walker = scene.creature(ef.Steered(), *scene.pick(BODIES))
+    sim.advance(scene.pick((0, 0, 4, 12)))
+    sim.extinguish(walker)
     place = sim.get(walker, ef.Position)
     route = sim.escape_route(place.x, place.y, speed, TICKS, entity=walker)
     assert route.trapped == (route.safe_ticks < TICKS)
@@ -82,3 +84,58 @@ def test_a_cell_by_a_lit_keg_is_no_shelter_however_long_the_fuse(grid, fuse):
     sim.ignite(0, 0)
     route = sim.escape_route(3, 0, ticks=TICKS)
     assert not route.sheltered and route.trapped == (fuse < TICKS)
+
+
+PUT_IN = {
+    "oil": lambda sim: sim.spill("oil", ef.Window(2, 0, 3, 1)),
+    "a crate": lambda sim: sim.spawn(ef.Position(2, 0), ef.Flammable("grass")),
+    "a keg": lambda sim: sim.spawn(ef.Position(2, 0), ef.Explosive()),
+}
+
+
+@pytest.mark.parametrize("thing", PUT_IN)
+def test_the_forecast_has_what_has_just_been_put_in_a_tended_campfire(thing):
+    sim = ef.Simulation(9, 1)
+    sim.set_fuel("grass", ef.Window(2, 0, 7, 1))
+    sim.campfire(2, 0, "small")
+    sim.spawn(ef.Position(0, 0), ef.Health(999, 999))
+    sim.advance(3)
+    PUT_IN[thing](sim)
+    forecast = sim.forecast(TICKS)
+    assert forecast[4, 0] > 0 and np.array_equal(forecast, arrivals(sim, TICKS))
+
+
+def test_the_forecast_has_the_keg_that_a_warned_bolt_will_set_off():
+    sim = ef.Simulation(9, 1, rules="roguelike")
+    sim.set_fuel("grass", ef.Window(1, 0, 8, 1))
+    sim.spawn(ef.Position(0, 0), ef.Explosive())
+    sim.strike(0, 0)
+    forecast = sim.forecast(TICKS)
+    assert forecast[4, 0] > 0 and np.array_equal(forecast, arrivals(sim, TICKS))
+
+
+def test_a_route_counts_the_time_that_a_creature_has_already_spent_in_the_heat():
+    sim = ef.Simulation(9, 2)
+    sim.set_fuel("lava", ef.Window(0, 0, 7, 1))
+    walker = sim.spawn(ef.Position(0, 1), ef.Health(99, 99))
+    assert not sim.escape_route(0, 1, entity=walker).trapped
+    sim.advance(12)  # of the 15 that there are to get away, and that takes 8
+    route = sim.escape_route(0, 1, entity=walker)
+    assert route.trapped and route.safe_ticks == 3
+
+
+def test_a_floor_that_oil_has_burnt_on_is_no_shelter():
+    sim = ef.Simulation(2, 1)
+    sim.set_fuel("hardwood", (1, 0))
+    sim.spill("alcohol", (1, 0))
+    sim.ignite(1, 0)
+    assert not sim.escape_route(0, 0, ticks=TICKS).sheltered
+
+
+def test_a_bridge_is_no_shelter_even_for_the_fireproof():
+    sim = ef.Simulation(9, 1)
+    sim.set_fuel("bridge", ef.Window(0, 0, 8, 1))
+    sim.ignite(0, 0)
+    imp = sim.spawn(ef.Position(5, 0), ef.Health(9, 9), ef.Resistance(100))
+    route = sim.escape_route(5, 0, entity=imp)
+    assert not route.sheltered or route.path[-1] == (8, 0)

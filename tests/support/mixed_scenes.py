@@ -30,9 +30,11 @@ class Scene:
         for _ in range(self.random.randrange(3)):
             self.wall()
         if self.random.random() < 0.5:
-            sim.set_roof()
+            sim.set_roof(thatched=self.random.random() < 0.3)
         elif self.random.random() < 0.5:
             sim.set_wind(self.random.randrange(16), self.random.randrange(360))
+        for _ in range(self.random.randrange(4)):
+            self.tinder(self.free_cell())
         self.hazards = [self.pick(self.names) for _ in range(self.random.randint(1, 4))]
         for name in self.hazards:
             getattr(self, f"add_{name}")()
@@ -61,6 +63,27 @@ class Scene:
         self.sim.set_fuel(self.pick(("wall", "wood_wall")), [(x, y) for y in range(HEIGHT) if y != gap])
         if self.random.random() < 0.5:
             self.sim.spawn(ef.Position(x, gap), ef.Door(), ef.Flammable("lumber"))
+
+    def tinder(self, point):
+        """Something that is not alight yet."""
+        things = (ef.Flammable("grass"), ef.Explosive(fuse_ticks=self.pick((0, 4))), ef.Explosive(kind="burst"), None)
+        if thing := self.pick(things):
+            self.sim.spawn(ef.Position(*point), thing)
+        else:
+            self.sim.spill("oil", self.sim.disc(*point, 2))
+
+    def add_fed_campfire(self):
+        self.sim.campfire(*(point := self.free_cell()), self.pick(("small", "large")))
+        self.sim.advance(self.pick((0, 1)))
+        self.tinder(point)
+
+    def add_rain(self):
+        self.add_flame()
+        self.sim.set_rain("downpour", self.pick((5, 35)))
+
+    def add_water(self):
+        self.add_oil()
+        self.pick((self.sim.douse, self.sim.freeze, lambda where: self.sim.set_fuel("water", where)))(self.window(6))
 
     def add_torch(self):
         self.sim.ignite(*self.free_cell())
@@ -100,7 +123,7 @@ class Scene:
         self.sim.release(self.pick(("poison", "steam")), self.free_cell(), self.pick((300, 3000)))
 
     def add_vent(self):
-        self.spawn(ef.Vent("poison", 40))
+        self.spawn(ef.Vent(self.pick(("poison", "swamp_gas")), 40))
 
     def add_swamp_gas(self):
         self.sim.release("swamp_gas", self.window(4), self.pick((60, 400)))
