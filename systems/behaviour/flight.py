@@ -6,7 +6,7 @@ from ...components.creature import Activity, Breathless, DamageResistance, Fligh
 from ...components.harm import Trapped
 from ...rules.compass import ONE
 from ...rules.errors import EmberfieldError
-from ...rules.grid import POINT, Point
+from ...rules.grid import POINT, Point, Window
 from ..cells.board_window import BoardWindow, boards_round
 from ..cells.danger import lay_boards, threats
 from ..cells.doors import Doors
@@ -158,14 +158,23 @@ class Fleeing(System):
         for entity in self.cornered.keys() - trapped if self.cornered else ():
             world.take(entity, Cornered)
 
+    def _minds_the_air(self, entity: int) -> bool:
+        world = self.world
+        here = Window(*world.grid.point(world.positions.cells[entity]), 1, 1)
+        answers = world.signals.send(BAD_AIR, here, self.vitals.walker(entity))
+        return self.vitals.is_awake(entity) and any(levels is not None for levels in answers)
+
     def due(self) -> int:
         if self.cornered:
             return self.world.tick + 1
         if not self.speeds:
             return NOT_DUE
         world = self.world
-        stirring = world.ground.field.alight or world.signals.of(BAD_AIR)
+        alight = world.ground.field.alight
+        stirring = alight or world.signals.of(BAD_AIR)
         near = stirring and world.positions.crowd().count and not self.speeds.keys().isdisjoint(world.positions.rows)
+        if near and not alight:  # a gas may be at rest for ever, and alarms only those who are in it
+            near = any(map(self._minds_the_air, self.speeds.keys() & world.positions.rows))
         return world.tick + 1 if near or any(map(self.vitals.is_awake, self._alarms()[1])) else NOT_DUE
 
     validates = (Flight, Cornered)

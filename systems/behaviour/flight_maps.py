@@ -23,11 +23,14 @@ from ..native import Memory, column, entry, kernel, layout, scalar
 FLAME_DEPTH = 8
 """`room` is this in the outermost flames, less deeper in, and one more for each step away from them."""
 SEARCH_STEPS = 62
-CLEAR, CALM, THROUGH_HARM, CLEARED = range(1, 256, SEARCH_STEPS + 2)
+RESORT_STEPS = 40
+"""How far each of the last three bands is searched."""
+CLEAR, CALM, THROUGH_HARM = range(1, 130, SEARCH_STEPS + 2)
+THROUGH_WORSE, CLEARED = range(THROUGH_HARM + RESORT_STEPS + 2, 254, RESORT_STEPS + 2)
 """The bands of `way_out`, best first. Each leads to a kind of place, and is painted only if some are still unreached.
 
 CLEAR is away from all alarm. CALM is near the fire, where it cannot get to. THROUGH_HARM leads to either by cells that
-harm. CLEARED has no fuel, but the heat reaches it.
+harm those who stay, and THROUGH_WORSE by those that harm at once. CLEARED has no fuel, but the heat reaches it.
 """
 ANYONE, ANYONE_CLEVER = 1, 2
 COOL, BESIDE, ALARMING, WORK = range(4)
@@ -97,7 +100,7 @@ def paint_to_runners(b: Boards, crowd: Crowd, clever: bool, board: int, through:
     row = 0
     corners = spare(b, WORK + 3)
     both(b, corners, through, b.open)
-    for ring in range(SEARCH_STEPS if step > 0 else value):
+    for ring in range(value if step < 0 else SEARCH_STEPS if value < THROUGH_HARM else RESORT_STEPS):
         while row < crowd.count:
             speed = crowd.speed[row]
             if (speed < 0 if clever else speed != 0) and is_waiting(b, crowd.cell[row], through):
@@ -178,7 +181,11 @@ def paint_last_resorts(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
     if paint_to_runners(b, crowd, False, reached, clean, CALM + 1, 1):
         return 0
     without(b, reached, b.passable, b.blank)
-    if paint_to_runners(b, crowd, False, reached, cool, THROUGH_HARM, 1):
+    without(b, clean, cool, b.imminent)
+    if paint_to_runners(b, crowd, False, reached, clean, THROUGH_HARM, 1):
+        return 0
+    without(b, reached, b.passable, b.blank)
+    if paint_to_runners(b, crowd, False, reached, cool, THROUGH_WORSE, 1):
         return 0
     without(b, reached, cool, burnable)
     without(b, reached, reached, b.harmful)

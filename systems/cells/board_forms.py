@@ -24,6 +24,7 @@ _SINGLE = (
     "flames",
     "harmful",
     "warned",
+    "imminent",
     "sideways",
     "across",
     "upright",

@@ -46,7 +46,8 @@ class Boards(Memory):
     flames = scalar()
     harmful = scalar()
     warned = scalar()
-    """These five are for one kind of creature: see `danger.lay_boards`."""
+    imminent = scalar()
+    """These six are for one kind of creature: see `danger.lay_boards`."""
     spare = scalar()
     """The first of the boards that a rule may use as it likes."""
     sideways = scalar()

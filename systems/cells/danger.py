@@ -53,7 +53,7 @@ def paint_lava(b: Boards, flames: int) -> int:
 def merge_boards(b: Boards, fears_fire: int, stated: int, barred: int) -> int:
     """Add the ground's fire to the boards that have been drawn, and fill in those that have not."""
     if not stated:
-        clear(b, b.flames, 3)
+        clear(b, b.flames, 4)
     if not barred:
         copy(b, b.passable, b.open)
     if fears_fire:
@@ -142,7 +142,7 @@ def lay_boards(world: World, area: BoardWindow, walker: Walker, stated: list[Thr
     """Make an area's boards of danger for one kind of creature.
 
     `passable` is where it can go, and `flames` where it must not. `fire` is the ground's fire, unless it is immune.
-    Apart from that, `harmful` is what would harm it, and `warned` what it should leave.
+    Apart from that, `harmful` is what would harm it, `imminent` what would at once, and `warned` what it should leave.
     """
     boards = area.boards
     airs = _airs(world, area, walker) if with_air else []
@@ -150,6 +150,7 @@ def lay_boards(world: World, area: BoardWindow, walker: Walker, stated: list[Thr
     if levels is not None:
         area.draw(boards.flames, levels >= AFLAME)
         area.draw(boards.harmful, levels >= HARMFUL)
+        area.draw(boards.imminent, levels >= IMMINENT)
         area.draw(boards.warned, _warnings(area, stated, airs))
     doors = world.system(Doors).shut if walker.opens_doors else ()
     unusual = bool(doors or world.ground.rates.met["odd"])
