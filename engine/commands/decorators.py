@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from types import UnionType
 from typing import (
@@ -31,6 +32,7 @@ from ..game_events import to_game_event
 Subjects = tuple[Subject, ...]
 Coordinate = Annotated[int, msgspec.Meta(ge=-(1 << 62), le=1 << 62)]
 """Any integer that fits a machine word, with room to spare."""
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 P = ParamSpec("P")
 R = TypeVar("R")
 S = TypeVar("S", bound="Commands")
@@ -98,6 +100,7 @@ class Signature:
                 fields.append((rest, tuple[hint, ...], ()))  # type: ignore[valid-type]
             else:
                 fields.append((each.name, hint) if each.default is each.empty else (each.name, hint, each.default))
+        self._texts = [name for name, hint in hints.items() if get_origin(hint) is Annotated and str in get_args(hint)]
         self._takes_event = hints.get("event") is Event
         self._takes_components = rest is not None and hints[rest] is Component
         positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
@@ -114,6 +117,9 @@ class Signature:
 
     def check(self, world: World, named: dict[str, Any]) -> dict[str, Any]:
         _, rest, regions, struct = self._shape
+        for name in self._texts:
+            if isinstance(text := named.get(name), str) and _HALF_CHARACTER.search(text):
+                raise EmberfieldError(f"{self.name}: {name} has half of a Unicode character, which could not be saved")
         if not (regions or rest or self._takes_event):
             return msgspec.structs.asdict(convert(to_plain(named, self.name), struct, self.name))
         try:

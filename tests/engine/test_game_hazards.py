@@ -235,3 +235,13 @@ def test_a_bridge_takes_keys_and_reports_the_damage_once():
     assert orc.hp == fire.sim.get(fire.entity(orc), ef.Health).hp == 93 and fire.key(first.events[0].by) == "hero"
     data = json.loads(json.dumps(fire.to_json(lambda key: "orc" if key is orc else key)))
     assert ef.Bridge.from_json(data).story("orc") == fire.story(orc) and "peels" in fire.story(orc)[0]
+
+
+def test_a_word_that_could_not_be_saved_is_refused():
+    sim = ef.Simulation(3, 3)
+    hero = sim.spawn(ef.Position(1, 1), ef.Health(9, 9))
+    before = sim.digest()
+    for name, arguments in (("hurt", (hero, 1)), ("roll", ("1d6", hero)), ("mark_danger", (None, 3, 5))):
+        with pytest.raises(ef.EmberfieldError, match="half of a Unicode character"):
+            getattr(sim, name)(*arguments, "\ud800")
+    assert sim.digest() == before
