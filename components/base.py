@@ -18,14 +18,20 @@ BUILT_IN_EVENTS: dict[str, type["Event"]] = {}
 EVENTS: dict[str, type["Event"]] = {}
 """The built-in events, and those that the game has registered."""
 OWN_PREFIX = "My"
-"""An old save's own component gets this before its name, if a built-in one has since taken that."""
+"""A game's component is known with this before its name, if a built-in one has since taken that."""
+_shared_names: set[str] = set()
 _PACKAGE = f"{__name__.partition('.')[0]}."
 _pack = msgspec.msgpack.Encoder().encode
 _MAYBE_NAN = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")
 T = TypeVar("T")
 
 
-class Component(Table, frozen=True, tag=True):
+def _tag(name: str) -> str:
+    """msgspec asks for it after `__init_subclass__`."""
+    return OWN_PREFIX + name if name in _shared_names else name
+
+
+class Component(Table, frozen=True, tag=_tag):
     """Plain, frozen data on an entity. A field named `due` is a timer: the tick in which its system must look at it."""
 
     engine_owned: ClassVar[bool] = False
@@ -34,6 +40,9 @@ class Component(Table, frozen=True, tag=True):
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith(_PACKAGE):
             BUILT_IN[cls.__name__] = COMPONENTS[cls.__name__] = cls
+        elif cls.__name__ in BUILT_IN:  # `__qualname__` stays, as pickles find the class by it
+            _shared_names.add(cls.__name__)
+            cls.__name__ = OWN_PREFIX + cls.__name__
 
     def check(self, rules: Rules) -> None:
         """Raise `EmberfieldError` if it names something that these rules lack."""
@@ -57,6 +66,12 @@ class Event(Table, frozen=True, tag=True):
         """The event in built-in types, fit for JSON, with its class's name as "type"."""
         plain: dict[str, Any] = to_plain(self)
         return plain
+
+
+def component_called(name: str) -> type[Component]:
+    """As a game writes it, so its own wins over a built-in one of the same name."""
+    own = COMPONENTS.get(OWN_PREFIX + name)
+    return own if own and own.__qualname__ == name else look_up("component", name, COMPONENTS)
 
 
 def _named(what: str, data: Any, classes: dict[str, Any]) -> Any:
@@ -88,7 +103,8 @@ def to_component(data: Any, rules: Rules) -> Component:
     """A checked component, from one that a game made or from its built-in form."""
     name = type(data).__name__
     if isinstance(data, Component) and COMPONENTS.get(name) is not type(data):
-        raise EmberfieldError(f"{name} is not a registered component: put @emberfield.register above its class")
+        written = type(data).__qualname__
+        raise EmberfieldError(f"{written} is not a registered component: put @emberfield.register above its class")
     component: Component = _named("a component", to_plain(data, name), COMPONENTS)
     component = savable(component)
     component.check(rules)

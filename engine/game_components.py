@@ -18,7 +18,6 @@ from ..components.base import (
     BUILT_IN_EVENTS,
     COMPONENTS,
     EVENTS,
-    OWN_PREFIX,
     Component,
     Event,
     to_component,
@@ -29,6 +28,7 @@ from ..rules.errors import EmberfieldError
 from ..rules.reading import convert, to_plain
 from ..systems.core.world import World
 from .game_events import check_event_class, checked_fields
+from .saves.old import format1_names
 
 C = TypeVar("C", bound=Component | Event)
 
@@ -46,10 +46,7 @@ def _check_names(name: Any, fields: tuple[Any, ...], base: type) -> None:
     if base is Event and (name in BUILT_IN or name in BUILT_IN_EVENTS):
         raise EmberfieldError(f"a game's event cannot be called {name!r}, which is built in: choose another name")
     if isinstance(name, str) and name in BUILT_IN:
-        raise EmberfieldError(
-            f"a game's component cannot be called {name!r}, which is built in: choose another name "
-            f"({OWN_PREFIX}{name} fits saves from before that)"
-        )
+        raise EmberfieldError(f"a game's component cannot be called {name!r}, which is built in: choose another name")
     if not (isinstance(name, str) and name.isidentifier()):
         raise EmberfieldError(f"a game's component cannot be called {name!r:.60}: choose another name")
     if len(fields) > MAX_KINDS:
@@ -96,7 +93,8 @@ def register(kind: type[C]) -> type[C]:
     base = Event if issubclass(kind, Event) else Component
     known: dict[str, Any] = EVENTS if base is Event else COMPONENTS
     old = known.get(name)
-    _check_names(name, kind.__struct_encode_fields__, base)
+    always_built_in = kind.__qualname__ in format1_names.COMPONENTS
+    _check_names(kind.__qualname__ if always_built_in else name, kind.__struct_encode_fields__, base)
     if old and (old.__module__, old.__qualname__) != (kind.__module__, kind.__qualname__):
         raise EmberfieldError(f"another {base.__name__.lower()} called {name} is registered, from {old.__module__}")
     if (config.tag, config.tag_field) != (name, "type") or config.array_like or config.omit_defaults:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from ...components.base import COMPONENTS, Component
+from ...components.base import COMPONENTS, Component, component_called
 from ...components.place import Name
 from ...rules.errors import EmberfieldError, look_up, unknown
 from ...rules.grid import Point
@@ -85,14 +85,15 @@ def _filled(value: Any, known: Names) -> Any:
 
 def _component(kind: str, value: Any) -> dict[str, Any]:
     """`true` takes every default, and anything else but a table is the first field."""
-    fields = {each.encode_name: each.type for each in msgspec.structs.fields(look_up("component", kind, COMPONENTS))}
+    called = component_called(kind)
+    fields = {each.encode_name: each.type for each in msgspec.structs.fields(called)}
     if value is False or not (fields or value is True or isinstance(value, dict)):
         raise EmberfieldError(f"{kind}: give true or a table, or leave it out")
     is_list = len(fields) == 1 and _is_many(*fields.values())
     if is_list and value and isinstance(value, dict) and all(isinstance(each, str | int) for each in value.values()):
         value = value if value.keys() == fields.keys() else dict.fromkeys(fields, value)  # one item, not the fields
     table = {} if value is True else value if isinstance(value, dict) else {next(iter(fields)): value}
-    return {key: _with_names(each, fields.get(key)) for key, each in table.items()} | {"type": kind}
+    return {key: _with_names(each, fields.get(key)) for key, each in table.items()} | {"type": called.__name__}
 
 
 class Shape(NamedTuple):

@@ -182,10 +182,6 @@ class GroundMap:
         self.field.solid[cell] = (self.field.solid[cell] & WALL) | (SHUT if shut else 0)
         self.rebuilt += 1
 
-    def are_walls(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
-        walls: NDArray[np.bool_] = (self.field.arrays["solid"][cells] & WALL) != 0
-        return walls
-
     def burn_on_top(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
         """In which of some cells a liquid or an object is alight."""
         found: NDArray[np.bool_] = (self.field.arrays["state"][cells] & (ALIGHT | LAYERED)) == (ALIGHT | LAYERED)

@@ -1,4 +1,8 @@
 import enum
+import pickle
+import sys
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pytest
@@ -127,3 +131,24 @@ def test_a_file_cannot_give_a_stand_in_a_field_that_would_change_its_behaviour(f
 
     with pytest.raises(ef.EmberfieldError, match="a field cannot be called"):
         ef.Simulation.from_bytes(forged(meadow(), add))
+
+
+def test_a_games_component_lives_beside_a_newer_built_in_one_of_the_same_name(monkeypatch):
+    kind = ef.register(define({"oil": int}, "Lamp"))
+    monkeypatch.setitem(sys.modules, "game", SimpleNamespace(Lamp=kind))
+    sim = meadow()
+    with sim.record() as recording:
+        sim.set(HERO, kind(3), ef.Lamp())
+        sim.unset(HERO, kind)
+        sim.set(HERO, kind(2))
+    for each in (sim, ef.Simulation.from_bytes(sim.to_bytes()), ef.replay(recording)):
+        assert (each.get(HERO, kind), each.get(HERO, ef.Lamp)) == (kind(2), ef.Lamp())
+    assert pickle.loads(pickle.dumps(kind(2))) == kind(2)
+    assert ef.Simulation.load(Path(__file__).parents[2] / "goldens/format1/own_rules.efs").get(4, kind).oil == 2
+
+
+def test_in_a_scenario_a_games_component_wins_over_a_newer_built_in_one():
+    kind = ef.register(define({"oil": int}, "Lamp"))
+    scenario = {"map": "..", "legend": {".": "bare"}, "commands": [{"do": "spawn", "at": [0, 0], "Lamp": 5}]}
+    sim = ef.load_scenario(scenario).start()
+    assert (list(sim.each(kind).values()), sim.each(ef.Lamp)) == ([kind(5)], {})
