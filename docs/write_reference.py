@@ -60,6 +60,8 @@ def prose(thing: Any) -> str:
 
 
 def line(thing: Any, package: Any) -> str:
+    if thing.is_attribute and str(thing.value).startswith("_same("):  # a method that `Bridge` passes on
+        thing = package["Simulation"].all_members[thing.name]
     if thing.is_function:
         returns = "" if str(thing.returns) == "None" else f" -> {spelt(thing.returns, package)}"
         code = f"{thing.name}({parameters(thing, package)}){returns}"
@@ -93,7 +95,7 @@ def described(kind: Any, package: Any) -> Iterator[str]:
             continue
         if each.name in names and each.docstring:
             yield f"  - `{each.name}`: {prose(each)}"
-        elif each.name not in names and (each.docstring or each.is_function or each.annotation):
+        elif each.name not in names and (each.docstring or each.is_function or each.annotation or live is ef.Bridge):
             yield f"  - {line(each, package)}"
 
 

@@ -21,6 +21,8 @@ _QUARTER = 1 << 34
 _TURN = 4 * _QUARTER
 _CORNERS = {False: ((-1, -1), (1, -1), (1, 1), (-1, 1)), True: ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))}
 """Of a square and of a hex, in half cells across and in halves or thirds of a row down."""
+SMALL_REACH = 400
+"""A quadrance: ten cells."""
 _KEPT_CELLS = 20_000
 """Discs larger than this are not kept."""
 
@@ -68,6 +70,16 @@ class _Disc:
         seen: NDArray[np.bool_] = np.maximum(depth[ray], depth[ray + 1]) >= self.quadrance
         return seen
 
+    @functools.cached_property
+    def hides(self) -> NDArray[np.float32]:
+        """A row for each place: 1 for the places whose lines it would block on one side, and then on the other."""
+        ray, rays, spans = self._shadows
+        first = spans[:, :1]
+        nearer = self.quadrance[:, None] < self.quadrance
+        nearer[len(ray) // 2] = False
+        sides = [nearer & ((ray + side - first) % rays < spans[:, 1:] - first) for side in (0, 1)]
+        return np.hstack(sides).astype(np.float32)
+
 
 _kept_disc = functools.lru_cache(maxsize=32)(_Disc)
 
@@ -82,13 +94,17 @@ class Footprint(NamedTuple):
     """No cell is more columns or rows than this from the centre."""
 
 
+def reach_of(range_mm: int, cell_feet: int) -> int:
+    """The greatest quadrance that is short of twice a range."""
+    return (4 * (10 * range_mm) ** 2 - 1) // (_HALF_FOOT * cell_feet) ** 2
+
+
 def footprint(
     grid: Grid, solid: NDArray[Any], centre: int, range_mm: int, cell_feet: int, broken: Collection[int] = ()
 ) -> Footprint:
     """All that is in sight and short of twice the range, with the solid cells on which the blast falls."""
-    half_cell = (_HALF_FOOT * cell_feet) ** 2
-    metric_range = (10 * range_mm) ** 2
-    return in_sight(grid, solid, centre, (4 * metric_range - 1) // half_cell, metric_range // half_cell, broken)
+    full = (10 * range_mm) ** 2 // (_HALF_FOOT * cell_feet) ** 2
+    return in_sight(grid, solid, centre, reach_of(range_mm, cell_feet), full, broken)
 
 
 def radius_cells(range_mm: int, cell_feet: int) -> int:
@@ -96,12 +112,36 @@ def radius_cells(range_mm: int, cell_feet: int) -> int:
     return 12 * range_mm // (_HALF_FOOT * cell_feet) + 1
 
 
+def _extent(grid: Grid, reach: int) -> tuple[int, int]:
+    """How many columns and rows a disc reaches."""
+    columns = min((math.isqrt(reach) + grid.hex) // 2, grid.width)
+    return columns, min(math.isqrt(reach // (3 if grid.hex else 4)), grid.height)
+
+
+def small_discs_in_sight(
+    grid: Grid, solid: NDArray[Any], centres: Integers, reach: int
+) -> tuple[Integers, Integers, Integers]:
+    """`in_sight` from many centres at once: the x, y and quadrance of all that each sees, and of some off the map.
+
+    It keeps a table of every pair of places, so `reach` should be at most SMALL_REACH.
+    """
+    disc = _kept_disc(grid.hex, reach, *_extent(grid, reach))
+    x, y = grid.point(centres[:, None])
+    xs = x + ((disc.across + (y & grid.hex)) >> 1)
+    ys = y + disc.down
+    walls = solid.take(centres[:, None] + ((disc.down * grid.pitch + disc.across) >> 1), mode="clip") != 0
+    walls &= (xs >= 0) & (xs < grid.width) & (ys >= 0) & (ys < grid.height)
+    blocked = walls.astype(np.float32) @ disc.hides
+    places = len(disc.down)
+    seen = np.nonzero(blocked[:, :places] * blocked[:, places:] == 0)
+    return xs[seen], ys[seen], disc.quadrance[seen[1]]
+
+
 def in_sight(
     grid: Grid, solid: NDArray[Any], centre: int, reach: int, full: int = 0, broken: Collection[int] = ()
 ) -> Footprint:
     """The cells in sight within a quadrance of `reach`; those within `full` are in range. `broken` cells are open."""
-    columns = min((math.isqrt(reach) + grid.hex) // 2, grid.width)
-    rows = min(math.isqrt(reach // (3 if grid.hex else 4)), grid.height)
+    columns, rows = _extent(grid, reach)
     disc = (_kept_disc if 4 * columns * rows <= _KEPT_CELLS else _Disc)(grid.hex, reach, columns, rows)
     x, y = grid.point(centre)
     cells = centre + (disc.down * grid.pitch + disc.across >> 1)

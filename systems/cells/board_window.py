@@ -55,6 +55,8 @@ class BoardWindow:
             self._seen = None
         if self._seen != (now := (ground.field.tick, ground.field.rewritten)):
             self._seen = now
+            self.passing: dict[object, Any] = {}
+            """The same from the fire, which holds until that changes."""
             self._find(boards.alight, Fact.BURNING)
 
     def _reshape(self, window: Window, spares: int, compiled: bool) -> None:

@@ -2,14 +2,13 @@
 
 import functools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules import warmth
-from ...rules.footprint import footprint
+from ...rules import footprint, warmth
 from ...rules.grid import GridName, Window
 from ..core.distances import cells_across, feet_of
 from ..core.world import World
@@ -25,28 +24,45 @@ from .warmth import blaze_reach_feet
 
 _MM_A_FOOT = 305
 FEW_LIGHTS = 8
+LIGHTS_AT_ONCE = 16
+"""More would have NumPy multiply their matrices on several threads."""
 MOST_GLOW_CELLS = 60
 
 
-def _brightness(quadrance: Any, radius: int) -> Any:
-    """From 255 at the source, falling evenly to nothing a cell beyond the radius."""
-    return 255 - 255 * np.sqrt(quadrance) / (2 * radius + 2)
+def _reach(world: World, feet: int) -> int:
+    """Of a light, as a quadrance."""
+    return footprint.reach_of((feet + 1) * _MM_A_FOOT // 2, world.rules.scale.cell_feet)
 
 
-def _point_light(world: World, glow: Light) -> Spots:
-    grid, feet = world.grid, world.rules.scale.cell_feet
+def _levels(world: World, quadrance: Any, feet: int) -> NDArray[np.uint8]:
+    """From 255 at the source, falling evenly to nothing two cells beyond its reach."""
+    radius = feet // world.rules.scale.cell_feet + 1
+    levels: NDArray[np.uint8] = (255 - 255 * np.sqrt(quadrance) / (2 * radius + 2)).astype(np.uint8)
+    return levels
+
+
+def _large_light(world: World, glow: Light) -> Spots:
+    grid = world.grid
+    xs, ys = grid.point(
+        footprint.in_sight(grid, world.ground.field.arrays["solid"], glow.cell, _reach(world, glow.feet)).cells
+    )
+    return xs, ys, _levels(world, grid.quadrance(grid.point(glow.cell), (xs, ys)), glow.feet)
+
+
+def _small_lights(world: World, cells: list[int], feet: int) -> Iterator[Spots]:
+    """Together, six carried torches cost a third of what they would one by one."""
     solid = world.ground.field.arrays["solid"]
-    cells, _, _ = footprint(grid, solid, glow.cell, (glow.feet + 1) * _MM_A_FOOT // 2, feet)
-    xs, ys = grid.point(cells)
-    levels = _brightness(grid.quadrance(grid.point(glow.cell), (xs, ys)), glow.feet // feet + 1)
-    return xs, ys, levels.astype(np.uint8)
+    for first in range(0, len(cells), LIGHTS_AT_ONCE):
+        centres = np.array(cells[first : first + LIGHTS_AT_ONCE], np.int64)
+        xs, ys, quadrance = footprint.small_discs_in_sight(world.grid, solid, centres, _reach(world, feet))
+        yield xs, ys, _levels(world, quadrance, feet)
 
 
 def _add_spots(rows: NDArray[Any], window: Window, sources: Iterable[Spots]) -> None:
     for xs, ys, values in sources:
         xs, ys = xs - window.x, ys - window.y
         inside = (xs >= 0) & (xs < window.width) & (ys >= 0) & (ys < window.height)
-        rows[ys[inside], xs[inside]] = np.maximum(rows[ys[inside], xs[inside]], values[inside])
+        np.maximum.at(rows.reshape(-1), (ys * window.width + xs)[inside], values[inside].astype(rows.dtype))
 
 
 class SteadyLight:
@@ -63,9 +79,17 @@ class SteadyLight:
         self._background = self._rows = np.zeros((0, 0), np.uint8)
 
     def _add(self, rows: NDArray[np.uint8], window: Window, lights: set[Light]) -> NDArray[np.uint8]:
-        near = [each for each in lights if reaches(self.world, each.cell, each.feet, window)]
-        self._spots.update({each: _point_light(self.world, each) for each in near if each not in self._spots})
-        _add_spots(rows, window, map(self._spots.__getitem__, near))
+        world = self.world
+        by_feet: dict[int, list[Light]] = {}
+        for each in lights:
+            if window is world.grid.whole or reaches(world, each.cell, each.feet, window):
+                by_feet.setdefault(each.feet, []).append(each)
+        for feet, alike in by_feet.items():
+            if _reach(world, feet) <= footprint.SMALL_REACH:
+                _add_spots(rows, window, _small_lights(world, [each.cell for each in alike], feet))
+            else:
+                self._spots.update({each: _large_light(world, each) for each in alike if each not in self._spots})
+                _add_spots(rows, window, map(self._spots.__getitem__, alike))
         return rows
 
     def _lava(self, window: Window) -> NDArray[np.uint8]:

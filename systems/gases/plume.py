@@ -93,7 +93,9 @@ def paint_smoke(area: BoardWindow, rules: SmokeRules, least: int = 0) -> None:
     """Paint the density or, given the `least` that counts, 1 for enough. The area needs PLUME_MARGIN."""
     wind = area.ground.rates.wind
     plume = _plume(area.grid.name, wind, rules.plume_mph, rules.plume_cells, rules.calm_cells, least)
-    fires, smoky = area.boards.alight, smoky_flames(area.ground, area.local)
-    if smoky is not None:
+    if "smoky" not in area.passing:
+        area.passing["smoky"] = smoky_flames(area.ground, area.local)
+    fires = area.boards.alight
+    if (smoky := area.passing["smoky"]) is not None:
         area.draw(fires := spare(area.boards, 4), smoky)
     paint_plumes(area.boards, plume, least, fires)

@@ -206,7 +206,7 @@ class HeatDamage(System):
                 [each for each in self.gear.lying & world.positions.near_fire() if self.ground.is_alight(cells[each])]
             )
         if self.flames.near:
-            burnt |= self.flames.near
+            burnt |= (self.flames.near & living) | (self.flames.near & self.gear.lying)
             hot |= self._by_lava()
         if self._bodies:
             burnt.update(world.positions.large())
