@@ -11,7 +11,7 @@ from ...rules.spread import FuelRules
 from ...systems.cells.board_window import BoardWindow, widened
 from ...systems.cells.boards import grow, spare
 from ...systems.cells.danger import lay_boards, threats
-from ...systems.cells.facts import BAD_AIR, FORESEE_AIR, MAY_STRIKE, Level, Walker
+from ...systems.cells.facts import BAD_AIR, FORESEE_AIR, MAY_FLARE, MAY_STRIKE, Level, Walker
 from ...systems.core.world import World
 from ...systems.harm.heat_damage import hurting_blaze
 from .future import Future
@@ -66,6 +66,9 @@ class HarmAhead:
         self._stated = [(each, area.board(list(each.cells))) for each in threats(real, walker)]
         self._blaze_cells, self._heat_steps = hurting_blaze(real.rules)
         self._swept = 0
+        flaring = [] if walker.fireproof else real.signals.send(MAY_FLARE)
+        self._may_flare = area.board([cell for answer in flaring for cell in answer])
+        self._flared = 0
         self._air_is_foreseen = future.world.signals.is_heard(BAD_AIR)
         self.ticks = [self._harm(real, area, real.tick)]
         """Now, and after each tick."""
@@ -75,7 +78,7 @@ class HarmAhead:
 
     def _find_unsheltered(self, world: World, area: Area) -> int:
         cells = [cell for answer in world.signals.send(MAY_STRIKE, area.window) for cell in answer]
-        found = area.board(cells)
+        found = area.board(cells) | self._may_flare
         for _, board in self._stated:
             found |= board
         if not self.walker.fireproof:
@@ -108,6 +111,9 @@ class HarmAhead:
         area.lay(area.window, 0, compiled=False)
         closed, struck, hot = self._ground_harm(world, area)
         struck |= self._swept
+        self._flared |= struck & self._may_flare
+        struck |= self._flared
+        closed |= self._flared
         self._swept = 0
         for air in (world if self._air_is_foreseen else self.future.real).signals.send(
             BAD_AIR, area.window, self.walker

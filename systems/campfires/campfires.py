@@ -26,7 +26,7 @@ from ...rules.campfire import CampfireSize
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
 from ...rules.weather import HOUR_SECONDS
-from ..cells.facts import KINDLED, LIGHTS, PILOT_FLAMES, PUT_OUT, SMOKES, TINDER, TORCHED, Light
+from ..cells.facts import KINDLED, LIGHTS, MAY_FLARE, PILOT_FLAMES, PUT_OUT, SMOKES, TINDER, TORCHED, Light
 from ..cells.flames import FLAME_STOOD, Flame, Flames, Standing
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.system import System
@@ -69,6 +69,7 @@ class Campfires(System):
         world.signals.on(PUT_OUT, self.put_out)
         world.signals.on(LIGHTS, lambda: [Light(glow.cell, glow.light_feet) for glow in self.glows()], self.burning)
         world.signals.on(TINDER, self._unlit, self._laid)
+        world.signals.on(MAY_FLARE, lambda: [self._cells[fire] for fire in self._laid], self._laid)
         world.signals.on(PILOT_FLAMES, self._flames, self.burning)
         world.signals.on(SMOKES, self._smokes, self.burning)
         world.signals.on(self.hearths.index.moved, self._moved)

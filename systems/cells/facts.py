@@ -82,6 +82,8 @@ BAD_AIR: Signal[[Window, Walker], NDArray[np.uint8] | None] = Signal()
 """A `Level` for each cell of a window, indexed [y, x]; None if all are 0."""
 MAY_STRIKE: Signal[[Window], Iterable[int]] = Signal()
 """The cells that would be struck if the fire got to all that it might: they are no shelter."""
+MAY_FLARE: Signal[[], Iterable[int]] = Signal()
+"""The cells that will keep a flame of their own once any has touched them, such as a laid campfire's."""
 TINDER: Signal[[int], Iterable[int]] = Signal()
 """The entities in a cell that a torch would light."""
 FORESEEN_TORCHES: Signal[[int], Iterable[Torch]] = Signal()

@@ -139,3 +139,13 @@ def test_a_bridge_is_no_shelter_even_for_the_fireproof():
     imp = sim.spawn(ef.Position(5, 0), ef.Health(9, 9), ef.Resistance(100))
     route = sim.escape_route(5, 0, entity=imp)
     assert not route.sheltered or route.path[-1] == (8, 0)
+
+
+def test_a_route_does_not_cross_a_laid_bonfire_that_a_passing_flame_is_about_to_light():
+    sim = ef.Simulation(7, 1)
+    sim.lay_campfire(5, 0, "large")
+    sim.spawn(ef.Position(6, 0), ef.Explosive("1x1//2", "burst", fuse_ticks=1))
+    sim.ignite(6, 0)
+    sim.mark_danger(ef.Window(0, 0, 5, 1), 2)
+    assert (5, 0) not in sim.escape_route(0, 0).path
+    assert of(sim.advance(3), ef.CampfireLit)

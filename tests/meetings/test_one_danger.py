@@ -125,9 +125,12 @@ def test_everyone_goes_round_what_the_layer_of_danger_shows(hazard, picker, grid
 
 @pytest.mark.parametrize("seed", seeds(30))
 def test_every_flame_is_a_danger_and_a_step_costs_more_the_greater_that_is(seed):
-    layers = Scene(seed, without=["swamp_gas", "kegs"]).sim.layers()  # a flash is still seen when it is over
+    sim = Scene(seed).sim
+    layers = sim.layers()
     danger, cost = layers.danger, layers.path_cost()
-    assert (danger[(layers.flame > 0) & ~layers.solid] >= 3).all()
+    for x, y in np.argwhere(layers.flame):
+        is_over = layers.flame[x, y] == 3 and not sim.cell(x, y).flames  # a flash is seen for a tick after it
+        assert danger[x, y] >= 3 or is_over or layers.solid[x, y]
     costs = [int(each) for level in range(5) for each in np.unique(cost[(danger == level) & (cost > 0)])]
     assert costs == sorted(set(costs))
 
