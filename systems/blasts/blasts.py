@@ -77,6 +77,8 @@ class Blasts(System):
         world.signals.on(THREATS, self._threats, self._primed)
         world.signals.on(PILOT_FLAMES, self._lit_fuses, self._primed)
         world.signals.on(EXPLODE, self._explode)
+        for kind in (Toughness, Flammable, Fallen):
+            world.watch(kind, self._way_changed)
 
     # One blast, and the chain that follows from it
 
@@ -175,6 +177,11 @@ class Blasts(System):
 
     # What others need to know
 
+    def _way_changed(self, entity: int, old: object, new: object) -> None:
+        """A door may now stand or break, and an explosive be in a chain or out of it."""
+        if self._reaches and (entity in self._armed or self.world.get(entity, Door)):
+            self._reaches = {}
+
     def _all_reached_by(self, entity: int) -> frozenset[int]:
         world = self.world
         if self._reaches_of != (now := (world.ground.rebuilt, self.explosives.changes)):
@@ -192,16 +199,9 @@ class Blasts(System):
         return self._reaches[entity]
 
     def _threats(self) -> list[Threat]:
-        stated = {
-            (self._all_reached_by(entity), self._armed[entity].kind, fuse.due) for entity, fuse in self._primed.items()
-        }
-        return [
-            Threat(cells, Level.IMMINENT, "fire" if kind == "burst" and self._only_bursts() else "blast", due, due)
-            for cells, kind, due in stated
-        ]
-
-    def _only_bursts(self) -> bool:
-        return all(each.kind == "burst" for each in self._armed.values())
+        stated = {(self._all_reached_by(entity), fuse.due) for entity, fuse in self._primed.items()}
+        harm = "fire" if all(each.kind == "burst" for each in self._armed.values()) else "blast"
+        return [Threat(cells, Level.IMMINENT, harm, due, due) for cells, due in stated]
 
     def _may_strike(self, window: Window) -> set[int]:
         ground, around = self.world.ground, (0, *self.world.grid.steps)

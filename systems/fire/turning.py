@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from ...components.fire import Blame, from_blame
 from ...components.ground import RoofFell
@@ -122,13 +122,29 @@ class Turning(System):
         watching = self._turns or self._melts or "thatch" in self.terrain.layers
         return self.world.tick + 1 if self._thawing or (watching and self.ground.field.alight) else NOT_DUE
 
+    def _just_spent(self) -> dict[int, int]:
+        """The blame of each cell that a command has put out with nothing left, which the ground does not save."""
+        field = self.ground.field
+        cells = field.arrays["went_out"][: field.went_out_count]
+        cells = cells[(field.arrays["blame"][cells] != 0) & ~self.ground.have_fuel(cells)]
+        return {cell: field.blame[cell] for cell in cells.tolist() if self.ground.is_burnt(cell)}
+
     def save(self) -> Any:
-        return [[*self.world.grid.point(cell), blame] for cell, blame in sorted(self._thawing.items())] or None
+        point = self.world.grid.point
+        lists = {"thawing": self._thawing, "spent": self._just_spent() if self.world.disturbed else {}}
+        rows = {name: [[*point(cell), each[cell]] for cell in sorted(each)] for name, each in lists.items() if each}
+        return rows or None
 
     def load(self, data: Any) -> None:
-        for x, y, blame in convert(data, list[tuple[int, int, Blame]], "melting ground"):
-            self.world.check_culprit(from_blame(blame)[0])
-            self._thawing[self.world.grid.cell(x, y)] = blame
+        shape = dict[Literal["thawing", "spent"], list[tuple[int, int, Blame]]]
+        for name, rows in convert(data, shape, "changing ground").items():
+            for x, y, blame in rows:
+                self.world.check_culprit(from_blame(blame)[0])
+                cell = self.world.grid.cell(x, y)
+                if name == "thawing":
+                    self._thawing[cell] = blame
+                elif self.ground.is_burnt(cell):
+                    self.ground.field.blame[cell] = blame
 
     certain = True
 

@@ -24,6 +24,7 @@ from .kernel.layout import (
     ROOFED,
     SHUT,
     SPENT,
+    TURNS,
     UNREACHED,
     WALL,
 )
@@ -153,7 +154,11 @@ def put_out(ground: GroundMap, region: Region, wet: bool) -> None:
 
     def soak(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
         fuel = under & GROUND_FUEL
-        left = (ground.field.arrays["material"][fuel] & BURNS != 0) & (under & SPENT == 0)
+        material = ground.field.arrays["material"][fuel]
+        # A bridge or a wall that has not yet given way stands, whatever has burnt on it.
+        stands = ((material & TURNS) != 0) & ((state & ALIGHT) != 0)
+        under = under & ~(SPENT * stands)
+        left = (material & BURNS != 0) & (under & SPENT == 0)
         out = np.where(state & ALIGHT != 0, state & ROOFED | fuel << FUEL_SHIFT | READY * left, state)
         return (out & ~MOISTURE) | (_WET if wet else state & MOISTURE), under
 
