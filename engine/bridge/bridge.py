@@ -110,8 +110,10 @@ class Bridge(KeyedCommands):
         health = sim.find(entity, Health)
         name = role.looks[0] if role.looks else None
         try:
-            if role.looks is None or (there and there.present):
-                raise EmberfieldError("it must be on this level, and not on the other")
+            if role.looks is None:
+                raise EmberfieldError("it is not on this level; transfer it before you leave it out of a turn")
+            if there and there.present:
+                raise EmberfieldError("it is on the other level already; transfer it before you list it there")
             said = to._whereabouts(x, y)[:2] + (astuple(health) if health else ())
             traits = tuple([now for trait in role.looks[2] if (now := sim.find(entity, type(trait)))])
             components = to._components(cast, (name, sim.get(entity, Gear).items, traits))

@@ -30,11 +30,12 @@ from ...components.harm import (
     Panicked,
     Woke,
 )
-from ...components.place import Position
+from ...components.place import Name, Position
 from ...rules.errors import EmberfieldError, look_up
 from ...systems.cells.doors import Doors
 from ..stories.items import ITSELF
 from ..stories.log import Line, log_lines
+from ..stories.phrases import name_among
 from ..stories.view import Visible
 from .cast import Role, identity
 from .changes import GasExposure, GearChange, Hit, Move, Spot, StateChange, ThingChange, TileChange
@@ -283,6 +284,15 @@ class Report:
         contacts = [each for each in self._sim.in_gas() if each.entity in roles]
         return [GasExposure(roles[entity].key, gas, amount, self._culprit(by)) for entity, gas, amount, by in contacts]
 
+    def _name_as_listed(self, entity: int) -> str | None:
+        """A door that has burnt away is no door to the engine, but the game's list or table still says what it was."""
+        level, place = self._level, self._sim._world.holders(Position).get(entity)
+        if (role := level._floor.by_entity.get(entity)) and role.looks:
+            return name_among(role.looks[2])
+        if place and level._things.get((place.x, place.y)) == entity:
+            return name_among(level._grounds[level._laid[place.y, place.x]].thing)
+        return None
+
     def lines(
         self,
         visible: Visible = None,
@@ -296,5 +306,10 @@ class Report:
         keys = self._keys
         role = self._level._cast.by_key.get(identity(player))
         you = role.entity if role else next((each for each in keys if identity(keys[each]) == identity(player)), None)
-        names = (lambda entity: name(keys[entity]) if entity in keys else None) if name else None
+
+        def names(entity: int) -> str | None:
+            if entity in keys:
+                return name(keys[entity]) if name else None
+            return None if entity in self._sim._world.holders(Name) else self._name_as_listed(entity)
+
         return log_lines(self._sim, self.events, visible=visible, player=you, name=names, limit=limit, window=window)

@@ -66,6 +66,11 @@ def _repeated(key: Any) -> EmberfieldError:
     return EmberfieldError("None cannot be a key" if key is None else "it is listed twice")
 
 
+def _refusal(listed: Actor | Thing, error: Exception) -> EmberfieldError:
+    lone = next((field for field in ("gear", "traits") if not isinstance(getattr(listed, field), Iterable)), None)
+    return EmberfieldError(f"{listed}: {f'{lone} must be a list, even of one or none' if lone else error}")
+
+
 class Stage(Level):
     _runners: tuple[int, ...] = ()
     """The entities that the engine has moved since the game last listed them. No way is traced from there."""
@@ -212,7 +217,7 @@ class Stage(Level):
                 if role.item_keys or looks != role.looks:
                     self._read_looks(recast, role, looks)
             except (EmberfieldError, TypeError) as error:
-                raise EmberfieldError(f"{actor}: {error}") from None
+                raise _refusal(actor, error) from None
         return recast, moved, minds
 
     def _read_looks(self, recast: Recast, role: Role, looks: Looks) -> None:
@@ -256,7 +261,7 @@ class Stage(Level):
                 if role.item_keys or looks != role.looks:
                     self._read_looks(recast, role, looks)
             except (EmberfieldError, TypeError) as error:
-                raise EmberfieldError(f"{thing}: {error}") from None
+                raise _refusal(thing, error) from None
         return recast, moved
 
     def _unreported_damage(self) -> dict[int, int]:

@@ -37,9 +37,19 @@ The key `...` stands for every other tile.
 """
 
 
+_NOT_FUELS = {
+    **dict.fromkeys(("floor", "stone", "dirt", "stairs"), "'bare' for any ground that does not burn"),
+    "door": "ef.Ground(thing=(ef.Door(open=False), ef.Flammable('wood')))",
+    "keg": "ef.Ground(thing=(ef.Explosive('15x2//3'), ef.Name('the keg')))",
+}
+"""What a first table is likely to say, and what it should."""
+
+
 def to_ground(given: object, rules: Rules, roofed: bool) -> Ground:
     """Checked, and with its roof settled."""
     if isinstance(given, str):
+        if given not in rules.fuels and given in _NOT_FUELS:
+            raise EmberfieldError(f"unknown fuel {given!r}; use {_NOT_FUELS[given]}")
         given = Ground(liquid=given) if look_up("fuel", given, rules.fuels).liquid else Ground(given)
     if not isinstance(given, Ground):
         raise EmberfieldError(f"expected a fuel's name or a Ground, got {reprlib.repr(given)}")

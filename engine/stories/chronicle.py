@@ -1,6 +1,7 @@
 """The story of a creature's harm, from the spark on, with every roll."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -14,6 +15,7 @@ from ...components.gases import GasIgnited
 from ...components.ground import GroundTurned
 from ...components.harm import CaughtFire, Damaged, Died, Fell
 from ...components.lightning import LightningStruck, Shocked
+from ...components.place import Name
 from ...rules.grid import Point
 from ..game_components import saved_event
 from ..simulation import Simulation
@@ -38,6 +40,8 @@ _TOLD = {key.partition(" ")[0] for key in (*PHRASES, *ROLL_PHRASES)} - {
     "FuseLit",
     "LampLit",
 }
+_NAME = "what exploded"
+"""A key beside the fields of a dumped event. It has a space, so no field has it."""
 _TELLING = PHRASES | ROLL_PHRASES
 _CAUSE, _PART, _HARM, _GROUND = range(1, 5)
 
@@ -56,6 +60,10 @@ def _gave_way(turned: list[GroundTurned], point: Point | None) -> list[Event]:
     return [replace(under[-1], x=point[0], y=point[1], cells=(point,))] if under and point else []
 
 
+def _blasts(events: Iterable[Event]) -> set[Event]:
+    return {event for event in events if type(event) is Exploded}
+
+
 class Chronicle:
     """Keeps the story of each creature's latest harm. Its memory is bounded for each entity."""
 
@@ -63,9 +71,21 @@ class Chronicle:
         self._causes: list[Event] = []
         self._stories: dict[int, list[Event]] = {}
 
+    @functools.cached_property
+    def _names(self) -> dict[Event, str]:
+        """Of what has exploded, which a game takes off the map long before it asks for a story."""
+        return {}
+
+    def _keep_name(self, sim: Simulation, blast: Exploded) -> None:
+        names = self._names
+        if known := sim._world.holders(Name).get(blast.entity or 0):
+            names[blast] = known.text
+        if len(names) > 2 * (CAUSES_KEPT + STORY_EVENTS * len(self._stories)):
+            for forgotten in names.keys() - _blasts(itertools.chain(self._causes, *self._stories.values())):
+                del names[forgotten]
+
     def add(self, sim: Simulation, events: Iterable[Event]) -> None:
         """Take in events. Give it those of every tick, as soon as they have been played."""
-        """Take in the events of the ticks that a simulation has just played."""
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
         stories = self._stories
         turned: list[GroundTurned] = []
@@ -81,6 +101,8 @@ class Chronicle:
                     self._causes.append(event)
                     del self._causes[:-CAUSES_KEPT]
                     lighters.add(getattr(event, "by", None))
+                if type(event) is Exploded:
+                    self._keep_name(sim, event)
             elif event.entity:
                 if (story := stories.get(event.entity)) is None:
                     story = stories[event.entity] = []
@@ -134,6 +156,8 @@ class Chronicle:
             if not (phrase and phrase.text):
                 continue
             who = name_of(sim, fields.get("entity"), name)
+            if who == "something":
+                who = self._name_in(event) or who
             if verb := ITEM_VERBS.get(type(event)):
                 item = who if fields["key"] == ITSELF else f"{possessive(who, False)} {fields['item']}"
                 text = say("{who} " + verb, item, is_plural(fields["item"]), {})
@@ -151,9 +175,11 @@ class Chronicle:
             lines.append(f"Tick {event.tick}: {text}{f' ({rolls})' if rolls else ''}.")
         return lines
 
+    def _name_in(self, event: Event) -> str | None:
+        return self._names.get(event) if type(event) is Exploded else None
+
     def forget(self, entity: int) -> None:
         """Drop the story of an entity that has gone."""
-        """Drop an entity's story."""
         self._stories.pop(entity, None)
 
     def adopt(
@@ -172,16 +198,27 @@ class Chronicle:
                 fields["by"] = renumber(fields["by"])
             if not isinstance(event, CampfireEscaped | SparkFlew):
                 story.append(type(event)(**fields))
+                if known := other._name_in(event):
+                    self._names[story[-1]] = known
         self._stories[entity] = story
 
     def dump(self) -> list[tuple[int, list[dict[str, Any]]]]:
         """In built-in types, for `restore`."""
-        return [
-            (key, [event.to_dict() for event in events]) for key, events in ((0, self._causes), *self._stories.items())
-        ]
+
+        def plain(event: Event) -> dict[str, Any]:
+            return event.to_dict() | ({_NAME: known} if (known := self._name_in(event)) else {})
+
+        return [(key, list(map(plain, events))) for key, events in ((0, self._causes), *self._stories.items())]
 
     def restore(self, dumped: list[tuple[int, list[dict[str, Any]]]]) -> None:
         """Take the stories that `dump` gave, in place of any that it has."""
-        """Take back what `dump` gave."""
-        self._stories = {entity: list(map(saved_event, events)) for entity, events in dumped}
+
+        def event_of(plain: dict[str, Any]) -> Event:
+            event = saved_event({field: value for field, value in plain.items() if field != _NAME})
+            if _NAME in plain and type(event) is Exploded:
+                self._names[event] = str(plain[_NAME])
+            return event
+
+        self._names.clear()
+        self._stories = {entity: list(map(event_of, events)) for entity, events in dumped}
         self._causes = self._stories.pop(0, [])

@@ -45,6 +45,12 @@ def plural(name: str) -> str:
     return re.sub(*ending, noun, count=1) + rest
 
 
+def shared_plural(names: set[str]) -> str:
+    """What to call several things: "kegs" if each is "the keg"."""
+    name = next(iter(names))
+    return plural(_ARTICLE.sub("", name)) if len(names) == 1 and _ARTICLE.match(name) else "things"
+
+
 def _kinds(names: list[str]) -> list[tuple[list[str], str]]:
     """The names of each kind, with the plural that they share."""
     kinds: dict[str, list[str]] = {}

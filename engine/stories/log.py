@@ -20,7 +20,7 @@ from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...systems.core.subject import Phrase
 from ..simulation import Simulation
-from .items import ITEM_VERBS, ITSELF, counted, loose
+from .items import ITEM_VERBS, ITSELF, counted, loose, shared_plural
 from .phrases import Namer, located, name_of, phrase_of, possessive, say
 from .view import View, Visible
 
@@ -29,6 +29,7 @@ CROWD = 3
 URGENT = 6
 LAST = 1 << 40
 """Deaths are told after all else, since a line for a crowd stands for events at many times."""
+DIED_DOWN = "The flames die down"
 SAMPLE = 100
 """Of the cells that have caught, how many are looked at to name the fuel."""
 Numbered = list[tuple[int, Any]]
@@ -78,7 +79,7 @@ def _ground_line(changes: list[GroundChanged], view: View) -> str | None:
     if view.has_flames_besides(new):
         return None
     if went_out:
-        return "Flames flare up and die down" if set(caught).issuperset(went_out) else "The flames die down"
+        return "Flames flare up and die down" if set(caught).issuperset(went_out) else DIED_DOWN
     burns = [ground.burn_at(cell) for cell in sorted(new)[:SAMPLE] if cell not in ground.held]
     fuels = Counter(ground.rates.names[burn.fuel] for burn in burns if burn and burn.fuel != ground.rates.bare_flame)
     if burns and not fuels:
@@ -119,7 +120,11 @@ def _texts(sim: Simulation, phrase: Phrase, events: Numbered, yours: bool, name:
     if type(first) in ITEM_VERBS and living < CROWD:
         return _item_texts(sim, events, yours, name)
     if len(subjects) >= (CROWD if "{who" in phrase.text else 2):
-        crowd = f"{len(subjects)} things" if not living else f"{living} creatures"
+        if living:
+            crowd = f"{living} creatures"
+        else:
+            names = {name_of(sim, getattr(event, "entity", None), name) for _, event in events}
+            crowd = f"{len(subjects)} {shared_plural(names)}"
         others = [each for each in events if getattr(each[1], "entity", None) not in creatures] if living else []
         texts = [(number, say(phrase.many or phrase.text, crowd, True, asdict(first)))]
         return texts + (_texts(sim, phrase, others, yours, name) if others else [])
@@ -191,6 +196,8 @@ def log_lines(
             groups.setdefault((key, yours), (phrase, []))[1].append((number, event))
     weighed: list[tuple[int, int, Line]] = []
     if changes and (text := _ground_line(changes, view)):
+        if text == DIED_DOWN:  # after what they have burnt away
+            ground_number = LAST - 1
         weighed.append((URGENT - 1, ground_number, Line(f"{text}.", False, False, "GroundChanged")))
         groups.pop(("TorchLit", False), None)
     for (key, yours), (phrase, alike) in groups.items():

@@ -2,10 +2,10 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
-from ...components.base import Event
+from ...components.base import Component, Event
 from ...components.blasts import Explosive
 from ...components.camp import Campfire
 from ...components.creature import Health
@@ -62,6 +62,14 @@ def name_of(sim: Any, entity: int | None, names: Namer | None) -> str:
     if known := sim.find(entity, Name):
         return str(known.text)
     return next((name for kind, name in _SORTS.items() if sim.has(entity, kind)), "something")
+
+
+def name_among(components: Iterable[Component]) -> str | None:
+    """What an entity that had these components was called."""
+    by_kind: dict[type, Any] = {type(each): each for each in components}
+    if Name in by_kind:
+        return str(by_kind[Name].text)
+    return next((name for kind, name in _SORTS.items() if kind in by_kind), None)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -10,8 +10,8 @@ BEHAVIOUR = Subject(
     phrases={
         "Damaged gear": Phrase("{whose} burning gear does {amount} damage", 3, "{who} are burning"),
         "Damaged burning": Phrase("{who} [burns/burn] for {amount}", 3, "{who} are burning"),
-        "Damaged panic": Phrase("{who} [fans/fan] the flames by running, for {amount}", 1, "{who} fan the flames"),
-        "Panicked": Phrase("{who} [panics/panic] and [bolts/bolt]", 7),
+        "Damaged panic": Phrase("{whose} panic fans the flames for {amount}", 1, "{who} fan the flames"),
+        "Panicked": Phrase("{who} [panics/panic]", 7),
         "Calmed": Phrase("{who} [calms/calm] down", 1),
         "Extinguished rolled": Phrase("{who} [rolls/roll] on the ground and [puts/put] out the flames", 4),
         "Trapped": Phrase("{who} [is/are] trapped by the fire", 4),

@@ -10,7 +10,7 @@ CELLS = Subject(
     systems={Phase.WAKING: (Flames,), Phase.AFTERMATH: (MarkedDangers,)},
     services=(Doors, Terrain),
     phrases={
-        "GroundTurned burnt": Phrase("part of the {was} burns away", 3, "part of the {was} burns away"),
+        "GroundTurned burnt": Phrase("the {was} burns through", 3, "the {was} burns through"),
         "GroundTurned broken": Phrase("the {was} is blown apart", 5, "the {was} is blown apart"),
         "GroundTurned melted": Phrase("the {was} melts", 3, "the {was} melts"),
         "GroundTurned frozen": Phrase("the {was} freezes", 3, "the {was} freezes"),

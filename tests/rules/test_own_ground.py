@@ -21,7 +21,7 @@ def test_a_trapdoor_burns_into_a_games_own_pit_and_is_saved_with_it():
     sim.ignite(0, 0)
     sim = ef.Simulation.from_bytes(sim.to_bytes())
     lines = [line.text for line in ef.log_lines(sim, sim.advance(6))]
-    assert {"Part of the trap door burns away.", "The rock falls into the depths!"} <= set(lines)
+    assert {"The trap door burns through.", "The rock falls into the depths!"} <= set(lines)
     assert sim.cell(0, 0).fuel == "shaft" and sim.has(rock, ef.Fallen)
 
 

@@ -253,7 +253,7 @@ def test_a_bad_actor_is_named_and_nothing_changes(change, message, known):
         (lambda fire, other: fire.explode(1, 1, "boom", by="stranger"), "boom"),
         (lambda fire, other: fire.explode(1, 1, "10x1//2", by="stranger", kind="ice"), "ice"),
         (lambda fire, other: fire.transfer("a", other, 50, 1), r"actor 'a': \(50, 1\)"),
-        (lambda fire, other: fire.transfer("a", fire, 2, 1), "not on the other"),
+        (lambda fire, other: fire.transfer("a", fire, 2, 1), "on the other level already"),
         (lambda fire, other: fire.transfer("a", other.sim, 2, 1), "other level's Bridge"),
         (lambda fire, other: fire.transfer("b", other, 1, 1), "'b' is not an actor"),
         (lambda fire, other: fire.rebind({"A": 1}), "no new key for the actor 'a'"),
@@ -279,3 +279,22 @@ def test_the_bridges_commands_stay_in_sync_across_saves():
     script = {1: lambda sim: sim.afflict(3, burning), 6: lambda sim: sim.update_creatures([(3, 10, 4, 50, 100, None)])}
     kinds = {event.kind for event in assert_in_sync(make, 10, script) if isinstance(event, ef.Damaged)}
     assert {"gear", "contact"} <= kinds
+
+
+def test_a_trait_or_an_item_that_is_not_in_a_list_is_refused_by_its_field():
+    with pytest.raises(ef.EmberfieldError, match="actor 'orc': traits must be a list"):
+        field().turn([ef.Actor("orc", 1, 1, 9, 9, traits=ef.Flight())])
+    with pytest.raises(ef.EmberfieldError, match="thing 'chest': gear must be a list"):
+        field().turn([], things=[ef.Thing("chest", 1, 1, gear=ef.Item("map", "paper"))])
+
+
+def test_a_refused_transfer_says_which_level_is_at_fault():
+    above, below = field(), field()
+    for level in above, below:
+        level.update([ef.Actor("orc", 1, 1, 9, 9)])
+    with pytest.raises(ef.EmberfieldError, match="on the other level already"):
+        above.transfer("orc", below, 1, 1)
+    above.ignite(5, 5, by="orc")
+    above.update([])
+    with pytest.raises(ef.EmberfieldError, match="not on this level"):
+        above.transfer("orc", field(), 1, 1)

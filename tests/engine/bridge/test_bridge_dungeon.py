@@ -123,7 +123,7 @@ def test_a_bridge_becomes_a_chasm_and_all_but_a_flyer_fall(grid, order):
     assert (tiles if order == "yx" else tiles.T).tolist() == [[0, 1, 1, 1, 0], [0] * 5]
     assert not len(report.burnt[0])
     assert [line.partition(": ")[2][:40] for line in fire.story("orc")] == [
-        "Part of the bridge burns away at (3, 0).",
+        "The bridge burns through at (3, 0).",
         "The orc falls into the depths, and somet",
     ]
     fire.set_tile(1, 0, "bridge")

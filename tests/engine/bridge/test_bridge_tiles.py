@@ -202,3 +202,11 @@ def test_a_stale_report_refuses_to_describe_the_map():
     for read in (report.lines, lambda: report.tiles):
         with pytest.raises(ef.EmberfieldError, match="before the next turn"):
             read()
+
+
+@pytest.mark.parametrize("word", ["floor", "door", "keg"])
+def test_a_likely_word_that_is_no_fuel_is_answered_with_a_ground_that_works(word):
+    with pytest.raises(ef.EmberfieldError, match=f"unknown fuel '{word}'; use ") as refusal:
+        ef.Bridge(["."], {".": word})
+    advice = str(refusal.value).partition("; use ")[2].partition(" for ")[0]
+    assert ef.Bridge(["."], {".": eval(advice)}).cell(0, 0).fuel == "bare"

@@ -1,3 +1,6 @@
+import json
+import pickle
+
 from games import CLOAK, FOOL, TABLE, Orc, actors, alight, field, play
 
 import emberfield as ef
@@ -69,3 +72,27 @@ def test_a_long_story_keeps_its_beginning_and_its_end():
     assert len(story) == STORY_EVENTS
     assert story[0].startswith("Tick 1:")
     assert "dies" in story[-1]
+
+
+def test_a_keg_keeps_its_name_in_a_story_when_the_game_has_cleared_it_away():
+    keg = ef.Ground(thing=(ef.Explosive("15x2//3", fuse_ticks=1), ef.Name("the keg")))
+    fire, below = ef.Bridge(["..0.."], {".": "bare", "0": keg}), ef.Bridge(["..."], {".": "bare"})
+    fire.flame((1, 0))
+    fire.turn([ef.Actor("orc", 3, 0, 500, 500)], ticks=4)
+    fire.set_tile(2, 0, "bare")
+    story = fire.story("orc")
+    assert any("The keg explodes at (2, 0)" in line for line in story)
+    assert ef.Bridge.from_json(json.loads(json.dumps(fire.to_json()))).story("orc") == story
+    assert pickle.loads(pickle.dumps(fire)).story("orc") == story
+    below.catch_up(fire.sim.tick)
+    fire.transfer("orc", below, 0, 0)
+    assert any("The keg explodes" in line for line in below.story("orc"))
+
+
+def test_the_names_of_blasts_that_are_in_no_story_are_not_kept():
+    fire = ef.Bridge(["..."], {".": "bare"})
+    for number in range(600):
+        fire.update([], [ef.Thing(number, 1, 0, "the keg", traits=[ef.Explosive("1x1//1")])])
+        fire.detonate(number)
+        fire.turn([])
+    assert len(fire._chronicle._names) < 600

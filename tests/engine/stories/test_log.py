@@ -122,3 +122,55 @@ def test_every_phrase_fits_its_event():
         fields = dict.fromkeys(EVENTS[key.partition(" ")[0]].__struct_fields__, 1)
         for text in (phrase.text, phrase.many):
             assert not set("[]{}/") & set(say(text, "it", False, fields) + say(text, "you", True, fields))
+
+
+DOOR = (ef.Door(open=False), ef.Flammable("wood"))
+
+
+def told(fire, turns, things=None):
+    return [texts(fire.turn([], things=things).lines()) for _ in range(turns)]
+
+
+@pytest.mark.parametrize("as_tile", [True, False])
+def test_a_door_with_no_name_is_still_a_door_when_it_is_destroyed(as_tile):
+    def level():
+        fire = ef.Bridge(["..+.."], {".": "bare", "+": ef.Ground(thing=DOOR) if as_tile else "bare"})
+        fire.update([], [] if as_tile else [ef.Thing("it", 2, 0, traits=DOOR)])
+        return fire
+
+    burnt, blasted = level(), level()
+    burnt.flame((1, 0))
+    assert any("The door burns away." in lines for lines in told(burnt, 40))
+    blasted.explode(1, 0, "30x2//3")
+    assert "The door is blown apart." in told(blasted, 1)[0]
+
+
+def test_the_flames_die_down_after_what_they_have_burnt():
+    fire = ef.Bridge([".===."], {".": "bare", "=": "bridge"})
+    fire.flame(fire.ray(0, 0, 3, 0))
+    assert [lines for lines in told(fire, 12) if lines][-1] == ["The bridge burns through.", "The flames die down."]
+
+
+@pytest.mark.parametrize(
+    ("names", "line"),
+    [
+        (["the keg"] * 3, "3 kegs explode!"),
+        (["a box of powder"] * 3, "3 boxes of powder explode!"),
+        (["the keg", "the keg", "the bomb"], "3 things explode!"),
+        (["Old Thunder"] * 3, "3 things explode!"),
+    ],
+)
+def test_things_of_one_kind_are_counted_by_their_name(names, line):
+    fire = field(tile=".")
+    fire.update([], [ef.Thing(x, 6 * x, 1, name, traits=[ef.Explosive("15x2//3")]) for x, name in enumerate(names)])
+    for key in range(3):
+        fire.detonate(key)
+    assert line in told(fire, 1)[0]
+
+
+def test_one_who_panics_and_is_not_moved_is_not_said_to_run():
+    fire, hero = field(tile="."), Orc(1, 1, traits=(FOOL,))
+    fire.update(actors([hero]))
+    fire.set_alight(hero)
+    lines = texts(fire.turn(actors([hero]), ticks=2).lines(player=hero))
+    assert {"You panic!", "Your panic fans the flames for 1."} <= set(lines)

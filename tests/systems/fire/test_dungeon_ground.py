@@ -20,8 +20,8 @@ DUNGEON = """
 @pytest.mark.parametrize(
     ("glyph", "was", "left", "how", "line"),
     [
-        ("|", "wood_wall", "bare", "burnt", "Part of the wood wall burns away."),
-        ("-", "bridge", "chasm", "burnt", "Part of the bridge burns away."),
+        ("|", "wood_wall", "bare", "burnt", "The wood wall burns through."),
+        ("-", "bridge", "chasm", "burnt", "The bridge burns through."),
         ("/", "ice", "water", "melted", "The ice melts."),
     ],
 )
