@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ...components.fire import Blame, from_blame
-from ...components.gases import GasIgnited
+from ...components.gases import GasIgnited, Vent
 from ...rules.charge import parse_charge
 from ...rules.footprint import radius_cells
 from ...rules.grid import Window
@@ -53,6 +53,7 @@ class Flashes(System):
         world.signals.on(SWEPT, self._swept, self.clouds)
         world.signals.on(TORCHED, self._torch, self.clouds)
         world.signals.on(MAY_STRIKE, self._may_strike, self.clouds)
+        world.signals.on(MAY_STRIKE, self._may_fill, world.holders(Vent))
 
     def _would_light(self, cell: int) -> bool:
         return any(cloud.amounts.item(cell) >= cloud.rules.flammable for cloud in self.clouds.values())
@@ -137,10 +138,29 @@ class Flashes(System):
         lit = self._sparks or (self.clouds and (self.world.ground.field.alight or self._lighters()))
         return self.world.tick + 1 if lit else NOT_DUE
 
+    def _any_flame(self) -> bool:
+        return bool(self.world.ground.field.alight or self.flames.lava or self._sparks or self._small_flames())
+
+    def _may_fill(self, window: Window) -> Collection[int]:
+        """While there is any flame, a room into which gas that burns is seeping is no shelter either."""
+        world = self.world
+        ground = world.ground
+        places = world.positions.cells
+        vents = world.holders(Vent).items()
+        cells = [places[each] for each, vent in vents if each in places and self.gases.rules[vent.gas].flammable]
+        found = set(cells) if self._any_flame() else set()
+        for cell in cells if found else ():
+            x, y = world.grid.point(cell)
+            if 0 <= x - window.x < window.width and 0 <= y - window.y < window.height:
+                beside = {cell + step for step in world.grid.steps} - found
+                found |= beside
+                cells += [each for each in beside if ground.is_roofed(each) and not ground.field.solid[each]]
+        return found
+
     def _may_strike(self, window: Window) -> Collection[int]:
         """While there is any flame, gas that burns is no shelter, nor is the reach of its blast."""
         world, struck = self.world, set[int]()
-        if world.ground.field.alight or self.flames.lava or self._sparks or self._small_flames():
+        if self._any_flame():
             for cloud in self.clouds.values():
                 if cloud.meets(window):
                     cells = cloud.burnable()
