@@ -12,6 +12,7 @@ from ...rules.footprint import radius_cells
 from ...rules.grid import Window
 from ...rules.reading import convert
 from ...rules.region import Cells, Region
+from ..cells.board_window import widened
 from ..cells.facts import EXPLODE, MAY_STRIKE, PILOT_FLAMES, SMALL_FLAMES, SWEPT, TORCHED
 from ..cells.flames import Flames
 from ..core.system import System
@@ -21,6 +22,8 @@ from ..harm.heat_damage import HeatDamage
 from .cloud import Cloud
 from .gases import Gases
 
+SEEP_CELLS = 48
+"""A vent that is farther than this from a shelter is left out."""
 LISTING_COST = 8
 """Of listing a cell that is alight, against looking at any cell."""
 
@@ -149,6 +152,7 @@ class Flashes(System):
         vents = world.holders(Vent).items()
         cells = [places[each] for each, vent in vents if each in places and self.gases.rules[vent.gas].flammable]
         found = set(cells) if self._any_flame() else set()
+        window = widened(world.grid, window, SEEP_CELLS)
         for cell in cells if found else ():
             x, y = world.grid.point(cell)
             if 0 <= x - window.x < window.width and 0 <= y - window.y < window.height:
