@@ -130,6 +130,15 @@ class Blasts(System):
         if reached.walls:
             ground_changes.turn(world, dict.fromkeys(reached.walls, blame), "broken")
 
+    def _spend(self, entity: int) -> None:
+        """A keg that has gone off leaves nothing to catch fire."""
+        world = self.world
+        world.take(entity, Explosive, Primed)
+        if world.get(entity, Flammable):
+            before = world.components(entity)
+            world.take(entity, Flammable, Fuel)
+            world.announce(entity, before)
+
     def set_off(self, first: list[Blast]) -> set[int]:
         """Returns the creatures that were reached."""
         world, living = self.world, self.vitals.living
@@ -144,7 +153,7 @@ class Blasts(System):
             )
             world.signals.send(SWEPT, reached.cells, "fire" if blast.kind == "burst" else blast.kind)
             if blast.source:
-                world.take(blast.source, Explosive, Primed)
+                self._spend(blast.source)
             for entity in [each for each in reached.entities if each in living]:
                 victims.add(entity)
                 harm.suffer(entity, bool(world.positions.most(entity, reached.cells)), hit)

@@ -126,3 +126,12 @@ def test_a_save_with_an_impossible_keg_is_refused(edit):
     sim.advance(2)
     with pytest.raises(ef.EmberfieldError, match=r"fuse|no entity 99|charge"):
         load_edited(sim, edit)
+
+
+@pytest.mark.parametrize("alight", [False, True])
+def test_a_wooden_keg_that_has_exploded_does_not_go_on_to_burn(alight):
+    sim = ef.Simulation(3, 3, rules="roguelike")
+    keg = sim.spawn(ef.Position(1, 1), ef.Explosive(fuse_ticks=3), ef.Flammable())
+    sim.flame((1, 1)) if alight else sim.detonate(keg)
+    events = [type(event) for event in sim.advance(40) if getattr(event, "entity", None) == keg]
+    assert events[-1] is ef.Exploded and not sim.is_burning(keg)
