@@ -61,6 +61,12 @@ def _parse(path: Path) -> Any:
     return tiled.parse_xml(root)
 
 
+def _near(centres: NDArray[Any], middle: float, size: float) -> slice:
+    """The rows or columns that an object may cover or be nearest to, with two to spare for staggered ones."""
+    first, last = np.searchsorted(centres, (middle - abs(size) / 2, middle + abs(size) / 2)).tolist()
+    return slice(max(first - 2, 0), last + 2)
+
+
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.map = _parse(path)
@@ -122,15 +128,22 @@ class _Reader:
     def objects(self, layer: Any) -> Iterator[Tile]:
         """A rectangle is the cells whose middles it covers, and any other object the cell nearest its own."""
         xs, ys = self._centres()
+        columns = xs[0]
+        rows = ys[:, 0].copy()
         kinds: dict[tuple[str, ...], NDArray[np.bool_]] = {}
         for each in layer:
             own = vars(each)
             kind = own.get("class") or own.get("type") or self._class(int(self._numbers[each.gid]))
             if not (names := tuple(filter(None, (each.name, kind, layer.name)))):
                 continue
-            mask = kinds.setdefault(names, np.zeros(xs.shape, np.bool_))
-            across = abs(xs - each.x - each.width / 2)
-            down = abs(ys - each.y - each.height / (-2 if each.gid else 2))  # a tile's y is that of its foot
+            if names not in kinds:
+                kinds[names] = np.zeros(xs.shape, np.bool_)
+            x = each.x + each.width / 2
+            y = each.y + each.height / (-2 if each.gid else 2)  # a tile's y is that of its foot
+            near = _near(rows, y, each.height), _near(columns, x, each.width)
+            mask = kinds[names][near]
+            across = abs(xs[near] - x)
+            down = abs(ys[near] - y)
             covered = (across < each.width / 2) & (down < each.height / 2)
             if each.gid or "points" in own or not covered.any():
                 mask.flat[np.argmin(across**2 + down**2)] = True

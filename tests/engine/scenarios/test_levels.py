@@ -109,6 +109,17 @@ def test_objects_that_the_legend_names_are_placed(start):
     assert list(sim.each(ef.Position).values()) == [ef.Position(2, 0)]
 
 
+def test_an_object_beyond_the_edge_of_a_wide_map_is_in_the_nearest_cell(tmp_path):
+    (tmp_path / "a.tmx").write_text(
+        """<map orientation="orthogonal" width="40" height="30" tilewidth="16" tileheight="16"><objectgroup>
+        <object id="1" name="far" x="9000" y="-500"/><object id="2" name="rug" x="160" y="320" width="96" height="32"/>
+        </objectgroup></map>"""
+    )
+    far, rug = (tile.mask for tile in ef.read_level(tmp_path / "a.tmx").tiles)
+    assert (far[0, 39], far.sum()) == (True, 1)
+    assert (rug[20:22, 10:16].all(), rug.sum()) == (True, 12)
+
+
 @pytest.mark.parametrize("axis", "xy")
 @pytest.mark.parametrize("index", ["odd", "even"])
 def test_hexes_keep_their_neighbours_however_they_are_staggered(start, axis, index):
