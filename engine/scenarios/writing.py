@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ...components.base import COMPONENTS
+from ...components.base import COMPONENTS, component_called
 from ...rules import Rules, load_rules
 from ...rules.errors import EmberfieldError
 from ...rules.reading import convert, to_plain
@@ -140,6 +140,8 @@ def _without_defaults(value: Any) -> Any:
 def _component(fields: dict[str, Any]) -> Any:
     """As shortly as a scenario allows."""
     kind = COMPONENTS[fields["type"]]
+    if component_called(fields["type"]) is not kind:
+        raise EmberfieldError(f"a scenario cannot hold the built-in {kind.__name__}, as the game's own has that name")
     kept = _without_defaults(convert(fields, kind, fields["type"]))
     if kept and tuple(kept) == kind.__struct_encode_fields__[:1]:
         (only,) = kept.values()

@@ -152,3 +152,7 @@ def test_in_a_scenario_a_games_component_wins_over_a_newer_built_in_one():
     scenario = {"map": "..", "legend": {".": "bare"}, "commands": [{"do": "spawn", "at": [0, 0], "Lamp": 5}]}
     sim = ef.load_scenario(scenario).start()
     assert (list(sim.each(kind).values()), sim.each(ef.Lamp)) == ([kind(5)], {})
+    with sim.record() as recording:
+        sim.spawn(ef.Position(1, 0), ef.Lamp(5))
+    with pytest.raises(ef.EmberfieldError, match="cannot hold the built-in Lamp"):
+        ef.write_scenario(recording)
