@@ -20,7 +20,7 @@ Blame = Annotated[int, Meta(ge=0, lt=1 << 31)]
 
 
 def to_blame(by: int | None, magical: bool = False) -> int:
-    return (by or 0) << 1 | magical
+    return ((by or 0) << 1) | magical
 
 
 def from_blame(blame: int) -> tuple[int | None, bool]:

@@ -42,7 +42,8 @@ class GroundChanged(Event, frozen=True, eq=False):
 
     def cells(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """`caught` and `went_out` as the engine's own cell numbers, in no order and perhaps with repeats."""
-        caught, went_out = np.frombuffer(self._log.caught, np.int32), np.frombuffer(self._log.went_out, np.int32)
+        caught = np.frombuffer(self._log.caught, np.int32)
+        went_out = np.frombuffer(self._log.went_out, np.int32)
         return caught[self._caught_from : self._caught_to], went_out[self._out_from : self._out_to]
 
     @property
@@ -56,7 +57,8 @@ class GroundChanged(Event, frozen=True, eq=False):
         return self._log.grid.points(np.unique(self.cells()[1]))
 
     def to_dict(self) -> dict[str, Any]:
-        caught, went_out = self.caught.tolist(), self.went_out.tolist()
+        caught = self.caught.tolist()
+        went_out = self.went_out.tolist()
         return {"type": "GroundChanged", "tick": self.tick, "caught": caught, "went_out": went_out}
 
     def __eq__(self, other: object) -> bool:

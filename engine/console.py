@@ -16,7 +16,9 @@ from ..systems.ground.layers import GroundLayers
 FLAME_COLOURS = np.array([(255, 244, 150), (255, 205, 70), (255, 150, 30), (235, 90, 20), (170, 50, 20)], np.uint8)
 FLAME_BEDS = np.array([(225, 110, 15), (200, 75, 10), (160, 50, 10), (115, 30, 8), (70, 20, 8)], np.uint8)
 FLAME_GLYPHS = np.array([ord(glyph) for glyph in " '^&"], np.int32)
-ASH_GLYPH, ASH, SOOT = ord(","), (105, 98, 92), (22, 20, 19)
+ASH_GLYPH = ord(",")
+ASH = (105, 98, 92)
+SOOT = (22, 20, 19)
 LAVA_COLOURS = np.array([(255, 190, 60), (255, 150, 35), (245, 110, 20), (200, 70, 15)], np.uint8)
 LAVA_BEDS = np.array([(215, 65, 8), (195, 48, 6), (170, 36, 6), (140, 26, 6)], np.uint8)
 LAVA_FRAMES = 6
@@ -68,12 +70,15 @@ def _ground(layers: GroundLayers, fuels: list[FuelRules]) -> Picture:
     surface = layers.surface
     colours = np.array([_rgb(fuel.colour) for fuel in fuels], np.uint8)
     glyphs = np.array([ord("~" if fuel.liquid else fuel.glyph) for fuel in fuels], np.int32)[surface]  # o is an orc
-    foreground, background = colours[surface], (colours // 5)[surface]
+    foreground = colours[surface]
+    background = (colours // 5)[surface]
     ash = (
         layers.burnt
         & ~np.array([fuel.water or not fuel.is_plain or fuel.solid or bool(fuel.melts_to) for fuel in fuels])[surface]
     )
-    glyphs[ash], foreground[ash], background[ash] = ASH_GLYPH, ASH, SOOT
+    glyphs[ash] = ASH_GLYPH
+    foreground[ash] = ASH
+    background[ash] = SOOT
     return Picture(glyphs, foreground, background, ash | (surface != layers.fuel))
 
 
@@ -112,9 +117,12 @@ def picture(
             thickness = world.grid.ordered(np.minimum(amounts + SMOKE_SHOWS, 255) * (amounts >= rules.noticed))
             _haze(drawn, thickness * ~alight, _rgb(rules.colour))
     age = (layers.burnt_share[alight].astype(np.int32) * 3 + _noise(alight, window, world, frame) * 7) // 256
-    glyphs[alight], foreground[alight] = FLAME_GLYPHS[flame[alight]], FLAME_COLOURS[age]
+    glyphs[alight] = FLAME_GLYPHS[flame[alight]]
+    foreground[alight] = FLAME_COLOURS[age]
     background[flame > 1] = FLAME_BEDS[age[flame[alight] > 1]]
     lava = np.array([fuel.always_alight for fuel in fuels])[layers.fuel]
     crust = _noise(lava, window, world, frame, LAVA_FRAMES) >> 4
-    glyphs[lava], foreground[lava], background[lava] = ord("~"), LAVA_COLOURS[crust], LAVA_BEDS[crust]
+    glyphs[lava] = ord("~")
+    foreground[lava] = LAVA_COLOURS[crust]
+    background[lava] = LAVA_BEDS[crust]
     return Picture(glyphs, foreground, background, touched | alight)

@@ -67,9 +67,11 @@ class Schedule:
 
         Within a tick, those that commands caused come first, then the ground's, then each system's.
         """
-        world, spread = self.world, self._spread
+        world = self.world
+        spread = self._spread
         due = world.tick + 1 if world.disturbed else self._due or self.next_due()
-        world.disturbed, from_commands = False, len(world.events)
+        world.disturbed = False
+        from_commands = len(world.events)
         if due > world.tick + 1:  # the fire is left to itself until then, unless it does something of note
             world.horizon = min(until, due - 1)
             spread.process()
@@ -84,7 +86,8 @@ class Schedule:
         events[from_commands:from_commands] = spread.news()
         world.events.clear()
         world.dice_used.clear()
-        world.now, self._due = world.tick + 1, 0
+        world.now = world.tick + 1
+        self._due = 0
         if world.signals.send(TICK_ENDED):
             tick = world.tick
             events += [each if each.tick == tick else replace(each, tick=tick) for each in world.events]

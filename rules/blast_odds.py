@@ -33,7 +33,8 @@ def totals(dice: str) -> Counter[int]:
     count, sides, bonus = parse(dice)
     ways = Counter({bonus: 1})
     for _ in range(count):
-        before, ways = ways, Counter()
+        before = ways
+        ways = Counter()
         for total, number in before.items():
             ways.update({total + face: number for face in range(1, sides + 1)})
     return ways

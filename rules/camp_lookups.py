@@ -49,7 +49,8 @@ def warmth(size: str, feet: float, *, wind_mph: float = 0, side: Side = "across"
     """The °F that a campfire adds. Where it burns, that is the figure at its safe distance."""
     _check(feet=feet, wind_mph=wind_mph)
     row = _size(size, rules := _rules(rules))
-    steps, column = _draught(side, wind_mph, rules), bisect_left(rules.campfire.distances_feet, feet)
+    steps = _draught(side, wind_mph, rules)
+    column = bisect_left(rules.campfire.distances_feet, feet)
     if wind_mph > row.stands_mph or column == len(row.warmth):
         return 0
     cooling = steps * rules.campfire.draught.upwind_cooling if side == "upwind" else 0
@@ -60,7 +61,8 @@ def safe_distance_feet(size: str, *, wind_mph: float = 0, side: Side = "across",
     """Whoever is closer to a campfire than this is in its close heat."""
     _check(wind_mph=wind_mph)
     row = _size(size, rules := _rules(rules))
-    steps, distances = _draught(side, min(wind_mph, row.stands_mph), rules), rules.campfire.distances_feet
+    steps = _draught(side, min(wind_mph, row.stands_mph), rules)
+    distances = rules.campfire.distances_feet
     return distances[min(row.safe_column + steps * (side == "downwind"), len(distances) - 1)]
 
 
@@ -144,7 +146,8 @@ def putting_out_ticks(
     _check(gallons=gallons)
     _check(1, people=people)
     row = _size(size, rules := _rules(rules))
-    ticks, putting_out = row.putting_out_rounds * rules.scale.round_ticks, rules.campfire.putting_out
+    ticks = row.putting_out_rounds * rules.scale.round_ticks
+    putting_out = rules.campfire.putting_out
     ticks = ticks if cleared else _part(ticks, putting_out.uncleared_share)
     return _part(ticks, putting_out.helped_share) if people > 1 or gallons >= row.water_gallons else ticks
 

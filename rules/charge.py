@@ -8,7 +8,9 @@ from msgspec import Meta
 
 from .errors import EmberfieldError
 
-MAX_STRENGTH, MAX_EFFICIENCY, MAX_METRES = 1000, 100, 100
+MAX_STRENGTH = 1000
+MAX_EFFICIENCY = 100
+MAX_METRES = 100
 Charges = Annotated[int, Meta(ge=1, le=10_000)]
 """How many are stacked in one blast."""
 

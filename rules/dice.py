@@ -10,7 +10,8 @@ from .reading import Table
 
 Dice = Annotated[str, Meta(pattern=r"^(?:[1-9][0-9]?d[1-9][0-9]{0,5}(?:[+-][0-9]{1,4})?|[0-9]{1,6})\Z")]
 """Such as "1d8", "2d20+5" or a plain "3"."""
-_BLANK, _as_integer = blake2b(digest_size=8), int.from_bytes
+_BLANK = blake2b(digest_size=8)
+_as_integer = int.from_bytes
 
 
 class Roll(Table, frozen=True):

@@ -40,8 +40,11 @@ class _Disc:
     def __init__(self, hexes: bool, reach: int, columns: int, rows: int) -> None:
         down, across = np.mgrid[-rows : rows + 1, -2 * columns : 2 * columns + 1].astype(np.int64, copy=False)
         quadrance = across * across + down * down * (3 if hexes else 4)
-        kept = (quadrance <= reach) & ((across + down * hexes) & 1 == 0)
-        self.hexes, self.across, self.down, self.quadrance = hexes, across[kept], down[kept], quadrance[kept]
+        kept = (quadrance <= reach) & (((across + down * hexes) & 1) == 0)
+        self.hexes = hexes
+        self.across = across[kept]
+        self.down = down[kept]
+        self.quadrance = quadrance[kept]
 
     @functools.cached_property
     def _shadows(self) -> tuple[Integers, int, Integers]:
@@ -55,7 +58,8 @@ class _Disc:
         corners = [(_angle(x + dx, y + dy) - centre + _TURN // 2) % _TURN for dx, dy in _CORNERS[self.hexes]]
         least, most = functools.reduce(np.minimum, corners), functools.reduce(np.maximum, corners)
         first = (centre + least - _TURN // 2) % _TURN
-        twice, edges = np.append(directions, directions + _TURN), np.stack([first, first + most - least], axis=1)
+        twice = np.append(directions, directions + _TURN)
+        edges = np.stack([first, first + most - least], axis=1)
         spans = np.searchsorted(twice, edges, "left") + np.searchsorted(twice, edges, "right")
         return 2 * ray, 2 * len(directions), spans
 
@@ -144,11 +148,12 @@ def in_sight(
     columns, rows = _extent(grid, reach)
     disc = (_kept_disc if 4 * columns * rows <= _KEPT_CELLS else _Disc)(grid.hex, reach, columns, rows)
     x, y = grid.point(centre)
-    cells = centre + (disc.down * grid.pitch + disc.across >> 1)
+    cells = centre + ((disc.down * grid.pitch + disc.across) >> 1)
     if columns <= x < grid.width - columns and rows <= y < grid.height - rows:
-        kept, blocked = None, solid[cells]
+        kept = None
+        blocked = solid[cells]
     else:
-        xs, ys = x + (disc.across + (y & grid.hex) >> 1), y + disc.down
+        xs, ys = x + ((disc.across + (y & grid.hex)) >> 1), y + disc.down
         kept = (xs >= 0) & (xs < grid.width) & (ys >= 0) & (ys < grid.height)
         blocked = solid[np.where(kept, cells, centre)] * kept
     blocked[len(cells) // 2] = 0

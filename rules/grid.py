@@ -49,7 +49,10 @@ class Grid:
                 f"a map cannot be {shown(width)}x{shown(height)}: "
                 f"a side is 1 to {MAX_SIDE:,} cells, and the whole at most 8192x8192"
             )
-        self.name, self.width, self.height, self.order = name, width, height, order
+        self.name = name
+        self.width = width
+        self.height = height
+        self.order = order
         self.hex = name == "hex"
         stride = width + 2
         if stride > 240 and (stride + 8) % 256 < 16:  # rows a power of two apart fight for the same cache lines
@@ -73,7 +76,7 @@ class Grid:
 
     def index(self, x: Any, y: Any) -> Any:
         """The cell of a point, or of arrays of them, unchecked."""
-        return ((y + BORDER_ROWS) * self.pitch + 1 >> 1) + x + 1
+        return (((y + BORDER_ROWS) * self.pitch + 1) >> 1) + x + 1
 
     def contains(self, x: int, y: int) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
@@ -82,12 +85,12 @@ class Grid:
         if not (0 <= x < self.width and 0 <= y < self.height):
             where = f"({shown(int(x))}, {shown(int(y))})"
             raise EmberfieldError(f"{where} is off the map: x is 0 to {self.width - 1}, y is 0 to {self.height - 1}")
-        return ((y + BORDER_ROWS) * self.pitch + 1 >> 1) + x + 1
+        return (((y + BORDER_ROWS) * self.pitch + 1) >> 1) + x + 1
 
     def point(self, cell: Any) -> tuple[Any, Any]:
         """The x and y of a cell, or of an array of them."""
         row = 2 * cell // self.pitch
-        return cell - (row * self.pitch + 1 >> 1) - 1, row - BORDER_ROWS
+        return cell - ((row * self.pitch + 1) >> 1) - 1, row - BORDER_ROWS
 
     def points(self, cells: NDArray[Any]) -> NDArray[np.int32]:
         """An array with a row of (x, y) for each cell."""
@@ -103,9 +106,9 @@ class Grid:
             yield slice(None), flat.reshape(-1, self.pitch // 2)[top : top + height, x + 1 : x + 1 + width]
             return
         for first in (0, 1):
-            left = x + 1 + ((top + first) & 1) * (self.pitch + 1 >> 1)
-            pairs = flat.reshape(-1, self.pitch)[top + first >> 1 :]
-            yield slice(first, None, 2), pairs[: height - first + 1 >> 1, left : left + width]
+            left = x + 1 + ((top + first) & 1) * ((self.pitch + 1) >> 1)
+            pairs = flat.reshape(-1, self.pitch)[(top + first) >> 1 :]
+            yield slice(first, None, 2), pairs[: (height - first + 1) >> 1, left : left + width]
 
     def rows(self, flat: NDArray[Any], window: Window | None = None) -> NDArray[Any]:
         """A copy of a window of a flat array, indexed [y, x]."""
@@ -164,7 +167,8 @@ class Grid:
 
     def line(self, a: Point, b: Point, on_map: bool = True) -> list[Point]:
         """The points of a straight walk from a to b, each touching the last: without a, with b."""
-        (x, y), steps = a, self.walk(a, b)
+        (x, y) = a
+        steps = self.walk(a, b)
         dx, dy = b[0] - x, b[1] - y
 
         def share(total: int, step: int) -> int:
@@ -176,10 +180,12 @@ class Grid:
         # The other grids' walks mix two ways: one that changes the row, and one more.
         points = []
         across = self.offset(a, b)[0]
-        sideways, down = (1 if across >= 0 else -1), (1 if dy >= 0 else -1)
+        sideways = 1 if across >= 0 else -1
+        down = 1 if dy >= 0 else -1
         for step in range(1, steps + 1):
             if self.hex and abs(across) < abs(dy):
-                rows, halves = step * down, 2 * share((across + steps) // 2, step) - step
+                rows = step * down
+                halves = 2 * share((across + steps) // 2, step) - step
             else:
                 rows = share(dy, step)
                 halves = sideways * (2 * (step - abs(rows)) + abs(rows) * self.hex)

@@ -74,7 +74,7 @@ def read_text(path: "FilePath | Traversable") -> str:
     """A file may be a device that never ends."""
     with (Path(path) if isinstance(path, str | os.PathLike) else path).open("rb") as file:
         data = b"".join(islice(iter(lambda: file.read(1 << 20), b""), MAX_TEXT_MIB + 1))
-    if len(data) > MAX_TEXT_MIB << 20:
+    if len(data) > (MAX_TEXT_MIB << 20):
         raise EmberfieldError(f"{path}: a text file is at most {MAX_TEXT_MIB} MiB")
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
 

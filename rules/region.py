@@ -64,7 +64,7 @@ class Region:
         if len(self) <= len(cells):
             return [cell for cell in self.cells() if cell in cells]
         ordered = np.sort(np.fromiter(cells, np.int64, len(cells)))
-        inside: list[int] = ordered[np.searchsorted(self.runs.ravel(), ordered, "right") & 1 == 1].tolist()
+        inside: list[int] = ordered[(np.searchsorted(self.runs.ravel(), ordered, "right") & 1) == 1].tolist()
         return inside
 
     def to_bytes(self) -> bytes:
@@ -73,7 +73,8 @@ class Region:
     @classmethod
     def from_bytes(cls, grid: Grid, data: bytes) -> "Region":
         region = cls(np.frombuffer(data, "<i4", len(data) // 8 * 2))
-        (left, top), (right, bottom) = grid.point(region.runs[:, 0]), grid.point(region.runs[:, 1] - 1)
+        (left, top) = grid.point(region.runs[:, 0])
+        (right, bottom) = grid.point(region.runs[:, 1] - 1)
         rows_fit = (top == bottom) & (top >= 0) & (top < grid.height)
         columns_fit = (left >= 0) & (left <= right) & (right < grid.width)
         if len(data) % 8 or not (rows_fit & columns_fit).all() or (np.diff(region.runs.ravel()) < 0).any():

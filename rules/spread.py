@@ -133,7 +133,8 @@ class SpreadRules(RulesTable, frozen=True):
 def check_fuels(fuels: dict[str, FuelRules], spread: SpreadRules) -> None:
     if len(fuels) > MAX_FUELS:
         raise ValueError(f"there are {len(fuels)} fuels; the limit is {MAX_FUELS}")
-    bare, wall = fuels.get("bare"), fuels.get("wall")
+    bare = fuels.get("bare")
+    wall = fuels.get("wall")
     if not bare or bare.burns or bare.water or bare.solid or not wall or not wall.solid or wall.burns:
         raise ValueError("fuels.bare must be open ground that does not burn, and fuels.wall must be solid")
     for name in spread.wind.front.stepped_fuels if spread.wind.front else ():

@@ -10,7 +10,8 @@ from .units import Interval
 Fahrenheit = Annotated[int, Meta(ge=-500, le=1000)]
 Hour = Annotated[float, Meta(ge=0, le=24)]
 Daylight = Literal["night", "twilight", "day"]
-HOUR_SECONDS, DAY_SECONDS = 3600, 86_400
+HOUR_SECONDS = 3600
+DAY_SECONDS = 86_400
 
 
 class RainRules(RulesTable, frozen=True):

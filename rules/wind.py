@@ -55,9 +55,11 @@ def wind_delays(rules: WindRules, bearings: tuple[int, ...], mph: float, towards
     The way nearest the wind gets the whole factor. Ways against it are held back enough that none gains more ground
     upwind than the way most directly against it, so fire cannot tack.
     """
-    speed, doubling = round(100 * min(mph, rules.limit_mph)), round(100 * rules.doubling_mph)
+    speed = round(100 * min(mph, rules.limit_mph))
+    doubling = round(100 * rules.doubling_mph)
     cosines = [cosine(bearing - round(towards)) for bearing in bearings]
-    best, upwind = max(cosines), power_of_two(speed, doubling)
+    best = max(cosines)
+    upwind = power_of_two(speed, doubling)
     return [max(power_of_two(-speed * c, doubling * best), upwind * -c // best, ONE // FASTEST) for c in cosines]
 
 

@@ -51,7 +51,8 @@ class Bridge(KeyedCommands):
         `time_per_tick` of them have added up. A turn too short for a tick still reports what commands and moves did.
         """
         if time is None:
-            ticks, spare = self.sim._checked_ticks(ticks), self._spare_time
+            ticks = self.sim._checked_ticks(ticks)
+            spare = self._spare_time
         elif ticks != 1:
             raise EmberfieldError("turn: give ticks or time, not both")
         else:

@@ -117,7 +117,7 @@ class Role:
 def _is_savable(key: Any) -> bool:
     if type(key) is str:
         return key.isascii() and not key.startswith(STAND_IN)
-    return key is None or (type(key) is int and abs(key) < 1 << 63)
+    return key is None or (type(key) is int and abs(key) < (1 << 63))
 
 
 def with_stand_ins(gear: tuple[Item, ...], known: ItemKeys) -> tuple[tuple[Item, ...], ItemKeys]:

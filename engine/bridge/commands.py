@@ -111,7 +111,8 @@ class KeyedCommands(Stage):
 
     def set_alight(self, key: Any, ticks: int | None = None, by: Any = None) -> bool:
         """Have an actor itself burn, for some ticks or the rules' usual time. False if it is immune, or in water."""
-        entity, world = self._need(key).entity, self.sim._world
+        entity = self._need(key).entity
+        world = self.sim._world
         if entity in world.holders(Health) and entity not in world.positions.living and self._has_just_died(entity):
             return False
         world.run(world.system(Vitals).need_living, entity)
@@ -182,6 +183,7 @@ class KeyedCommands(Stage):
 
     def actors_in(self, where: Where) -> list[Any]:
         """The keys of the living actors on some tiles, as they were last listed."""
-        positions, roles = self.sim._world.positions, self._cast.by_entity
+        positions = self.sim._world.positions
+        roles = self._cast.by_entity
         inside = positions.inside(self.sim._region(where))
         return [roles[entity].key for entity in inside if entity in roles and entity in positions.living]

@@ -101,7 +101,9 @@ class Report:
         self._gone: set[int] = set()
         self._moves: dict[int, Move] = {}
         self._ran: dict[int, Any] = {}
-        keys, roles, floor = self._keys, level._cast.by_entity, level._floor.by_entity
+        keys = self._keys
+        roles = level._cast.by_entity
+        floor = level._floor.by_entity
         event: Any
         for event in events:
             entity = getattr(event, "entity", 0)
@@ -143,7 +145,8 @@ class Report:
 
     def _befall_gear(self, role: Role, event: Any) -> None:
         if type(event) in _GEAR_CHANGES:
-            change, key = _GEAR_CHANGES[type(event)], role.item_keys.get(event.key, event.key)
+            change = _GEAR_CHANGES[type(event)]
+            key = role.item_keys.get(event.key, event.key)
             self.gear.append(GearChange(role.key, event.item, change, getattr(event, "quality", None), key))
         if isinstance(event, GearDestroyed | GearDropped):
             role.lose(event.item, event.key)
@@ -201,9 +204,12 @@ class Report:
         """The news of flames; the state, ground and cause of each cell that is no longer what it was; lamps' states."""
         self._check_fresh()
         world = self._sim._world
-        ground, cells = world.ground, world.positions.cells
-        flames, lamps = [], {}
-        ended, turned = {}, {}
+        ground = world.ground
+        cells = world.positions.cells
+        flames = []
+        lamps = {}
+        ended = {}
+        turned = {}
         event: Any
         for event in [each for each in self.events if type(each) in _OF_TILES]:
             if type(event) is GroundChanged:
@@ -227,7 +233,8 @@ class Report:
     def _burnt_out(self) -> list[int]:
         """A tile is burnt only when what the table says it is has gone: not when a spill has burnt off the stairs."""
         flames, altered, _ = self._tile_news
-        level, ground = self._level, self._sim._world.ground
+        level = self._level
+        ground = self._sim._world.ground
         burnt = [cell for cell, (state, _, _) in altered.items() if state == "burnt"]
         if flames:
             out = np.concatenate([event.cells()[1] for event in flames], dtype=np.intp)
@@ -286,7 +293,8 @@ class Report:
 
     def _name_as_listed(self, entity: int) -> str | None:
         """A door that has burnt away is no door to the engine, but the game's list or table still says what it was."""
-        level, place = self._level, self._sim._world.holders(Position).get(entity)
+        level = self._level
+        place = self._sim._world.holders(Position).get(entity)
         if (role := level._floor.by_entity.get(entity)) and role.looks:
             return name_among(role.looks[2])
         if place and level._things.get((place.x, place.y)) == entity:

@@ -57,7 +57,8 @@ def take_back(sim: Simulation, runners: list[int], events: list[Event]) -> list[
 
 def _room_for(world: World, entity: int, taken: set[int]) -> int:
     """The nearest cell, by a way with nothing amiss on it, where a creature fits. Its own, if there is none."""
-    ground, positions = world.ground, world.positions
+    ground = world.ground
+    positions = world.positions
     start = positions.cells[entity]
     flying = world.system(Vitals).is_flying(entity)
 
@@ -67,7 +68,8 @@ def _room_for(world: World, entity: int, taken: set[int]) -> int:
     def is_safe(cell: int) -> bool:
         return is_open(cell) and not (ground.field.solid[cell] or ground.is_alight(cell) or ground.is_lava(cell))
 
-    queue, seen = deque([start]), {start}
+    queue = deque([start])
+    seen = {start}
     while queue and len(seen) < SEARCH_CELLS:
         cell = queue.popleft()
         if all(each not in taken and is_open(each) for each in positions.filled(entity, cell)):

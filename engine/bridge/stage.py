@@ -172,11 +172,14 @@ class Stage(Level):
         """With those who have moved or whose health has changed, and the game's word on who is conscious."""
         if not isinstance(actors, Iterable):
             raise EmberfieldError(f"expected a list of Actors, got {shown(actors)}")
-        world, cast = self.sim._world, self._cast
+        world = self.sim._world
+        cast = self._cast
         recast = Recast(cast)
-        seen, present = recast.seen, cast.present
+        seen = recast.seen
+        present = cast.present
         width, height = world.grid.width, world.grid.height
-        places, healths = world.holders(Position), world.holders(Health)
+        places = world.holders(Position)
+        healths = world.holders(Health)
         unreported = self._unreported_damage() if world.events or self.sim._unreported else None
         moved: list[Whereabouts] = []
         minds: list[tuple[Hashable, bool]] = []
@@ -233,7 +236,8 @@ class Stage(Level):
         """With the entity, x and y of those that have moved."""
         if not isinstance(things, Iterable):
             raise EmberfieldError(f"things: expected a list of Things, got {shown(things)}")
-        world, floor = self.sim._world, self._floor
+        world = self.sim._world
+        floor = self._floor
         recast = Recast(floor)
         places = world.holders(Position)
         moved = []
@@ -314,8 +318,10 @@ class Stage(Level):
             self._set_minds(minds)
 
     def _set_minds(self, minds: list[tuple[Hashable, bool]]) -> None:
-        world, present = self.sim._world, self._cast.present
-        out, living = world.holders(Unconscious), world.positions.living
+        world = self.sim._world
+        present = self._cast.present
+        out = world.holders(Unconscious)
+        living = world.positions.living
         said = [(present[key].entity, conscious) for key, conscious in minds if key in present]
         if wrong := [(each, conscious) for each, conscious in said if each in living and conscious == (each in out)]:
             unheard = {event.entity for event in self._pending() if isinstance(event, KnockedOut | CameRound)}
@@ -352,7 +358,8 @@ class Stage(Level):
 
     def _wear(self, role: Role, outfit: Outfit) -> None:
         """Pass on only what the game has changed, so that a scorched item stays scorched."""
-        sim, entity = self.sim, role.entity
+        sim = self.sim
+        entity = role.entity
         looks, components, item_keys = outfit
         name, said, traits = role.looks or (None, (), ())
         kinds = [type(each).__name__ for each in components]

@@ -59,7 +59,10 @@ class ActorCommands(Commands):
         A straight line that is blocked is not traced: only the cell where it ends counts.
         """
         world = self._world
-        grid, field, cells, healths = world.grid, world.ground.field, world.positions.cells, world.holders(Health)
+        grid = world.grid
+        field = world.ground.field
+        cells = world.positions.cells
+        healths = world.holders(Health)
         width, height = grid.width, grid.height
         for entity, x, y, hp, max_hp, path in rows:
             if path or not (entity in healths and 0 <= x < width and 0 <= y < height and hp <= max_hp):
@@ -68,8 +71,10 @@ class ActorCommands(Commands):
                     grid.cell(*point)
                 if hp > max_hp:
                     raise EmberfieldError(f"entity {entity}: hp ({hp}) is above max_hp ({max_hp})")
-        movement, put = world.system(Movement), world.put
-        neighbours, starts = {0, *grid.steps}, world.positions.row_starts
+        movement = world.system(Movement)
+        put = world.put
+        neighbours = {0, *grid.steps}
+        starts = world.positions.row_starts
         for entity, x, y, hp, max_hp, path in rows:
             if (health := healths[entity]).hp != hp or health.max_hp != max_hp:
                 before: dict[type[Component], Component] = world.components(entity)
@@ -104,10 +109,15 @@ class ActorCommands(Commands):
     @query
     def afflictions(self, entity: EntityId) -> Afflictions:
         """What a creature or a thing would take with it to another simulation."""
-        world, tick = self._world, self._world.tick
+        world = self._world
+        tick = self._world.tick
         world.need(entity, Position)
-        alight, fire, panic = world.get(entity, GearAlight), world.get(entity, Fire), world.get(entity, Panic)
-        burns, out, blind = world.get(entity, Burns), world.get(entity, Unconscious), world.get(entity, SmokeBlind)
+        alight = world.get(entity, GearAlight)
+        fire = world.get(entity, Fire)
+        panic = world.get(entity, Panic)
+        burns = world.get(entity, Burns)
+        out = world.get(entity, Unconscious)
+        blind = world.get(entity, SmokeBlind)
         smoke = world.rules.smoke
         out = None if out and out.cause == "game" else out
         return Afflictions(
@@ -126,7 +136,9 @@ class ActorCommands(Commands):
     @command
     def afflict(self, entity: EntityId, afflictions: Afflictions, by: EntityId | None = None) -> None:
         """Give a living creature or a thing what it had in another simulation. `by` is blamed for flames and fuse."""
-        world, tick, has = self._world, self._world.tick, afflictions
+        world = self._world
+        tick = self._world.tick
+        has = afflictions
         world.need(entity, Position)
         of_a_thing = Afflictions(has.burning, has.magical, has.hurts_in, fuse_in=has.fuse_in)
         if world.get(entity, Health) or has != of_a_thing or (has.burning and not _is_a_heap(world, entity)):

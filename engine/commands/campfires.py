@@ -103,9 +103,11 @@ class CampfireCommands(Commands):
     @query
     def campfire_lights(self, fire: EntityId, x: int, y: int) -> bool:
         """Whether a campfire's light falls on a cell."""
-        world, campfires = self._world, self._world.system(Campfires)
+        world = self._world
+        campfires = self._world.system(Campfires)
         world.grid.cell(x, y)
-        feet, hearth = campfires.row(fire).light_feet, point_of(world, fire)
+        feet = campfires.row(fire).light_feet
+        hearth = point_of(world, fire)
         return (
             fire in campfires.burning
             and feet_between(world, hearth, (x, y)) <= feet
@@ -119,12 +121,11 @@ class CampfireCommands(Commands):
         """What gives a campfire away to someone in a cell, in the present daylight. A wall hides it as a hill does."""
         world = self._world
         world.grid.cell(x, y)
-        size, hearth = world.need(fire, Campfire).size, point_of(world, fire)
+        size = world.need(fire, Campfire).size
+        hearth = point_of(world, fire)
         if fire not in world.system(Campfires).burning:
             return None
-        yards, hidden = (
-            feet_between(world, hearth, (x, y)) / YARD_FEET,
-            behind_hill or not clear_line(world, hearth, (x, y)),
-        )
+        yards = feet_between(world, hearth, (x, y)) / YARD_FEET
+        hidden = behind_hill or not clear_line(world, hearth, (x, y))
         seen = seen_by(size, yards, world.system(Weather).daylight(), hidden=hidden, rules=world.rules)
         return None if seen == "smoke" and world.ground.is_roofed(world.positions.cells[fire]) else seen

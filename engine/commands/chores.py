@@ -39,8 +39,10 @@ class ChoreCommands(Commands):
         self, by: EntityId, terrain: str, season: str, climate: str = "temperate", on_the_move: bool = False
     ) -> Outcome:
         """Look for firewood, at once. A party `on_the_move` that finds none keeps trying every few turns."""
-        world, chores = self._world, self._world.system(Chores)
-        workers, chance = _party(world, by), fuel_chance(terrain, season, climate, rules=world.rules)
+        world = self._world
+        chores = self._world.system(Chores)
+        workers = _party(world, by)
+        chance = fuel_chance(terrain, season, climate, rules=world.rules)
         if reason := chores.hindrance("find", workers, None):
             return refuse(world, by, "find", reason)
         roll = chores.search(by, chance)
@@ -55,8 +57,10 @@ class ChoreCommands(Commands):
     @command
     def gather_fuel(self, fire: EntityId, by: EntityId | Party, hours: Hours | None = None) -> Outcome:
         """Add so many hours of spare wood to a campfire's `Fuel`; by default, a night's."""
-        world, chores = self._world, self._world.system(Chores)
-        workers, size = _party(world, by), world.need(fire, Campfire).built
+        world = self._world
+        chores = self._world.system(Chores)
+        workers = _party(world, by)
+        size = world.need(fire, Campfire).built
         if reason := chores.hindrance("gather", workers, fire):
             return refuse(world, workers[0], "gather", reason, fire)
         hours = world.rules.campfire.gathered_hours if hours is None else hours
@@ -66,8 +70,10 @@ class ChoreCommands(Commands):
     @command
     def clear_site(self, fire: EntityId, by: EntityId | Party) -> Outcome:
         """Bare the ground round a campfire, as far as its sparks fly in the wind that blows when the work ends."""
-        world, chores = self._world, self._world.system(Chores)
-        workers, size = _party(world, by), world.need(fire, Campfire).built
+        world = self._world
+        chores = self._world.system(Chores)
+        workers = _party(world, by)
+        size = world.need(fire, Campfire).built
         if reason := chores.hindrance("clear", workers, fire):
             return refuse(world, workers[0], "clear", reason, fire)
         mph = world.system(Campfires).wind_at(fire).mph
@@ -86,8 +92,11 @@ class ChoreCommands(Commands):
         magic: bool = False,
     ) -> Outcome:
         """Light a campfire. Its fuel is wet if `wet_fuel` says so, or its cell is not dry. `magic` works at once."""
-        world, chores, campfires = self._world, self._world.system(Chores), self._world.system(Campfires)
-        workers, size = _party(world, by), world.need(fire, Campfire).built
+        world = self._world
+        chores = self._world.system(Chores)
+        campfires = self._world.system(Campfires)
+        workers = _party(world, by)
+        size = world.need(fire, Campfire).built
         if reason := chores.hindrance("light", workers, fire):
             return refuse(world, by, "light", reason, fire)
         if magic:
@@ -106,8 +115,10 @@ class ChoreCommands(Commands):
     @command
     def put_out_campfire(self, fire: EntityId, by: EntityId | Party, gallons: Count = 0) -> Outcome:
         """Put a campfire out by hand. On uncleared fuel it may survive, unnoticed."""
-        world, chores = self._world, self._world.system(Chores)
-        workers, size = _party(world, by), world.need(fire, Campfire).size
+        world = self._world
+        chores = self._world.system(Chores)
+        workers = _party(world, by)
+        size = world.need(fire, Campfire).size
         if reason := chores.hindrance("put_out", workers, fire):
             return refuse(world, workers[0], "put_out", reason, fire)
         cleared = not world.ground.has_fuel(world.positions.cells[fire])

@@ -71,8 +71,10 @@ class CreatureCommands(Commands):
     @command
     def drop_item(self, entity: EntityId, item: str | int) -> None:
         """Take an item out of a creature's `Gear`, by its key or name. One that is alight is a torch where it falls."""
-        world, gear = self._world, self._world.system(GearSaves)
-        items, burning = world.need(entity, Gear).items, gear.burning(entity)
+        world = self._world
+        gear = self._world.system(GearSaves)
+        items = world.need(entity, Gear).items
+        burning = gear.burning(entity)
         places = [place for place, each in enumerate(items) if item in (each.key, each.name)]
         if not places:
             raise unknown("item", item, [each.name for each in items])

@@ -45,7 +45,8 @@ class CrewCommands(Commands):
     @command
     def send_crew(self, crew: EntityId, post: tuple[int, int] | None = None) -> None:
         """Have a crew drop what it is doing and go and hold an (x, y); with None, go to the nearest fire."""
-        world, before = self._world, self._world.need(crew, Crew)
+        world = self._world
+        before = self._world.need(crew, Crew)
         if post:
             _check_open(world, "send_crew", *post)
         world.system(Crews).stop_digging(crew, "other work")
@@ -54,7 +55,9 @@ class CrewCommands(Commands):
     @command
     def dig_firebreak(self, crew: EntityId, where: Where) -> Outcome:
         """Have a crew walk along a strip and clear it by hand. It fights no flames until that is done."""
-        world, region, crews = self._world, self._region(where), self._world.system(Crews)
+        world = self._world
+        region = self._region(where)
+        crews = self._world.system(Crews)
         tool = world.rules.crews.tools[world.need(crew, Crew).tool]
         if len(region) > MAX_FIREBREAK_CELLS:
             raise EmberfieldError(
@@ -80,7 +83,8 @@ class CrewCommands(Commands):
 
         Thrown at a shut door or a wooden wall, it wets that alone.
         """
-        ground, cell = self._world.ground, self._world.grid.cell(x, y)
+        ground = self._world.ground
+        cell = self._world.grid.cell(x, y)
         if ground.is_wall(cell) and not ground.fuel_at(cell).burns:
             raise EmberfieldError(f"pour_water: ({x}, {y}) is a wall")
         return pour(self._world, cell, gallons)

@@ -71,7 +71,8 @@ class Commands:
 
 def _bounded(hint: Any) -> Any:
     """A type whose integers all have bounds."""
-    origin, parts = get_origin(hint), get_args(hint)
+    origin = get_origin(hint)
+    parts = get_args(hint)
     if origin in (Union, UnionType):
         return Union[tuple(map(_bounded, parts))]  # noqa: UP007
     if origin in (list, tuple):

@@ -55,7 +55,8 @@ def edit(world: World, entity: int | None, components: tuple[Component, ...], wi
     for component in components:
         world.put(entity, component)
     world.take(entity, *without)
-    was, now = before.get(Health), after.get(Health)
+    was = before.get(Health)
+    now = after.get(Health)
     if isinstance(was, Health) and isinstance(now, Health) and was.hp and not now.hp:
         world.emit(Died(world.now, entity, "other", None))
     world.announce(entity, before)

@@ -34,7 +34,9 @@ class Foresight(Commands):
         return _FUTURES[self]
 
     def _arrivals(self, ticks: int, window: Iterable[int] | None, torches: list[int]) -> NDArray[np.int32]:
-        world, future, arrivals = self._world, self._future(), Arrivals()
+        world = self._world
+        future = self._future()
+        arrivals = Arrivals()
         arrivals.left, arrivals.top, arrivals.width, arrivals.height = checked = check_window(world.grid, window)
         arrivals.start = world.tick
         arrivals.allocate("ticks", checked.width * checked.height)

@@ -83,8 +83,11 @@ class GroundQueries(Commands):
     @query
     def cell(self, x: int, y: int) -> Cell:
         """One cell's ground and its fire."""
-        ground, cell = self._world.ground, self._world.grid.cell(x, y)
-        field, names, burn = ground.field, ground.rates.names, ground.burn_at(cell)
+        ground = self._world.ground
+        cell = self._world.grid.cell(x, y)
+        field = ground.field
+        names = ground.rates.names
+        burn = ground.burn_at(cell)
         surface = ground.surface_at(cell)
         by, magical = from_blame(burn.blame if burn else 0)
         return Cell(
@@ -104,7 +107,8 @@ class GroundQueries(Commands):
 
     def blazes(self) -> list[Blaze]:
         """The separate fires, largest first; of equals, in reading order."""
-        ground, field = self._world.ground, self._world.ground.field
+        ground = self._world.ground
+        field = self._world.ground.field
         if not field.alight:
             return []
         field.fill("batch_when", ground.alight_cells())
@@ -113,7 +117,7 @@ class GroundQueries(Commands):
         numbers = np.repeat(np.arange(count, dtype=np.int64) << 32, sizes)  # above a cell or an entity, to sort by both
         cells = field.arrays["batch_cell"][: field.alight]
         culprits: list[dict[int | None, int]] = [{} for _ in range(count)]
-        keys, shares = np.unique(numbers | field.arrays["blame"][cells] >> 1, return_counts=True)
+        keys, shares = np.unique(numbers | (field.arrays["blame"][cells] >> 1), return_counts=True)
         for key, share in zip(keys.tolist(), shares.tolist(), strict=True):
             culprits[key >> 32][key & 0xFFFFFFFF or None] = share
         points = ground.grid.points(np.sort(numbers | cells).astype(np.int32))

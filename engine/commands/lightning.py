@@ -108,7 +108,8 @@ class LightningCommands(Commands):
         metal: bool | None = None,
     ) -> NDArray[np.float32]:
         """The exposure in each cell of `entity`, or of someone standing without metal. `prone` and `metal` override."""
-        world, exposure = self._world, self._world.system(Bolts).exposure
+        world = self._world
+        exposure = self._world.system(Bolts).exposure
         if entity is not None:
             world.need(entity, Health)
             prone = exposure.vitals.is_prone(entity) if prone is None else prone

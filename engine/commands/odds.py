@@ -42,7 +42,8 @@ class OddsQueries(Foresight):
         The strip is taken as it is, or as if it were `cleared` now. The answer is exact for spread, as a
         forecast is. New sparks, gusts, runners and crews are left out.
         """
-        world, strip = self._world, self._region(where)
+        world = self._world
+        strip = self._region(where)
         small_flames = np.array(sorted(world.system(Ignition).flames), np.int32)
         flames = np.concatenate([world.ground.alight_cells(), small_flames])
         if not len(flames):
@@ -55,7 +56,8 @@ class OddsQueries(Foresight):
             raise EmberfieldError("strip_holds: there is nothing beyond this strip; say what to `protect`")
         if guarded[flames].any():
             return StripVerdict(False, world.grid.point(int(flames[guarded[flames]][0])), 0)
-        ticks, change = min(ticks, LAST_TICK - world.tick), functools.partial(clear_ground, region=strip)
+        ticks = min(ticks, LAST_TICK - world.tick)
+        change = functools.partial(clear_ground, region=strip)
         for news in self._future().play(ticks, strip.cells(), change) if cleared else self._future().play(ticks):
             for event in news:
                 if guarded[caught := event.cells()[0]].any():
@@ -69,7 +71,8 @@ class OddsQueries(Foresight):
 
         The blaze is the one nearest `at`, or else the largest. It is an estimate from today's rates; 0 with no fire.
         """
-        world, blazes = self._world, cast(GroundQueries, self).blazes()
+        world = self._world
+        blazes = cast(GroundQueries, self).blazes()
         factor = look_up("tool", tool, world.rules.crews.tools).factor
         if at:
             world.grid.cell(*at)

@@ -81,7 +81,8 @@ class Layers(GroundLayers):
     @property
     def flame(self) -> NDArray[np.uint8]:
         """0 none; 1 a small flame, such as a torch's or a burning creature's; 2 low flames; 3 tall ones."""
-        rows, world = self._flame_rows(), self._subject._world
+        rows = self._flame_rows()
+        world = self._subject._world
         with world:
             small = [cell for answer in world.signals.send(SMALL_FLAMES) for cell, _ in answer]
             raise_cells(rows, world.grid, self._window, dict.fromkeys(small, 1))
@@ -179,7 +180,8 @@ class Layers(GroundLayers):
         frame = whole_number(frame, "frame", 0, 1 << 62)
         rows, columns = self._ground.grid.shape_of(self._window)
         target = self._fitted(console[:rows, :columns], "the console")
-        world, glow = self._subject._world, self.light if light else None
+        world = self._subject._world
+        glow = self.light if light else None
         glyphs, foreground, background, shown = picture(
             self, self.flame, self.smoke, self._window, world, target, glow, frame
         )
@@ -228,7 +230,8 @@ class SightQueries(Commands):
     def sight_range(self, x: int, y: int) -> int | None:
         """How many cells one can see from here through the smoke; None if there is none to speak of."""
         self._world.grid.cell(x, y)
-        rules, density = self._world.rules.smoke, int(Layers(self, Window(x, y, 1, 1)).smoke[0, 0])
+        rules = self._world.rules.smoke
+        density = int(Layers(self, Window(x, y, 1, 1)).smoke[0, 0])
         farthest, nearest = rules.sight_cells
         if density < rules.noticed:
             return None
@@ -237,7 +240,8 @@ class SightQueries(Commands):
     @query
     def look(self, x: int, y: int) -> Look:
         """The fire as it bears on one cell, for games without arrays. `cell` has the ground, and is quicker."""
-        sight, one = self.sight_range(x, y), Layers(self, Window(x, y, 1, 1))
+        sight = self.sight_range(x, y)
+        one = Layers(self, Window(x, y, 1, 1))
         flame, lit, smoke, opaque, hot, risk = (getattr(one, name).item() for name in Look._fields[:-1])
         look = Look(flame, lit, smoke, opaque, hot, risk, sight)
         look.gases = {name: one.gas(name).item() for name in one.gases}

@@ -43,7 +43,8 @@ class WeatherCommands(Commands):
     @command
     def set_rain(self, kind: str = "heavy", ticks: Interval | None = None) -> None:
         """Start "light", "heavy" or "downpour" rain, for some ticks or until further notice. "none" stops it."""
-        world, kinds = self._world, ["none", *self._world.rules.weather.rains]
+        world = self._world
+        kinds = ["none", *self._world.rules.weather.rains]
         if kind not in kinds:
             raise unknown("rain", kind, kinds)
         world.system(Weather).set_rain(None if kind == "none" else Rain(kind, ticks and world.tick + ticks))
@@ -52,7 +53,8 @@ class WeatherCommands(Commands):
     def set_gusts(self, mph: GustMph, degrees: ShiftDegrees = 0, every_ticks: Interval | None = None) -> None:
         """Let the wind vary by up to `mph` and `degrees` either way, about what `set_wind` gives. 0 and 0 end that."""
         world = self._world
-        prevailing, every = world.system(Weather).prevailing(), every_ticks or world.rules.weather.gust_ticks
+        prevailing = world.system(Weather).prevailing()
+        every = every_ticks or world.rules.weather.gust_ticks
         if mph or degrees:
             wind = world.need(WEATHER, Wind)
             world.put(WEATHER, Gusts(mph, degrees, every, prevailing, (wind.mph, wind.towards), world.tick + every))
@@ -64,7 +66,8 @@ class WeatherCommands(Commands):
     def weather(self) -> WeatherReport:
         """The temperature, time, wind and rain as they are now."""
         with self._world as world:
-            weather, rain = world.system(Weather), world.get(WEATHER, Rain)
+            weather = world.system(Weather)
+            rain = world.get(WEATHER, Rain)
             return WeatherReport(
                 weather.fahrenheit,
                 weather.hour(),

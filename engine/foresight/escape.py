@@ -67,7 +67,8 @@ class _Search:
         No tick ends in that tick's `avoid`. The goal is the first shelter that can be reached, or else the first cell
         that is in none of the later `goals_avoid`, or else where the walker lasts longest.
         """
-        area, ahead = self.area, self.ahead
+        area = self.area
+        ahead = self.ahead
         to_come = goals_avoid.copy()
         for tick in range(len(avoid) - 2, -1, -1):
             to_come[tick] |= to_come[tick + 1]
@@ -107,7 +108,8 @@ class _Search:
 
     def grace_used(self, entity: int | None) -> int:
         """How much of the time to get away a creature has spent already, in close heat or choking smoke."""
-        world, left = self.ahead.future.real, self.grace
+        world = self.ahead.future.real
+        left = self.grace
         if heat := world.holders(TooClose).get(entity or 0):
             left = min(left, heat.due - world.now)
         if smoke := world.holders(Choking).get(entity or 0):
@@ -137,6 +139,6 @@ def find_escape(
         if (safe_ticks := search.safe_ticks(moves, search.grace_used(entity))) == ticks:
             break
     last = search.ahead.ticks[-1]
-    sheltered = safe_ticks == ticks and not ((search.ahead.unsheltered | last.struck | last.hot) >> end) & 1
+    sheltered = safe_ticks == ticks and not (((search.ahead.unsheltered | last.struck | last.hot) >> end) & 1)
     points = tuple(tuple(map(search.area.point, move)) for move in moves)
     return EscapeRoute(points, safe_ticks < ticks, safe_ticks, sheltered)

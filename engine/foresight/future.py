@@ -27,7 +27,8 @@ _SCALARS = ("tick", "alight", "slot_bits", "pool_used", "pool_free", "pins_used"
 
 class Future:
     def __init__(self, real: World) -> None:
-        self.real, grid = real, real.grid
+        self.real = real
+        grid = real.grid
         self.world = World(real.rules, grid, real.seed, blank=True)
         with self.world as world:
             certain = [kind for kind in real.systems if kind.certain]
@@ -47,7 +48,7 @@ class Future:
         self.on_swept: Callable[[Collection[int], str], None] | None = None
         world.signals.on(SWEPT, self._swept)
         self._tiles = tiles = Tiles()
-        tiles.across, tiles.down = (grid.pitch >> TILE_BITS + 1) + 1, (2 * grid.size // grid.pitch >> TILE_BITS) + 1
+        tiles.across, tiles.down = (grid.pitch >> (TILE_BITS + 1)) + 1, ((2 * grid.size // grid.pitch) >> TILE_BITS) + 1
         tiles.cells = grid.size
         tiles.allocate("flags", tiles.across * tiles.down)
         self._objects: list[int] = []
@@ -72,7 +73,9 @@ class Future:
 
     def _start(self) -> None:
         """Go back to the real world's present, with no cells yet."""
-        world, real, tiles = self.world, self.real, self._tiles
+        world = self.world
+        real = self.real
+        tiles = self._tiles
         mine, theirs = world.ground.field, real.ground.field
         mine.alight = 0  # so that the weather changes nothing but the rates
         if self._objects or any(WEATHER in holders for holders in self._held):
@@ -85,14 +88,18 @@ class Future:
             mine.copy_rows(theirs, table, 0, rows)
         mine.watching = mine.caught_count = mine.went_out_count = mine.log_count = 0
         mine.lit_liquids_count = 0
-        world.tick, world.now, world.disturbed = real.tick, real.now, False
+        world.tick = real.tick
+        world.now = real.now
+        world.disturbed = False
         self.schedule.forget()
         world.events.clear()
         world.dice_used.clear()
         world.ground.held = dict(real.ground.held)
         tiles.arrays["flags"].fill(0)
         self._on_rim.clear()
-        tiles.top, tiles.bottom, tiles.missing = tiles.down, 0, len(tiles.flags)
+        tiles.top = tiles.down
+        tiles.bottom = 0
+        tiles.missing = len(tiles.flags)
 
     def _want(self, cells: Sequence[int] | Cells) -> None:
         if len(cells):
@@ -101,7 +108,8 @@ class Future:
 
     def _copy_wanted(self) -> None:
         """Copy the tiles, and then the objects in them: placing one looks at the whole fire."""
-        real, tiles = self.real, self._tiles
+        real = self.real
+        tiles = self._tiles
         things = [holders for holders in self._things if holders]
         runs = copy_wanted(self.world.ground.field, real.ground.field, tiles)
         self.world.ground.rebuilt += runs
@@ -142,11 +150,14 @@ class Future:
         `each_tick`, a stretch is one tick, and one in which the world does anything is given even with no news.
         """
         self._start()
-        world, real, tiles, end = self.world, self.real, self._tiles, self.real.tick + ticks
+        world = self.world
+        real = self.real
+        tiles = self._tiles
+        end = self.real.tick + ticks
         field = world.ground.field
         speed = TICK >> field.slot_bits  # the most cells that fire can cross in a tick
         stride = max(STRIDE_CELLS // speed, 1)
-        tiles.reach = (speed * min(stride, ticks) + self._lights_ahead + MARGIN - 2 >> TILE_BITS) + 1
+        tiles.reach = ((speed * min(stride, ticks) + self._lights_ahead + MARGIN - 2) >> TILE_BITS) + 1
         want_calendars(field, tiles)
         torches = foreseen_torches(real, end)
         world.system(PlannedTorches).plan(torches)

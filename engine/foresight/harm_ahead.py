@@ -39,8 +39,10 @@ class Area(BoardWindow):
     def grow(self, board: int, corners: int) -> int:
         """A board and its neighbours. A diagonal step needs one of the two cells that it passes to be in `corners`."""
         boards = self.boards
-        first, second = spare(boards, 0), spare(boards, 1)
-        boards.word[first], boards.word[second] = board, corners
+        first = spare(boards, 0)
+        second = spare(boards, 1)
+        boards.word[first] = board
+        boards.word[second] = corners
         grow(boards, first, boards.inside, second)
         return boards.word[first]
 
@@ -98,10 +100,13 @@ class HarmAhead:
         return bool(fuel.burns_to and self.future.real.rules.fuels[fuel.burns_to].bars(self.walker.flying))
 
     def _ground_harm(self, world: World, area: Area) -> tuple[int, int, int]:
-        boards, word = area.boards, area.boards.word
+        boards = area.boards
+        word = area.boards.word
         lay_boards(world, area, self.walker, [], with_air=False)
         passable = word[boards.passable]
-        flames, hot, heat = word[boards.flames], word[boards.harmful], word[boards.fire]
+        flames = word[boards.flames]
+        hot = word[boards.harmful]
+        heat = word[boards.fire]
         for _ in range(self._heat_steps if world.ground.field.alight >= self._blaze_cells else 0):
             heat = area.grow(heat, word[boards.open])
             hot |= heat
@@ -138,7 +143,8 @@ class HarmAhead:
             self._swept |= self.area.board(list(cells))
 
     def _play(self, ticks: int) -> None:
-        future, start = self.future, self.future.real.tick
+        future = self.future
+        start = self.future.real.tick
         window = self.area.window
         area = Area(future.world, window)
         future.on_swept = self._sweep

@@ -155,7 +155,8 @@ def diff(first: Saved, second: Saved, limit: int | None = 1000) -> list[Differen
     if limit is not None and not (isinstance(limit, int) and limit > 0):
         raise EmberfieldError(f"limit must be None or at least 1, not {shown(limit)}")
     limit = limit and min(limit, sys.maxsize)
-    ours, theirs = open_saved(first), open_saved(second)
+    ours = open_saved(first)
+    theirs = open_saved(second)
     if isinstance(ours, Recording) and isinstance(theirs, Recording):
         rules, found = divergences(ours, theirs)
         at = f"tick {found.tick}, " + f"in {found.system}, " * bool(found.system) if found else ""

@@ -53,7 +53,8 @@ def _by_name(components: list[Component]) -> dict[str, Any]:
 
 
 def _entities(first: State, second: State) -> Iterator[Difference]:
-    ours, theirs = dict(first.entities), dict(second.entities)
+    ours = dict(first.entities)
+    theirs = dict(second.entities)
     for entity in sorted(ours | theirs):
         if ours.get(entity) != theirs.get(entity):
             left, right = (_by_name(side[entity]) if entity in side else ABSENT for side in (ours, theirs))
@@ -91,7 +92,8 @@ _BY_CELL = {"Ignition": _flames, "Gases": _gases, "Terrain": _terrain}
 
 def _systems(first: State, second: State) -> Iterator[Difference]:
     for name in sorted(first.systems | second.systems):
-        ours, theirs = first.systems.get(name, ABSENT), second.systems.get(name, ABSENT)
+        ours = first.systems.get(name, ABSENT)
+        theirs = second.systems.get(name, ABSENT)
         if name not in _BY_CELL:
             yield from compare(f"system {name}", ours, theirs)
         elif ours != theirs:

@@ -90,7 +90,8 @@ def net_divergence(tick: int, first: Trace, second: Trace) -> Divergence | None:
 
 def trace_divergence(tick: int, first: Trace, second: Trace, order: list[str]) -> Divergence | None:
     """The first system, in the schedule's `order`, whose changes differ."""
-    ours, theirs = dict(first), dict(second)
+    ours = dict(first)
+    theirs = dict(second)
     for system in dict.fromkeys([*order, *ours, *theirs]):
         sides = [{row[:2]: row[2:] for row in side.get(system, ())} for side in (ours, theirs)]
         found: list[Difference] = []

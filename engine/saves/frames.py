@@ -18,7 +18,12 @@ from .snapshot import read_origin, unpack_state
 from .stamps import STAMP_BYTES, check_word, read_stamps
 from .state import State
 
-START, KEYFRAME, COMMANDS, TRACE, END, STAMPS = b"s", b"k", b"c", b"t", b"e", b"-"
+START = b"s"
+KEYFRAME = b"k"
+COMMANDS = b"c"
+TRACE = b"t"
+END = b"e"
+STAMPS = b"-"
 MAX_INFLATION = 100
 """A trace is compressed no more than this many times, so reading one takes memory in step with the file."""
 KeyframeTicks = Annotated[int, Meta(ge=1, le=LAST_TICK)]

@@ -73,7 +73,8 @@ def _check_alike(world: World, kinds: tuple[Kind, ...], entities: list[tuple[int
     try:
         if len(kinds) > len(BUILT_IN) + MAX_KINDS:
             raise EmberfieldError("it has too many components")
-        times, validators = _check_kinds(min(entity, WEATHER + 1), kinds), world.validators(kinds)
+        times = _check_kinds(min(entity, WEATHER + 1), kinds)
+        validators = world.validators(kinds)
         checked = [place for place, kind in enumerate(kinds) if kind.check is not Component.check]
         for entity, components in entities:
             by_kind = dict(zip(kinds, components, strict=True))

@@ -194,7 +194,8 @@ class Playhead:
 
     def unlike_keyframe(self, entry: Entry) -> list[Difference]:
         """The keyframe is trusted to make sense only once it has been loaded."""
-        recorded, played = self.frames.state(entry), self.sim._capture()
+        recorded = self.frames.state(entry)
+        played = self.sim._capture()
         return (
             [] if pack(recorded) == pack(played) else unlike_in_play(self.origin, revive(recorded)._capture(), played)
         )

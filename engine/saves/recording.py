@@ -279,7 +279,8 @@ class Recording:
         frames = self._frames
         if frames.origin.current:
             playhead = self._playhead(tick, False)
-            history, sim = playhead.history(), playhead.release()
+            history = playhead.history()
+            sim = playhead.release()
         else:
             playhead, history, sim = self._recorded_anew(frames.keyframes[0], tick)
             self._warn_if_parted(playhead)

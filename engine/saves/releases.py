@@ -85,7 +85,8 @@ def _parting(old: Frames, new: Frames) -> Divergence | None:
 
 def parting_across_releases(first: Recording, second: Recording) -> Divergence | None:
     """Where the play of two recordings parts, if it does. Their rules may differ in ways that make no difference."""
-    ours, theirs = first._frames, second._frames
+    ours = first._frames
+    theirs = second._frames
     if (ours.origin.format, ours.origin.current) <= (theirs.origin.format, theirs.origin.current):
         return _parting(ours, theirs)
     if (found := _parting(theirs, ours)) is None:

@@ -87,7 +87,8 @@ def stamp_ticks(f: Field, tape: Tape, logged: int, all_caught: int, all_out: int
         c, d = sum_cells(f, 1, out, out_to, last and rewritten)
         tick = f.tick if last else f.log[3 * row]
         write_stamp(tape, row * STAMP_BYTES, tick, (a + c) & WORD, (b + d) & WORD, hashes * last, numbers * last)
-        caught, out = caught_to, out_to
+        caught = caught_to
+        out = out_to
     return (logged + 1) * STAMP_BYTES
 
 
@@ -145,7 +146,8 @@ class Stamper:
         others = []
         for event in events[logged and logged - 1 :]:  # before the last tick there is only the ground's news
             if type(event) is GroundChanged:
-                caught, out = event._caught_to, event._out_to
+                caught = event._caught_to
+                out = event._out_to
             elif type(event) in self._events:
                 others.append(event)
         if others or self._before:

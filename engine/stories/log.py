@@ -71,8 +71,10 @@ def _ground_line(changes: list[GroundChanged], view: View) -> str | None:
     ground = view.ground
     caught_parts, out_parts = zip(*[event.cells() for event in changes], strict=True)
     cells = np.concatenate(caught_parts + out_parts)
-    seen, split = view.which(cells), sum(map(len, caught_parts))
-    caught, went_out = cells[:split][seen[:split]].tolist(), cells[split:][seen[split:]].tolist()
+    seen = view.which(cells)
+    split = sum(map(len, caught_parts))
+    caught = cells[:split][seen[:split]].tolist()
+    went_out = cells[split:][seen[split:]].tolist()
     if (not any(map(ground.is_alight, caught))) == (not went_out):
         return None
     new = set(filter(ground.is_alight, caught))
@@ -90,7 +92,8 @@ def _ground_line(changes: list[GroundChanged], view: View) -> str | None:
 def _item_texts(sim: Simulation, events: Numbered, yours: bool, name: Namer | None) -> list[tuple[int, str]]:
     """What has befallen items, counted for each owner; and for all that lie loose, together."""
     verb = "{who} " + ITEM_VERBS[type(events[0][1])]
-    creatures, named = sim._world.holders(Health), sim._world.holders(Name)
+    creatures = sim._world.holders(Health)
+    named = sim._world.holders(Name)
     owners: dict[int | None, dict[Any, tuple[int, Any]]] = {}
     for number, event in events:
         item = (event.entity, event.item, event.key) if event.key is not None or hasattr(event, "quality") else number
@@ -201,7 +204,8 @@ def log_lines(
         weighed.append((URGENT - 1, ground_number, Line(f"{text}.", False, False, "GroundChanged")))
         groups.pop(("TorchLit", False), None)
     for (key, yours), (phrase, alike) in groups.items():
-        urgent, kind = phrase.weight >= URGENT, key.partition(" ")[0]
+        urgent = phrase.weight >= URGENT
+        kind = key.partition(" ")[0]
         for number, text in _texts(sim, phrase, alike, yours, name):
             place_in_log = number if kind != "Died" else LAST + number
             weighed.append((phrase.weight + 10 * yours, place_in_log, Line(text + ".!"[urgent], yours, urgent, kind)))

@@ -44,7 +44,8 @@ def _points_or_mask(visible: Any, shape: tuple[int, ...]) -> Set[Point] | NDArra
 
 class View:
     def __init__(self, sim: Simulation, visible: Any, window: Iterable[int] | None) -> None:
-        self.ground, grid = sim._world.ground, sim._world.grid
+        self.ground = sim._world.ground
+        grid = sim._world.grid
         self.grid, self.window = grid, check_window(grid, window)
         self._positions = sim._world.positions
         self._places = sim._world.holders(Position)
@@ -84,7 +85,8 @@ class View:
 
     def which(self, cells: NDArray[Any]) -> Any:
         """A boolean array of which of some cells of the map are in view."""
-        (xs, ys), (left, top, width, height) = self.grid.point(cells), self.window
+        (xs, ys) = self.grid.point(cells)
+        (left, top, width, height) = self.window
         if self.rows is not None and self.window == self.grid.whole:
             return self.rows[ys, xs]
         seen = (xs >= left) & (xs < left + width) & (ys >= top) & (ys < top + height)
@@ -96,7 +98,8 @@ class View:
 
     def has_flames_besides(self, cells: set[int]) -> bool:
         """Whether more is alight in view than these cells, which are. It is nearly always so next to one of them."""
-        grid, ground = self.grid, self.ground
+        grid = self.grid
+        ground = self.ground
         if ground.field.alight == len(cells):
             return False
         for cell in cells:

@@ -47,7 +47,8 @@ def _across_releases(first: Opened, second: Opened) -> str:
 def _unlike(ours: Opened, theirs: Opened) -> str:
     if ours.origin.release != theirs.origin.release:
         return _across_releases(ours, theirs)
-    first, second = ours.saved, theirs.saved
+    first = ours.saved
+    second = theirs.saved
     if isinstance(first, Recording) and isinstance(second, Recording):
         rules, found = divergences(first, second)
         if not rules:

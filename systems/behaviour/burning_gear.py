@@ -84,7 +84,9 @@ class BurningGear(System):
         return sum(materials[item.material].covers if item.covers is None else item.covers for item in items)
 
     def _hurt(self, entity: int, alight: GearAlight) -> None:
-        world, rules, blame = self.world, self.world.rules.harm, self.gear.blame(entity)
+        world = self.world
+        rules = self.world.rules.harm
+        blame = self.gear.blame(entity)
         world.put(entity, GearAlight(alight.items, world.tick + rules.gear.round_ticks, alight.body))
         if self.heat.is_engulfed(entity):
             pass  # an exposure is charged under its worst rule only
@@ -101,7 +103,8 @@ class BurningGear(System):
 
     def _rain_out(self, rain: Rain) -> None:
         """In the open and out of the flames, it ends after the share of its time that the rain leaves."""
-        world, row = self.world, self.world.rules.weather.rains[rain.kind]
+        world = self.world
+        row = self.world.rules.weather.rains[rain.kind]
         for entity in sorted(self.gear.alight) if row.puts_out_gear else ():
             since = world.need(entity, Fire).since
             over = 100 * (world.tick - since) >= row.burning_percent * (self._ends[entity] - since)
@@ -124,7 +127,9 @@ class BurningGear(System):
     def process(self) -> None:
         if not self.gear.alight:
             return
-        world, burning, tick = self.world, self.gear.alight, self.world.tick
+        world = self.world
+        burning = self.gear.alight
+        tick = self.world.tick
         if rain := world.get(WEATHER, Rain):
             self._rain_out(rain)
         for entity in sorted([each for each, due in self._dues.items() if due <= tick]):

@@ -33,10 +33,12 @@ Plan = tuple[int, tuple[Point, ...], int]
 class Fleeing(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.vitals, self.rules = world.system(Vitals), world.rules.movement
+        self.vitals = world.system(Vitals)
+        self.rules = world.rules.movement
         self.speeds: dict[int, int] = {}
         """Of each creature with `Flight`; negative for the clever."""
-        self.cornered, self._activities = world.holders(Cornered), world.holders(Activity)
+        self.cornered = world.holders(Cornered)
+        self._activities = world.holders(Activity)
         self._unable = (world.holders(Panic).keys(), self.vitals.unconscious.keys(), self.vitals.fallen.keys())
         self._unusual = (
             world.holders(Resistance).keys(),
@@ -58,8 +60,10 @@ class Fleeing(System):
 
     def _muster(self) -> dict[Walker, list[int]]:
         """By kind of creature: the speed of each in the crowd that is of that kind and can flee, or else 0."""
-        positions, speed = self.world.positions, self.speeds.get
-        crowd, rows = positions.crowd(), positions.rows
+        positions = self.world.positions
+        speed = self.speeds.get
+        crowd = positions.crowd()
+        rows = positions.rows
         speeds = [speed(entity, 0) for entity in crowd.entity[: crowd.count]]
         sleepers = filter(self.vitals.is_asleep, rows.keys() & self._activities.keys()) if self._activities else ()
         for entities in (sleepers, *[rows.keys() & unable for unable in self._unable if unable]):
@@ -87,7 +91,8 @@ class Fleeing(System):
 
     def _plan(self, area: BoardWindow, crowd: Crowd, walker: Walker, stated: list[Threat]) -> list[Plan]:
         """For each creature of one kind in an area that is alarmed."""
-        boards, maps = area.boards, self.world.service(FlightMaps)
+        boards = area.boards
+        maps = self.world.service(FlightMaps)
         lay_boards(self.world, area, walker, [each for each in stated if each.kind not in walker.immune])
         alarmed = paint_room(boards, maps, crowd)
         if not alarmed:
@@ -110,7 +115,8 @@ class Fleeing(System):
 
     def _hurt_by_steady_flames(self) -> list[int]:
         """Those who are too close to a campfire or to lava, or in one."""
-        flames, cells = self.flames, self.world.positions.cells
+        flames = self.flames
+        cells = self.world.positions.cells
         if not (flames.standing or flames.lava):
             return []
         hurting = {entity for entities in self._hurting for entity in entities}
@@ -119,7 +125,8 @@ class Fleeing(System):
 
     def _alarms(self) -> tuple[list[Threat], list[int]]:
         """The stated dangers, and those with `Flight` whom they alarm."""
-        world, cells = self.world, self.world.positions.cells
+        world = self.world
+        cells = self.world.positions.cells
         stated = threats(world)
         if hurt := self._hurt_by_steady_flames():
             stated.append(Threat({cells[entity] for entity in hurt}, Level.NEAR, "fire"))
@@ -145,7 +152,8 @@ class Fleeing(System):
     def process(self) -> None:
         if not self.speeds:
             return
-        world, trapped = self.world, set()
+        world = self.world
+        trapped = set()
         walk = world.system(Movement).walk
         for entity, path, outlook in self._plans():
             if path:

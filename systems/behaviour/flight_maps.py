@@ -32,7 +32,8 @@ THROUGH_WORSE, CLEARED = range(THROUGH_HARM + RESORT_STEPS + 2, 254, RESORT_STEP
 CLEAR is away from all alarm. CALM is near the fire, where it cannot get to. THROUGH_HARM leads to either by cells that
 harm those who stay, and THROUGH_WORSE by those that harm at once. CLEARED has no fuel, but the heat reaches it.
 """
-ANYONE, ANYONE_CLEVER = 1, 2
+ANYONE = 1
+ANYONE_CLEVER = 2
 COOL, BESIDE, ALARMING, WORK = range(4)
 """The spare boards. `paint_room` leaves the first three for the other maps."""
 
@@ -61,7 +62,9 @@ class FlightMaps(Memory):
     def __init__(self, world: World) -> None:
         super().__init__()
         rules = world.rules.movement
-        self.alarm, self.run, self.refuge_cells = rules.alarm_cells, rules.run, rules.refuge_cells
+        self.alarm = rules.alarm_cells
+        self.run = rules.run
+        self.refuge_cells = rules.refuge_cells
         self.blaze_cells = hurting_blaze(world.rules)[0]
 
 
@@ -117,7 +120,10 @@ def paint_to_runners(b: Boards, crowd: Crowd, clever: bool, board: int, through:
 @entry
 def paint_room(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
     """Returns who is alarmed, of those with a speed. If nobody is, the picture is left unfinished."""
-    cool, beside, alarming, work = spare(b, COOL), spare(b, BESIDE), spare(b, ALARMING), spare(b, WORK)
+    cool = spare(b, COOL)
+    beside = spare(b, BESIDE)
+    alarming = spare(b, ALARMING)
+    work = spare(b, WORK)
     without(b, cool, b.passable, b.flames)
     new_picture(b, cool)
     copy(b, beside, b.fire)
@@ -156,7 +162,8 @@ def find_burnable(b: Boards, burnable: int, work: int) -> None:
 @entry
 def paint_way_out(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
     """The first band. Returns whether that has reached all who are alarmed."""
-    reached, clean = spare(b, WORK), spare(b, WORK + 1)
+    reached = spare(b, WORK)
+    clean = spare(b, WORK + 1)
     without(b, clean, spare(b, COOL), b.harmful)
     without(b, clean, clean, spare(b, BESIDE))
     without(b, reached, clean, spare(b, ALARMING))
@@ -168,7 +175,10 @@ def paint_way_out(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
 @entry
 def paint_last_resorts(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
     """The other bands, which need `fuel`."""
-    cool, reached, clean, burnable = spare(b, COOL), spare(b, WORK), spare(b, WORK + 1), spare(b, WORK + 2)
+    cool = spare(b, COOL)
+    reached = spare(b, WORK)
+    clean = spare(b, WORK + 1)
+    burnable = spare(b, WORK + 2)
     find_burnable(b, burnable, reached)
     copy(b, reached, burnable)
     hot = holds_at_least(b, burnable, c.blaze_cells)
@@ -197,7 +207,10 @@ def paint_last_resorts(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
 @entry
 def paint_refuge(b: Boards, c: FlightMaps, crowd: Crowd, downwind: int, lead: int) -> int:
     """From the cleared patches, by ground that flames will not reach at once: nor in `lead` steps downwind."""
-    threatened, unsafe, front, next_front = spare(b, BESIDE), spare(b, WORK), spare(b, WORK + 1), spare(b, WORK + 2)
+    threatened = spare(b, BESIDE)
+    unsafe = spare(b, WORK)
+    front = spare(b, WORK + 1)
+    next_front = spare(b, WORK + 2)
     either(b, unsafe, b.fuel, b.fire)
     for _ in range(c.refuge_cells):
         grow(b, unsafe, b.open, b.open)
@@ -211,7 +224,8 @@ def paint_refuge(b: Boards, c: FlightMaps, crowd: Crowd, downwind: int, lead: in
         shift(b, next_front, front, downwind, b.fuel)
         either(b, threatened, threatened, next_front)
         front, next_front = next_front, front
-    reached, passable = front, next_front
+    reached = front
+    passable = next_front
     either(b, threatened, threatened, b.harmful)
     without(b, passable, spare(b, COOL), threatened)
     without(b, reached, spare(b, COOL), unsafe)

@@ -17,7 +17,9 @@ def height(level: int) -> int:
 @kernel()
 def best_step(b: Boards, c: FlightMaps, cell: int, clever: bool) -> int:
     """The neighbour to step to, or the cell itself. Every step climbs one of the maps, so nobody dithers."""
-    room, step, side = c.room, b.step, b.side
+    room = c.room
+    step = b.step
+    side = b.side
     sheltering = clever and c.refuge[cell] != 0
     best = cell
     highest = height(c.refuge[cell] if sheltering else c.way_out[cell])
@@ -28,7 +30,9 @@ def best_step(b: Boards, c: FlightMaps, cell: int, clever: bool) -> int:
         if level >= highest and (level > highest or room[other] > most_room):
             if side[2 * way] and not holds(b.word, b.entries + way * b.span, other):
                 continue
-            best, highest, most_room = other, level, room[other]
+            best = other
+            highest = level
+            most_room = room[other]
     return best
 
 
@@ -51,7 +55,9 @@ def flee(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
     for row in range(crowd.count):
         if not (crowd.speed[row] and c.room[crowd.cell[row]] and holds(b.word, spare(b, ALARMING), crowd.cell[row])):
             continue
-        start, speed, clever = crowd.cell[row], abs(crowd.speed[row]), crowd.speed[row] < 0
+        start = crowd.cell[row]
+        speed = abs(crowd.speed[row])
+        clever = crowd.speed[row] < 0
         reserve(c, c.x, steps + speed)
         reserve(c, c.runner, plans + 1)
         cell = start
@@ -59,14 +65,17 @@ def flee(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
             other = next_step(b, c, cell, clever)
             if other == cell:
                 break
-            cell, line = other, 2 * (other - b.first) // b.pitch
-            c.x[steps], c.y[steps] = b.left + cell - b.first - (line * b.pitch + 1 >> 1), b.top + line
+            cell = other
+            line = 2 * (other - b.first) // b.pitch
+            c.x[steps] = b.left + cell - b.first - ((line * b.pitch + 1) >> 1)
+            c.y[steps] = b.top + line
             steps += 1
         way_out = c.way_out[cell]
         if 0 < way_out < CLEARED or (clever and c.refuge[cell]) or (c.room[cell] <= FLAME_DEPTH and cell != start):
             c.outlook[plans] = FREE
         else:
             c.outlook[plans] = SHELTERED if way_out else TRAPPED
-        c.runner[plans], c.end[plans] = crowd.entity[row], steps
+        c.runner[plans] = crowd.entity[row]
+        c.end[plans] = steps
         plans += 1
     return plans

@@ -93,7 +93,8 @@ class Movement(System):
 
     def process(self) -> None:
         """Between ticks, which is when a game makes the moves that are suggested to it."""
-        world, vitals = self.world, self.vitals
+        world = self.world
+        vitals = self.vitals
         planned = self._planned.copy()
         self._planned.clear()
         for entity, path, why in planned:

@@ -17,8 +17,10 @@ from .panic_paths import Headings, list_headings, run_straight
 class PanicRunning(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
-        self.runners, self.movement = world.holders(Panic), world.system(Movement)
+        self.vitals = world.system(Vitals)
+        self.gear = world.system(GearSaves)
+        self.runners = world.holders(Panic)
+        self.movement = world.system(Movement)
         world.signals.on(STOPPED_BURNING, self._calm)
         world.signals.on(DIED, self._calm)
 
@@ -29,7 +31,8 @@ class PanicRunning(System):
                 self.world.emit(Calmed(self.world.now, entity))
 
     def _choose_way(self, entity: int, cell: int) -> int | None:
-        world, headings = self.world, self.world.service(Headings)
+        world = self.world
+        headings = self.world.service(Headings)
         count = list_headings(world.ground.field, headings, cell)
         return headings.choices[world.die(count, entity, "heading") - 1] if count else None
 
@@ -39,10 +42,12 @@ class PanicRunning(System):
         world.emit(Panicked(world.now, entity, world.need(entity, Fire).by, (check,)))
 
     def _run(self, entity: int, panic: Panic, headings: Headings) -> None:
-        field, way = self.world.ground.field, panic.way
+        field = self.world.ground.field
+        way = panic.way
         taken = run_straight(field, headings, self.world.positions.cells[entity], way, 0)
         while headings.blocked and (turned := self._choose_way(entity, headings.blocked)) is not None:
-            way, taken = turned, run_straight(field, headings, headings.blocked, turned, taken)
+            way = turned
+            taken = run_straight(field, headings, headings.blocked, turned, taken)
         if way != panic.way:
             self.world.put(entity, Panic(panic.since, way))
         self.movement.walk(entity, tuple(headings.points[:taken].tolist()), "panic")
@@ -50,7 +55,8 @@ class PanicRunning(System):
     def process(self) -> None:
         if not self.runners:
             return
-        world, limit = self.world, self.world.rules.harm.panic.limit_ticks
+        world = self.world
+        limit = self.world.rules.harm.panic.limit_ticks
         headings = world.service(Headings)
         for entity in sorted(self.runners):
             if not (panic := self.runners.get(entity)):

@@ -59,11 +59,11 @@ def list_headings(f: Field, h: Headings, cell: int) -> int:
     for way in range(f.ways if fiery else 0):
         facing = 0
         for other in range(f.ways):
-            facing += h.cosines[way * f.ways + other] if fiery >> other & 1 else 0
+            facing += h.cosines[way * f.ways + other] if (fiery >> other) & 1 else 0
         away |= (facing < 0) << way
     best = open_ways & ~fiery & away or open_ways & ~fiery or open_ways
     for way in range(f.ways):
-        if best >> way & 1:
+        if (best >> way) & 1:
             h.choices[count] = way
             count += 1
     return count

@@ -32,7 +32,8 @@ class Dangers:
     def of(self, entity: int) -> DangerMap:
         world = self.world
         if self._when != (now := (world.tick, world.ground.field.rewritten, world.ground.rebuilt)):
-            self._when, self._maps = now, {}
+            self._when = now
+            self._maps = {}
         walker = world.system(Vitals).walker(entity)
         if walker not in self._maps:
             self._maps[walker] = DangerMap(world, walker)
@@ -52,7 +53,8 @@ def _is_closed(world: World, danger: DangerMap, cell: int) -> bool:
 
 def _can_go(world: World, danger: DangerMap, a: Point, b: Point) -> bool:
     grid = world.grid
-    cell, target = grid.index(*a), grid.index(*b)
+    cell = grid.index(*a)
+    target = grid.index(*b)
     return (
         grid.contains(*b)
         and target - cell in grid.steps
@@ -71,10 +73,13 @@ def _path_to(world: World, came: dict[int, int], cell: int) -> list[Point]:
 
 def _search(world: World, danger: DangerMap, start: Point, goal: Point, any_flame: bool) -> list[Point]:
     """The cheapest walk to the goal or, if that is closed, to a cell beside it. With `any_flame`, or beside one."""
-    grid, field = world.grid, world.ground.field
+    grid = world.grid
+    field = world.ground.field
     costs = (1, 1, *(1 + each for each in world.rules.display.danger_costs[1:]))
     first, last = grid.index(*start), grid.index(*goal)
-    came, cost, frontier = {first: first}, {first: 0}, [(0, 0, first)]
+    came = {first: first}
+    cost = {first: 0}
+    frontier = [(0, 0, first)]
     nearest = (grid.quadrance(start, goal), first)
     for _ in range(SEARCH_CELLS):
         if not frontier:
@@ -87,7 +92,8 @@ def _search(world: World, danger: DangerMap, start: Point, goal: Point, any_flam
             target = cell + step
             if cost.get(target, cost[cell] + 2) <= cost[cell] + 1 and target != first:
                 continue
-            point, passable = grid.point(target), can_step(field, cell, way)
+            point = grid.point(target)
+            passable = can_step(field, cell, way)
             level = danger.at(*point) if passable else Level.AFLAME
             if level == Level.AFLAME and (not passable or target != last or _is_closed(world, danger, target)):
                 wanted = target == last or (any_flame and world.ground.is_alight(target))
@@ -97,7 +103,8 @@ def _search(world: World, danger: DangerMap, start: Point, goal: Point, any_flam
             steps = grid.walk(point, goal)
             dearer = cost[cell] + (costs[level] if steps > 1 else 1)
             if target not in cost or dearer < cost[target]:
-                came[target], cost[target] = cell, dearer
+                came[target] = cell
+                cost[target] = dearer
                 heapq.heappush(frontier, (dearer + steps, grid.quadrance(point, goal), target))
     return _path_to(world, came, nearest[1])
 
@@ -113,7 +120,8 @@ def _plan(world: World, danger: DangerMap, start: Point, goal: Point, any_flame:
 
 def has_arrived(world: World, entity: int, goal: Point) -> bool:
     """Whether a walker is at a goal or, if nobody can stand there, beside it."""
-    steps, cell = world.grid.walk(point_of(world, entity), goal), world.grid.index(*goal)
+    steps = world.grid.walk(point_of(world, entity), goal)
+    cell = world.grid.index(*goal)
     return steps <= bool(
         world.system(Flames).at(cell) or world.ground.field.solid[cell] or world.ground.fuel_at(cell).bars(False)
     )
@@ -137,7 +145,8 @@ def _step(world: World, entity: int, path: tuple[Point, ...]) -> None:
 
 def carry_on(world: World, entity: int, checked: bool = False) -> bool:
     """Take this tick's steps along a `Route`. Returns False, and forgets it, if there is none that is still safe."""
-    route, here = world.get(entity, Route), point_of(world, entity)
+    route = world.get(entity, Route)
+    here = point_of(world, entity)
     points = route.points[route.points.index(here) :] if route and here in route.points else ()
     ahead = points[: world.rules.movement.walk + 1]
     if len(ahead) > 1 and not checked:
@@ -153,10 +162,12 @@ def carry_on(world: World, entity: int, checked: bool = False) -> bool:
 
 def retreat(world: World, entity: int, below: Level) -> bool:
     """Run for the nearest cell below a level of danger, by the safest way. Returns whether there is one."""
-    grid, danger = world.grid, world.service(Dangers).of(entity)
+    grid = world.grid
+    danger = world.service(Dangers).of(entity)
     costs = (0, *world.rules.display.danger_costs)
     first = world.positions.cells[entity]
-    came, frontier = {first: first}, [(0, first)]
+    came = {first: first}
+    frontier = [(0, first)]
     while frontier and len(came) < RETREAT_CELLS:
         cost, cell = heapq.heappop(frontier)
         if danger.at(*grid.point(cell)) < below:

@@ -88,7 +88,8 @@ class Blasts(System):
         return replace(blast, cell=origins[0]) if len(origins) == 1 else replace(blast, origins=origins)
 
     def blast_of(self, entity: int, blame: int) -> Blast:
-        made, cell = self.world.need(entity, Explosive), self.explosives.cells[entity]
+        made = self.world.need(entity, Explosive)
+        cell = self.explosives.cells[entity]
         origins = faces(self.world, cell, None)
         return Blast(
             cell, parse_charge(made.charge), made.kind, made.charges, blame, made.gear_dice, entity, origins=origins
@@ -100,13 +101,15 @@ class Blasts(System):
         sources = {blast.source for blast in first}
         swept = set()
         wreckage = Wreckage(set(), set())
-        everywhere, stores = self.world.rules.blasts.outer_band.sets_off_explosives, self.explosives.at
+        everywhere = self.world.rules.blasts.outer_band.sets_off_explosives
+        stores = self.explosives.at
         here: dict[tuple[object, ...], Reach] = {}  # kegs in one cell come together, and share the work
         cell = None
         while queue:
             blast = queue.popleft()
             if blast.cell != cell:
-                cell, here = blast.cell, {}
+                cell = blast.cell
+                here = {}
             key = blast.charge, blast.charges, blast.kind
             reached = here.get(key) or reach(self.world, blast, wreckage)
             if reached.walls or reached.things:
@@ -141,13 +144,15 @@ class Blasts(System):
 
     def set_off(self, first: list[Blast]) -> set[int]:
         """Returns the creatures that were reached."""
-        world, living = self.world, self.vitals.living
+        world = self.world
+        living = self.vitals.living
         lit: dict[int, tuple[int, bool]] = {}
         victims = set()
         for blast, reached in self.chain(first):
             harm = BlastHarm(world, blast)
             hit = world.roll(world.rules.blasts.hit.dice, -blast.cell, "blast_hit", harm.charge.strength)
-            (x, y), by = world.grid.point(blast.cell), from_blame(blast.blame)[0]
+            (x, y) = world.grid.point(blast.cell)
+            by = from_blame(blast.blame)[0]
             world.emit(
                 Exploded(world.now, blast.source, x, y, str(blast.charge), blast.kind, blast.charges, by, (hit,))
             )
@@ -175,9 +180,11 @@ class Blasts(System):
         )
 
     def preview(self, first: Blast) -> BlastPreview:
-        world, previews = self.world, []
+        world = self.world
+        previews = []
         for blast, reached in self.chain([first]):
-            cells, harm = reached.cells, BlastHarm(world, blast)
+            cells = reached.cells
+            harm = BlastHarm(world, blast)
             points = world.grid.points(np.fromiter(cells, np.int64, len(cells)))
             creatures = [each for each in reached.entities if each in self.vitals.living]
             victims = {entity: harm.prospect(entity, bool(world.positions.most(entity, cells))) for entity in creatures}
@@ -194,7 +201,8 @@ class Blasts(System):
     def _all_reached_by(self, entity: int) -> frozenset[int]:
         world = self.world
         if self._reaches_of != (now := (world.ground.rebuilt, self.explosives.changes)):
-            self._reaches_of, self._reaches = now, {}
+            self._reaches_of = now
+            self._reaches = {}
         if entity not in self._reaches:
             links = list(self.chain([self.blast_of(entity, 0)]))
             cells = frozenset(cell for _, reached in links for cell in reached.cells)
@@ -213,7 +221,8 @@ class Blasts(System):
         return [Threat(cells, Level.IMMINENT, harm, due, due) for cells, due in stated]
 
     def _may_strike(self, window: Window) -> set[int]:
-        ground, around = self.world.ground, (0, *self.world.grid.steps)
+        ground = self.world.ground
+        around = (0, *self.world.grid.steps)
         struck: set[int] = set()
         for entity, cell in sorted(self.explosives.cells.items()):
             if entity in self._primed or any(
@@ -239,7 +248,8 @@ class Blasts(System):
 
     def prime(self, entity: int, blame: int, ticks: int | None = None) -> None:
         """Light a fuse, with all of it left or so many ticks."""
-        world, (by, magical) = self.world, from_blame(blame)
+        world = self.world
+        (by, magical) = from_blame(blame)
         due = world.now + (self._armed[entity].fuse_ticks if ticks is None else ticks)
         world.put(entity, Primed(due, by, magical))
         if due > world.now and ticks is None:
@@ -264,7 +274,7 @@ class Blasts(System):
 
     def _threatened(self) -> set[int]:
         armed = self._armed.keys()
-        return (armed & self.world.positions.near_fire() | armed & self._alight.keys()).difference(self._primed)
+        return ((armed & self.world.positions.near_fire()) | (armed & self._alight.keys())).difference(self._primed)
 
     def _lit_by(self, entity: int) -> int | None:
         """The blame of what lights an explosive now: its own fire, or a flame in its cell or beside it."""
@@ -276,8 +286,9 @@ class Blasts(System):
     def process(self) -> None:
         if not self._armed:
             return
-        world, cells = self.world, self.explosives.cells
-        for entity in sorted(self._beside_ground_fire() | self._armed.keys() & {*self.flames.near, *self._alight}):
+        world = self.world
+        cells = self.explosives.cells
+        for entity in sorted(self._beside_ground_fire() | (self._armed.keys() & {*self.flames.near, *self._alight})):
             if (blame := self._lit_by(entity)) is not None:
                 self.prime(entity, blame)
         if ripe := self.fuses.ripe(world.tick):
@@ -298,7 +309,7 @@ class Blasts(System):
     foreseen_with = (Primed, Fire, Fallen)
 
     def cells_due(self, until: int) -> list[list[int]]:
-        lit = self._primed.keys() | self._armed.keys() & {*self.flames.near, *self._alight}
+        lit = self._primed.keys() | (self._armed.keys() & {*self.flames.near, *self._alight})
         return [[self.explosives.cells[entity] for entity in lit]]
 
     validates = (Explosive, Primed)

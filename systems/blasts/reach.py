@@ -34,7 +34,8 @@ class Wreckage(NamedTuple):
 
 def faces(world: World, cell: int, culprit: int | None) -> tuple[int, ...]:
     """Where a blast that is aimed into a wall goes off: on the culprit's side, or else on every open side."""
-    grid, is_wall = world.grid, world.ground.is_wall
+    grid = world.grid
+    is_wall = world.ground.is_wall
     if not is_wall(cell):
         return ()
     beside = [(bool(sides), cell + step) for step, sides in zip(grid.steps, grid.sides, strict=True)]
@@ -57,13 +58,15 @@ def toughness(world: World, entity: int) -> int | None:
         return None
     if own := world.get(entity, Toughness):
         return own.points
-    flammable, door = world.get(entity, Flammable), world.get(entity, Door)
+    flammable = world.get(entity, Flammable)
+    door = world.get(entity, Door)
     points = world.rules.fuels[flammable.fuel].toughness if flammable else None
     return (0 if flammable else world.rules.blasts.door_toughness) if door and points is None else points
 
 
 def _fall(world: World, blast: Blast, range_mm: int, broken: set[int]) -> dict[int, bool]:
-    ground, cells = world.ground, dict[int, bool]()
+    ground = world.ground
+    cells = dict[int, bool]()
     origins = blast.origins or (blast.cell,)
     for origin in origins:
         if ground.is_wall(origin) and origin not in broken:
@@ -81,8 +84,11 @@ def _fall(world: World, blast: Blast, range_mm: int, broken: set[int]) -> dict[i
 
 def reach(world: World, blast: Blast, wreckage: Wreckage) -> Reach:
     """A blast passes on through what it breaks, and adds that to the wreckage. It changes nothing else."""
-    grid, ground, positions = world.grid, world.ground, world.positions
-    charge, band = blast.charge.stacked(blast.charges), world.rules.blasts.outer_band
+    grid = world.grid
+    ground = world.ground
+    positions = world.positions
+    charge = blast.charge.stacked(blast.charges)
+    band = world.rules.blasts.outer_band
     radius = radius_cells(charge.range_mm, world.rules.scale.cell_feet)
     xs, ys = zip(*map(grid.point, blast.origins or (blast.cell,)), strict=True)
     window = grid.clip(

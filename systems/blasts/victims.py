@@ -58,22 +58,27 @@ class BlastHarm:
     """The victims' side of one blast."""
 
     def __init__(self, world: World, blast: Blast) -> None:
-        self.world, self.blast, self.rules = world, blast, world.rules.blasts
+        self.world = world
+        self.blast = blast
+        self.rules = world.rules.blasts
         self.charge = blast.charge.stacked(blast.charges)
-        self.vitals, self.terrain = world.system(Vitals), world.system(Terrain)
+        self.vitals = world.system(Vitals)
+        self.terrain = world.system(Terrain)
 
     def _screen(self, cell: int) -> int:
         """What the map's cover in a cell is worth, as an index into `SCREENS`."""
         return SCREENS.index(self.rules.cover.get(COVERS[self.terrain.cover_at(cell)], "none"))
 
     def _has_something_to_duck_behind(self, cell: int) -> bool:
-        grid, solid = self.world.grid, self.world.ground.field.solid
+        grid = self.world.grid
+        solid = self.world.ground.field.solid
         around = (cell + step for step in (0, *grid.steps) if grid.contains(*grid.point(cell + step)))
         return cell != self.blast.cell and any(solid[each] or self._screen(each) for each in around)
 
     def _faces_it(self, entity: int, cell: int) -> bool:
         """Whether the blast is in the half of the compass that lies ahead. Exactly abeam is not."""
-        grid, facing = self.world.grid, self.world.get(entity, Facing)
+        grid = self.world.grid
+        facing = self.world.get(entity, Facing)
         if not facing or cell == self.blast.cell:
             return cell != self.blast.cell
         x, y = vector(self.world, grid.point(cell), grid.point(self.blast.cell))
@@ -81,7 +86,9 @@ class BlastHarm:
         return bool(x * east + y * south > abs(x) + abs(y))  # more than the cosines' rounding could make it
 
     def _defence(self, entity: int, cell: int) -> int:
-        rules, armour, gear = self.rules.defence, self.world.get(entity, Armour), self.world.get(entity, Gear)
+        rules = self.rules.defence
+        armour = self.world.get(entity, Armour)
+        gear = self.world.get(entity, Gear)
         defence = 0
         if armour:
             worn = rules.full_percent if armour.coverage == "full" else rules.partial_percent
@@ -91,8 +98,11 @@ class BlastHarm:
 
     def _footing(self, entity: int, in_range: bool, dodges: bool) -> tuple[Footing, Reaction]:
         """How a creature meets the blast, and the reaction that it makes."""
-        world, rules, cell = self.world, self.rules, self.world.positions.cells[entity]
-        own, size = world.get(entity, BlastDefence) or _PLAIN, world.get(entity, Size)
+        world = self.world
+        rules = self.rules
+        cell = self.world.positions.cells[entity]
+        own = world.get(entity, BlastDefence) or _PLAIN
+        size = world.get(entity, Size)
         reaction = own.reaction if dodges else "none"
         if reaction == "duck" and not self._has_something_to_duck_behind(cell):
             reaction = "none"
@@ -117,7 +127,9 @@ class BlastHarm:
 
     def suffer(self, entity: int, in_range: bool, hit: Roll) -> None:
         """`hit` is the roll that all the victims share, with the charge's strength in its total."""
-        world, rules, blast = self.world, self.rules, self.blast
+        world = self.world
+        rules = self.rules
+        blast = self.blast
         reflex: tuple[Roll, ...] = ()
         if (dodges := self._dodges(entity)) is None:
             roll = world.roll(rules.reflex.dice, entity, "reflexes", self.vitals.abilities(entity).reflexes)
@@ -128,7 +140,8 @@ class BlastHarm:
             world.emit(Dodged(world.now, entity, reaction, reflex))
         if reaction == "fall_flat":
             world.put(entity, Posture("prone"))
-        rolled, defended = hit.total - self.charge.strength, 0
+        rolled = hit.total - self.charge.strength
+        defended = 0
         rolls = (replace(hit, total=footing.hit(rolled)), *reflex)
         if footing.defence is not None:
             rolls += (world.roll(rules.defence.dice, entity, "blast_defence", footing.defence),)
@@ -141,7 +154,9 @@ class BlastHarm:
             world.system(HeatDamage).sear(entity, blast.blame, hurts=False)
 
     def test_gear(self, entity: int) -> None:
-        world, gear, failures = self.world, self.world.get(entity, Gear), {}
+        world = self.world
+        gear = self.world.get(entity, Gear)
+        failures = {}
         for place, item in enumerate(gear.items if gear else ()):
             if item.kind in (_WORN_AND_WIELDED if self.blast.kind == "acid" else _WORN):
                 base = 0 if self.blast.gear_dice else self.rules.gear.base(self.charge)
@@ -155,7 +170,9 @@ class BlastHarm:
             world.system(GearSaves).wear(entity, failures, self.blast.blame)
 
     def prospect(self, entity: int, in_range: bool) -> Prospect:
-        world, rules, dodges = self.world, self.rules, self._dodges(entity)
+        world = self.world
+        rules = self.rules
+        dodges = self._dodges(entity)
         weights = reflex_ways(rules, self.vitals.abilities(entity).reflexes) if dodges is None else (1 - dodges, dodges)
         cases = [(self._footing(entity, in_range, bool(quick))[0], weight) for quick, weight in enumerate(weights)]
         resisted = self.vitals.resistance(entity, self.blast.kind, self.blast.kind == "burst")
@@ -163,6 +180,7 @@ class BlastHarm:
         ways: Counter[int] = Counter()
         for points, number in damage_ways(rules.hit.dice, rules.defence.dice, *cases).items():
             ways[points * percent // 100] += number
-        hp, total = world.need(entity, Health).hp, ways.total()
+        hp = world.need(entity, Health).hp
+        total = ways.total()
         mean = sum(amount * number for amount, number in ways.items()) / total
         return Prospect(min(ways), mean, max(ways), sum(ways[amount] for amount in ways if amount >= hp) / total)

@@ -29,8 +29,10 @@ from ..harm.vitals import Vitals
 class Chores(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.campfires = world.rules.campfire, world.system(Campfires)
-        self.chores, self._timers = world.holders(Chore), world.timers(Chore)
+        self.rules = world.rules.campfire
+        self.campfires = world.system(Campfires)
+        self.chores = world.holders(Chore)
+        self._timers = world.timers(Chore)
         self.of_worker: dict[int, int] = {}
         self._at_fire: defaultdict[int | None, set[int]] = defaultdict(set)
         self._doubted: set[int] = set()
@@ -106,7 +108,8 @@ class Chores(System):
         self, job: Job, workers: tuple[int, ...], fire: int | None, ticks: int, amount: int = 0, *rolls: Roll
     ) -> Outcome:
         """Set people to a job that nothing hinders. They leave whatever they were doing."""
-        world, ticks = self.world, max(ticks, 1)
+        world = self.world
+        ticks = max(ticks, 1)
         for worker in workers:
             self.release(worker, "other work")
         world.spawn(Chore(job, workers, fire, world.tick, world.tick + ticks, amount))
@@ -120,13 +123,12 @@ class Chores(System):
         """Take somebody off a job. Wood gathered so far is kept, and any others carry on at their own pace."""
         if (entity := self.of_worker.get(worker)) is None:
             return False
-        world, chore = self.world, self.world.need(entity, Chore)
+        world = self.world
+        chore = self.world.need(entity, Chore)
         refuse(world, worker, chore.job, reason, chore.fire)
-        rest, left, amount = (
-            tuple(each for each in chore.workers if each != worker),
-            chore.due - world.tick,
-            chore.amount,
-        )
+        rest = tuple(each for each in chore.workers if each != worker)
+        left = chore.due - world.tick
+        amount = chore.amount
         fire = chore.fire if chore.fire in self.campfires.fires else None
         if chore.job == "gather" and fire:
             amount = amount * max(left, 0) // (chore.due - chore.since)
@@ -134,7 +136,8 @@ class Chores(System):
         if not rest:
             world.destroy(entity)
             return True
-        slower, quicker = len(chore.workers), len(rest)
+        slower = len(chore.workers)
+        quicker = len(rest)
         if chore.job == "put_out" and fire:
             size = world.need(fire, Campfire).size
             slower, quicker = (
@@ -150,7 +153,9 @@ class Chores(System):
 
     def _clear(self, fire: int) -> None:
         """Bare every cell that a spark could come down in: those that the circle of their flight touches."""
-        world, hearth, cell_feet = self.world, point_of(self.world, fire), self.world.rules.scale.cell_feet
+        world = self.world
+        hearth = point_of(self.world, fire)
+        cell_feet = self.world.rules.scale.cell_feet
         feet = spark_feet(world.need(fire, Campfire).built, self.campfires.wind_at(fire).mph, rules=world.rules)
         left, top, width, height = window_round(world, hearth, feet + cell_feet)
         ys, xs = np.mgrid[top : top + height, left : left + width]
@@ -158,7 +163,9 @@ class Chores(System):
         clear_ground(world, Region.of(world.grid.index(xs[inside], ys[inside])), alight_too=False)
 
     def _light(self, chore: Chore, fire: int) -> tuple[str | None, tuple[Roll, ...]]:
-        world, worker, rules = self.world, chore.workers[0], self.rules.lighting
+        world = self.world
+        worker = chore.workers[0]
+        rules = self.rules.lighting
         if not lighting_dice(
             world.need(fire, Campfire).built, wind_mph=self.campfires.wind_at(fire).mph, rules=world.rules
         ):
@@ -187,8 +194,10 @@ class Chores(System):
         return rolls
 
     def _finish(self, entity: int) -> None:
-        world, chore = self.world, self.world.need(entity, Chore)
-        worker, fire = chore.workers[0], chore.fire
+        world = self.world
+        chore = self.world.need(entity, Chore)
+        worker = chore.workers[0]
+        fire = chore.fire
         rolls: tuple[Roll, ...] = ()
         if fire is None and not (rolls := (self.search(worker, chore.amount),))[0].passed:
             world.put(entity, replace(chore, due=world.tick + self.rules.search_turns * world.rules.scale.turn_ticks))

@@ -18,12 +18,15 @@ from ..core.world import World
 class Sentries(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.sparks, self.feet = world.system(Sparks), world.rules.campfire.sparks.sentry_feet
-        self.sentries, self.away = world.holders(Sentry), world.holders(Errand)
+        self.sparks = world.system(Sparks)
+        self.feet = world.rules.campfire.sparks.sentry_feet
+        self.sentries = world.holders(Sentry)
+        self.away = world.holders(Errand)
 
     def _calls(self) -> dict[int, int]:
         """For each flame that nobody is going to, the nearest free sentry who sees it: flames, by sentry."""
-        world, calls = self.world, {}
+        world = self.world
+        calls = {}
         going = {each: world.need(each, Errand).flame for each in self.away}
         for flame in sorted(self.sparks.flames.keys() - going.values()):
             there = point_of(world, flame)
@@ -40,7 +43,9 @@ class Sentries(System):
 
     def _go(self, sentry: int, errand: Errand) -> bool:
         """Carry on with an errand. Returns False once it is over."""
-        world, here, flame = self.world, point_of(self.world, sentry), errand.flame
+        world = self.world
+        here = point_of(self.world, sentry)
+        flame = errand.flame
         if stands_in_flames(world, sentry):
             retreat(world, sentry, Level.AFLAME)
             return True

@@ -56,11 +56,15 @@ def embers_ticks(rules: Rules) -> int:
 class Campfires(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.vitals, self.hearths = world.rules.campfire, world.system(Vitals), Hearths(world)
-        self.fires, self.keepers = world.holders(Campfire), world.holders(Keeper)
+        self.rules = world.rules.campfire
+        self.vitals = world.system(Vitals)
+        self.hearths = Hearths(world)
+        self.fires = world.holders(Campfire)
+        self.keepers = world.holders(Keeper)
         self.burning: set[int] = set()
         self._laid: set[int] = set()
-        self._timers, self._cells = world.timers(Campfire), self.hearths.cells
+        self._timers = world.timers(Campfire)
+        self._cells = self.hearths.cells
         world.watch(Campfire, self._changed)
         world.signals.on(GROUND_CHANGED, self._ground_changed)
         world.signals.on(TORCHED, self._torch, self._laid)
@@ -92,7 +96,8 @@ class Campfires(System):
         if fire is None or not self.world.get(fire, Fire):
             self.flames.stand(cell, None)
             return
-        row, distances = self.row(fire), self.rules.distances_feet
+        row = self.row(fire)
+        distances = self.rules.distances_feet
         fills = 2 * distances[row.safe_column] > self.world.rules.scale.cell_feet
 
         def burns(entity: int) -> bool:
@@ -159,7 +164,9 @@ class Campfires(System):
         self.world.signals.send(FLAME_STOOD, self._cells[fire], self.blame(fire))
 
     def light(self, fire: int, blame: int) -> None:
-        world, (by, magical), built = self.world, from_blame(blame), self.world.need(fire, Campfire).built
+        world = self.world
+        (by, magical) = from_blame(blame)
+        built = self.world.need(fire, Campfire).built
         if not world.get(fire, Fire):
             world.put(fire, Fire(world.tick, by, magical))
         self.burn(fire, built)
@@ -167,7 +174,8 @@ class Campfires(System):
 
     def feed(self, fire: int, keeper: int | None = None) -> None:
         """Bring a live fire back to the size it was built. A keeper uses its spare wood."""
-        world, built = self.world, self.world.need(fire, Campfire).built
+        world = self.world
+        built = self.world.need(fire, Campfire).built
         ticks = self._interval(built)
         if keeper:
             spare = world.need(fire, Fuel).ticks
@@ -194,7 +202,8 @@ class Campfires(System):
 
     def smoulder(self, fire: int) -> None:
         """It looks out, and is not."""
-        size, seen = self.world.need(fire, Campfire).size, set()
+        size = self.world.need(fire, Campfire).size
+        seen = set()
         while (smaller := self.rules.sizes[size].sinks_to) and smaller not in seen:
             seen.add(size := smaller)
         self.world.put(fire, replace(self.world.need(fire, Campfire), size=size, flared=False))
@@ -209,7 +218,9 @@ class Campfires(System):
             world.emit(CampfireOut(world.now, fire, "doused" if how == "water" else how))
 
     def _sink(self, fire: int) -> None:
-        world, smaller, flared = self.world, self.row(fire).sinks_to, self.world.need(fire, Campfire).flared
+        world = self.world
+        smaller = self.row(fire).sinks_to
+        flared = self.world.need(fire, Campfire).flared
         if smaller and fire in self.burning:
             self.burn(fire, smaller, flared=flared)
         elif flared or fire not in self.burning:
@@ -272,7 +283,8 @@ class Campfires(System):
     validates = (Campfire, Sparking, Untended, Abandoned)
 
     def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
-        campfire, position = components.get(Campfire), components.get(Position)
+        campfire = components.get(Campfire)
+        position = components.get(Position)
         if not isinstance(campfire, Campfire):
             if Sparking in components or Untended in components or Abandoned in components:
                 raise EmberfieldError(f"entity {entity} has a campfire's timers, and is no campfire")
@@ -281,7 +293,8 @@ class Campfires(System):
             raise EmberfieldError("a campfire needs its Position and its Fuel; for no spare wood, set Fuel(0)")
         if Flammable in components or Health in components or Door in components:
             raise EmberfieldError("a campfire cannot be Flammable or a Door, or have Health")
-        burning, alive = campfire.state == "burning", campfire.state not in ("unlit", "out")
+        burning = campfire.state == "burning"
+        alive = campfire.state not in ("unlit", "out")
         timers_fit = (burning or not (Sparking in components or Untended in components)) and (
             alive or Abandoned not in components
         )

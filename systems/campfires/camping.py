@@ -21,7 +21,8 @@ def wood_ticks(world: World, hours: float) -> int:
 
 def lay_campfire(world: World, x: int, y: int, size: str, sheltered: bool, wood_hours: float) -> int:
     look_up("campfire size", size, world.rules.campfire.sizes)
-    campfires, cell = world.system(Campfires), world.grid.cell(x, y)
+    campfires = world.system(Campfires)
+    cell = world.grid.cell(x, y)
     campfires.check_site(cell)
     if any(world.need(other, Campfire).state != "out" for other in campfires.hearths.at(cell)):
         raise EmberfieldError(f"there is already a campfire at ({x}, {y}); feed it with refuel, or remove it")
@@ -32,7 +33,8 @@ def lay_campfire(world: World, x: int, y: int, size: str, sheltered: bool, wood_
 def seat(world: World, entity: int, fire: int, feet: int, bearing: float | None, activity: Activity | None) -> None:
     world.system(Vitals).need_living(entity)
     world.need(fire, Campfire)
-    hearth, (x, y) = point_of(world, fire), world.system(Campfires).hearths.seat(entity, fire)[1]
+    hearth = point_of(world, fire)
+    (x, y) = world.system(Campfires).hearths.seat(entity, fire)[1]
     nearest_first = sorted(range(0, 360, 15), key=lambda each: -x * heading(each)[0] - y * heading(each)[1])
     for each in nearest_first if bearing is None else [bearing]:
         point = spot(world, hearth, feet, each)

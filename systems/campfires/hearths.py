@@ -14,8 +14,10 @@ from ..core.world import World
 
 class Hearths:
     def __init__(self, world: World) -> None:
-        self.world, rules = world, world.rules.campfire
-        self.index, self._firesides = CellIndex(world, Campfire), world.holders(Fireside)
+        self.world = world
+        rules = world.rules.campfire
+        self.index = CellIndex(world, Campfire)
+        self._firesides = world.holders(Fireside)
         self.cells = self.index.cells
         self.reach_feet = max(rules.site.left_feet, rules.site.tended_feet, rules.distances_feet[-1])
         """Nobody farther off than this is warmed by a campfire, tends it or keeps it from being left."""
@@ -69,7 +71,8 @@ class Hearths:
 
     def company(self, fire: int, feet: int) -> dict[int, int]:
         """The living creatures within some feet of a campfire, in order, each with its distance."""
-        world, hearth = self.world, point_of(self.world, fire)
+        world = self.world
+        hearth = point_of(self.world, fire)
         window = window_round(world, hearth, feet + world.rules.scale.cell_feet)
         distances = {each: self._feet(each, fire, hearth) for each in living_in(world, window)}
         return {each: distance for each, distance in distances.items() if distance <= feet}

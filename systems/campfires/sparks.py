@@ -31,10 +31,13 @@ def unlit_things(world: World, cell: int) -> list[int]:
 class Sparks(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.turn = world.rules.campfire.sparks, world.rules.scale.turn_ticks
-        self.campfires, self.ignition = world.system(Campfires), world.system(Ignition)
+        self.rules = world.rules.campfire.sparks
+        self.turn = world.rules.scale.turn_ticks
+        self.campfires = world.system(Campfires)
+        self.ignition = world.system(Ignition)
         self.flames = world.holders(TinyFlame)
-        self._sparking, self._growing = world.timers(Sparking), world.timers(TinyFlame)
+        self._sparking = world.timers(Sparking)
+        self._growing = world.timers(TinyFlame)
         world.signals.on(GROUND_CHANGED, self._ground_changed)
         world.signals.on(PUT_OUT, self.put_out, self.flames)
         world.signals.on(SPLASH, self._splash, self.flames)
@@ -59,14 +62,16 @@ class Sparks(System):
 
     def arm(self, fire: int, since: int) -> None:
         """Time a burning campfire's next spark, unless that is done and the wind does not hurry it."""
-        world, due = self.world, self._sparking.due.get(fire)
+        world = self.world
+        due = self._sparking.due.get(fire)
         if self.campfires.is_blown(fire):
             world.put(fire, Sparking(min(soon := since + self.rules.blown_every_turns * self.turn, due or soon)))
         elif due is None:
             world.put(fire, Sparking(since + world.roll(self.rules.every_turns, fire, "spark_turns").total * self.turn))
 
     def _kindle(self, cell: int, blame: int) -> int | None:
-        world, due = self.world, self.world.tick + self.rules.tiny_flame_turns * self.turn
+        world = self.world
+        due = self.world.tick + self.rules.tiny_flame_turns * self.turn
         if world.population >= MAX_ENTITIES or not self.flames.keys().isdisjoint(world.positions.at(cell)):
             return None
         if self.rules.tiny_flame_is_torch:
@@ -78,12 +83,15 @@ class Sparks(System):
         return world.spawn(place, Fire(world.tick, *from_blame(blame)), Fuel(due - world.tick), TinyFlame(due))
 
     def _throw(self, fire: int) -> None:
-        world, wind, start = self.world, self.campfires.wind_at(fire), point_of(self.world, fire)
+        world = self.world
+        wind = self.campfires.wind_at(fire)
+        start = point_of(self.world, fire)
         feet = spark_feet(world.need(fire, Campfire).size, wind.mph, rules=world.rules)
         x, y = spot(world, start, feet, wind.towards if wind.mph else world.die(360, fire, "spark_bearing"))
         if not world.grid.contains(x, y):
             return
-        cell, flame = world.grid.cell(x, y), None
+        cell = world.grid.cell(x, y)
+        flame = None
         if not clear_line(world, start, (x, y)) or (world.ground.is_wall(cell) and not world.ground.has_fuel(cell)):
             return
         rolls: tuple[Roll, ...] = ()
@@ -101,7 +109,9 @@ class Sparks(System):
             self.world.destroy(flame)
 
     def _grow(self, flame: int) -> None:
-        world, cell, fire = self.world, self.world.positions.cells[flame], self.world.need(flame, Fire)
+        world = self.world
+        cell = self.world.positions.cells[flame]
+        fire = self.world.need(flame, Fire)
         if self.rules.tiny_flame_is_torch and cell in self.ignition.flames:  # rain has slowed it
             world.put(flame, TinyFlame(self.ignition.flames[cell].due))
             return

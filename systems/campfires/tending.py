@@ -44,11 +44,14 @@ class Tending(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.campfires, self.vitals = world.system(Campfires), world.system(Vitals)
-        self.site, self.turn = world.rules.campfire.site, world.rules.scale.turn_ticks
+        self.campfires = world.system(Campfires)
+        self.vitals = world.system(Vitals)
+        self.site = world.rules.campfire.site
+        self.turn = world.rules.scale.turn_ticks
         self.fires = self.campfires.fires
         self._to_review: set[int] = set()
-        self._untended, self._abandoned = world.timers(Untended), world.timers(Abandoned)
+        self._untended = world.timers(Untended)
+        self._abandoned = world.timers(Abandoned)
         world.signals.on(self.campfires.hearths.index.moved, self._review_soon)
         world.watch(Campfire, self._changed)
         self._following = False
@@ -90,7 +93,8 @@ class Tending(System):
         self._to_review.update(near)
 
     def _scorches_within(self, fire: int) -> int:
-        size, mph = self.world.need(fire, Campfire).size, self.campfires.wind_at(fire).mph
+        size = self.world.need(fire, Campfire).size
+        mph = self.campfires.wind_at(fire).mph
         return safe_distance_feet(size, wind_mph=mph, side="downwind", rules=self.world.rules)
 
     def _matters(self, fire: int, move: list[Point]) -> bool:
@@ -122,7 +126,8 @@ class Tending(System):
 
     def _torch_on_what_is_in(self, fire: int) -> Torch | None:
         """No tending saves a liquid that is spilt on a fire, ground that flashes, or a thing that is put in it."""
-        world, cell = self.world, self.world.positions.cells[fire]
+        world = self.world
+        cell = self.world.positions.cells[fire]
         flashes = world.ground.has_fuel(cell) and world.ground.fuel_at(cell).spreading(0) < 1
         if flashes or world.ground.has_unlit_liquid(cell):
             return Torch(world.now, cell)
@@ -145,7 +150,8 @@ class Tending(System):
         flare = self._abandoned.due.get(fire)
         for _ in range(2 * len(self.campfires.rules.sizes)):
             if flare is not None and flare < due:
-                due, flare = flare + self.campfires.lasts(fire, size), None
+                due = flare + self.campfires.lasts(fire, size)
+                flare = None
             if not (smaller := self.campfires.rules.sizes[size].sinks_to):
                 return due, flare
             size = smaller
@@ -154,14 +160,18 @@ class Tending(System):
 
     def _escapes(self, until: int) -> list[Torch]:
         """Each time that a campfire will be a torch on its cell, if nobody comes or goes."""
-        world, campfires, period = self.world, self.campfires, self.site.untended_turns * self.turn
+        world = self.world
+        campfires = self.campfires
+        period = self.site.untended_turns * self.turn
         torches = list(filter(None, map(self._torch_on_what_is_in, self._to_review & campfires.burning)))
         for fire in self._untended.due.keys() | self._abandoned.due.keys() | (self._to_review & campfires.burning):
-            campfire, cell = self.fires[fire], world.positions.cells[fire]
+            campfire = self.fires[fire]
+            cell = world.positions.cells[fire]
             first = self._escapes_at(fire, campfires.hearths.company(fire, self.site.tended_feet), world.tick)
             if first is None:
                 continue
-            ends, flare = world.tick, self._abandoned.due.get(fire)
+            ends = world.tick
+            flare = self._abandoned.due.get(fire)
             if fire in campfires.burning:
                 ends, flare = self._burns_until(fire, campfire.size, campfire.due or 0)
                 torches += [Torch(tick, cell) for tick in range(first, min(ends, until + 1), period)]
@@ -172,7 +182,9 @@ class Tending(System):
 
     def _review(self, fire: int, company: dict[int, int]) -> None:
         """Start or stop a live campfire's timers. What called for this happened before this tick."""
-        world, campfires, since = self.world, self.campfires, self.world.tick - 1
+        world = self.world
+        campfires = self.campfires
+        since = self.world.tick - 1
         campfire = world.need(fire, Campfire)
         if campfire.state == "embers" or (campfire.state == "burning" and campfire.size != campfire.built):
             campfires.keep(fire)
@@ -192,8 +204,10 @@ class Tending(System):
             world.put(fire, Abandoned(since + world.roll(self.site.flare_turns, fire, "flare").total * self.turn))
 
     def _review_all(self) -> None:
-        world, close_heat = self.world, self.world.system(CloseHeat)
-        fires, hearths = sorted(self.fires.keys() & self._to_review), self.campfires.hearths
+        world = self.world
+        close_heat = self.world.system(CloseHeat)
+        fires = sorted(self.fires.keys() & self._to_review)
+        hearths = self.campfires.hearths
         self._to_review.clear()
         close = {each for each in close_heat.exposed if "campfire" in dict(world.need(each, TooClose).sources)}
         for fire in fires:
@@ -208,7 +222,8 @@ class Tending(System):
                 close_heat.report(entity, "campfire", self.campfires.blame(scorching) if scorching else None)
 
     def _escape(self, fire: int) -> None:
-        world, cell = self.world, self.world.positions.cells[fire]
+        world = self.world
+        cell = self.world.positions.cells[fire]
         if takes_flame(world, cell):
             world.put(fire, Untended(world.tick + self.site.untended_turns * self.turn))
             world.emit(CampfireEscaped(world.now, fire))

@@ -25,16 +25,22 @@ SIDES: tuple[Side, ...] = get_args(Side)
 
 def _from_campfire(world: World, fire: int, feet: int, way: tuple[int, int]) -> Warmth:
     campfires = world.system(Campfires)
-    wind, size = campfires.wind_at(fire), world.need(fire, Campfire).size
+    wind = campfires.wind_at(fire)
+    size = world.need(fire, Campfire).size
     added = warmth(size, feet, wind_mph=wind.mph, side=side_of(way, wind.towards), rules=world.rules)
     return (added, campfires.blame(fire)) if added else NONE
 
 
 def round_campfire(world: World, fire: int) -> dict[int, Warmth]:
     """What a burning campfire gives each creature near it. Sleepers take the places in order of distance, then id."""
-    campfires, vitals, distances = world.system(Campfires), world.system(Vitals), world.rules.campfire.distances_feet
-    size, taken, given = world.need(fire, Campfire).size, [0] * len(distances), {}
-    hearth, room = point_of(world, fire), functools.cache(lambda feet: sleepers(size, feet, rules=world.rules))
+    campfires = world.system(Campfires)
+    vitals = world.system(Vitals)
+    distances = world.rules.campfire.distances_feet
+    size = world.need(fire, Campfire).size
+    taken = [0] * len(distances)
+    given = {}
+    hearth = point_of(world, fire)
+    room = functools.cache(lambda feet: sleepers(size, feet, rules=world.rules))
     company = campfires.hearths.company(fire, distances[-1])
     for feet, entity in sorted(zip(company.values(), company, strict=True)):
         if not clear_line(world, hearth, point_of(world, entity)):
@@ -75,13 +81,12 @@ def warmth_of(world: World, entity: int) -> int:
 
 def scorching_fire(world: World, entity: int) -> int | None:
     """The first campfire that a creature is inside the safe distance of."""
-    campfires, point = world.system(Campfires), point_of(world, entity)
+    campfires = world.system(Campfires)
+    point = point_of(world, entity)
     for fire in _burning_near(world, point):
-        (feet, way), wind, size = (
-            campfires.hearths.seat(entity, fire),
-            campfires.wind_at(fire),
-            world.need(fire, Campfire).size,
-        )
+        (feet, way) = campfires.hearths.seat(entity, fire)
+        wind = campfires.wind_at(fire)
+        size = world.need(fire, Campfire).size
         safe = safe_distance_feet(size, wind_mph=wind.mph, side=side_of(way, wind.towards), rules=world.rules)
         if feet < safe and clear_line(world, point_of(world, fire), point):
             return fire
@@ -89,10 +94,12 @@ def scorching_fire(world: World, entity: int) -> int | None:
 
 
 def _campfire_heat(world: World, glow: Glow) -> Spots:
-    hearth, spots = world.grid.point(glow.cell), []
+    hearth = world.grid.point(glow.cell)
+    spots = []
     left, top, width, height = world.grid.around(*hearth, cells_across(world, world.rules.campfire.distances_feet[-1]))
     for point in ((x, y) for y in range(top, top + height) for x in range(left, left + width)):
-        side, feet = side_of(vector(world, hearth, point), glow.wind.towards), feet_between(world, hearth, point)
+        side = side_of(vector(world, hearth, point), glow.wind.towards)
+        feet = feet_between(world, hearth, point)
         added = warmth(glow.size, feet, wind_mph=glow.wind.mph, side=side, rules=world.rules)
         if added and clear_line(world, hearth, point):
             spots.append((*point, added))
@@ -115,7 +122,8 @@ class CampfireWarmth(System):
 
     def _too_close(self, glow: Glow) -> list[int]:
         """The cells whose middles are inside a campfire's safe distance."""
-        world, wind = self.world, glow.wind
+        world = self.world
+        wind = glow.wind
         hearth = world.grid.point(glow.cell)
         safe = {side: safe_distance_feet(glow.size, wind_mph=wind.mph, side=side, rules=world.rules) for side in SIDES}
         left, top, width, height = world.grid.around(*hearth, cells_across(world, max(safe.values())))
@@ -141,7 +149,8 @@ class CampfireWarmth(System):
         return warmed
 
     def _heat_near(self, window: Window) -> list[Spots]:
-        world, feet = self.world, self.world.rules.campfire.distances_feet[-1]
+        world = self.world
+        feet = self.world.rules.campfire.distances_feet[-1]
         keys = [(glow, world.ground.rebuilt) for glow in self.campfires.glows()]
         self._heat = {key: self._heat[key] for key in keys if key in self._heat}
         near = [key for key in keys if reaches(world, key[0].cell, feet, window)]

@@ -141,7 +141,8 @@ class BoardWindow:
         cells = np.array(map_cells, np.int64)
         if self.window == self.ground.grid.whole:
             return cells
-        (xs, ys), (left, top, width, height) = self.ground.grid.point(cells), self.window
+        (xs, ys) = self.ground.grid.point(cells)
+        (left, top, width, height) = self.window
         inside: NDArray[Any] = self.cell(xs, ys)[(xs >= left) & (xs < left + width) & (ys >= top) & (ys < top + height)]
         return inside
 
@@ -150,9 +151,9 @@ def widened(grid: Grid, window: Window, margin: int) -> Window:
     """At least so much wider on every side. Its top is an even row, as hexes need."""
     if window is grid.whole:
         return window
-    left, top = window.x - margin & -SNAP, window.y - margin & -SNAP
+    left, top = (window.x - margin) & -SNAP, (window.y - margin) & -SNAP
     beyond = margin + SNAP - 1  # so as to round up
-    right, bottom = window.x + window.width + beyond & -SNAP, window.y + window.height + beyond & -SNAP
+    right, bottom = (window.x + window.width + beyond) & -SNAP, (window.y + window.height + beyond) & -SNAP
     return grid.clip(left, top, right - left, bottom - top)
 
 
@@ -160,16 +161,19 @@ class Recent:
     """The areas that were made last."""
 
     def __init__(self, world: World) -> None:
-        self.world, self.cells = world, 0
+        self.world = world
+        self.cells = 0
         self.areas: dict[Window, BoardWindow] = {}
 
     def add(self, window: Window) -> BoardWindow:
-        area, cells = None, window.width * window.height
+        area = None
+        cells = window.width * window.height
         if cells > KEPT_CELLS:
             return BoardWindow(self.world)
         while len(self.areas) >= KEPT_WINDOWS or self.cells + cells > KEPT_CELLS:
             old = next(iter(self.areas))
-            spent, self.cells = self.areas.pop(old), self.cells - old.width * old.height
+            spent = self.areas.pop(old)
+            self.cells = self.cells - old.width * old.height
             area = spent if old[2:] == window[2:] else area
         self.cells += cells
         return self.areas.setdefault(window, area or BoardWindow(self.world))
@@ -177,7 +181,8 @@ class Recent:
 
 def boards_over(world: World, window: Window, margin: int, spares: int = 0) -> BoardWindow:
     """An area of a window and a margin round it, which lasts until the next is asked for."""
-    window, recent = widened(world.grid, window, max(margin, SNAP)), world.service(Recent)
+    window = widened(world.grid, window, max(margin, SNAP))
+    recent = world.service(Recent)
     area = recent.areas.get(window) or recent.add(window)
     area.lay(window, spares, runs_compiled(Boards))
     return area
@@ -195,7 +200,8 @@ def boards_round(
     if grid.width <= 2 * TILE and grid.height <= 2 * TILE:
         yield boards_over(world, grid.whole, 0), crowd
         return
-    group, (xs, ys) = world.service(spare_crowd), grid.point(crowd.arrays["cell"][: crowd.count])
+    group = world.service(spare_crowd)
+    (xs, ys) = grid.point(crowd.arrays["cell"][: crowd.count])
     tiles = ys // TILE * grid.width + xs // TILE
     order = np.argsort(tiles, kind="stable")
     if runners_only:

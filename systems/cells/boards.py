@@ -65,8 +65,9 @@ class Boards(Memory):
 
 
 def _moved_word(word: memoryview, at: int, step: int) -> int:
-    near, bits = at + (-step >> 6), -step & 63
-    return word[near] >> bits & ~(-2 << 63 - bits) | word[near + 1] << 63 - bits << 1
+    near = at + (-step >> 6)
+    bits = -step & 63
+    return ((word[near] >> bits) & ~(-2 << (63 - bits))) | (word[near + 1] << (63 - bits) << 1)
 
 
 @kernel(inline=True, when_compiled=_moved_word)
@@ -76,12 +77,12 @@ def moved(word: memoryview, at: int, step: int) -> int:
 
 
 def _holds_in_words(word: memoryview, board: int, cell: int) -> bool:
-    return word[board + (cell >> 6)] >> (cell & 63) & 1 != 0
+    return ((word[board + (cell >> 6)] >> (cell & 63)) & 1) != 0
 
 
 @kernel(inline=True, when_compiled=_holds_in_words)
 def holds(word: memoryview, board: int, cell: int) -> bool:
-    return word[board] >> cell & 1 != 0
+    return ((word[board] >> cell) & 1) != 0
 
 
 @kernel(inline=True)
@@ -114,7 +115,7 @@ def either(b: Boards, into: int, one: int, other: int) -> None:
 def without(b: Boards, into: int, one: int, other: int) -> None:
     word = b.word
     for w in range(b.words):
-        word[into + w] = word[one + w] ^ word[one + w] & word[other + w]
+        word[into + w] = word[one + w] ^ (word[one + w] & word[other + w])
 
 
 @kernel()
@@ -137,7 +138,9 @@ def copy(b: Boards, into: int, board: int) -> None:
 @kernel()
 def shift(b: Boards, into: int, board: int, way: int, within: int) -> None:
     """Add to `into` the cells `within` a board that are a step along one way from another."""
-    word, step, entries = b.word, b.step[way], b.entries + way * b.span
+    word = b.word
+    step = b.step[way]
+    entries = b.entries + way * b.span
     for w in range(b.words):
         word[into + w] |= moved(word, board + w, step) & word[entries + w] & word[within + w]
 
@@ -145,8 +148,12 @@ def shift(b: Boards, into: int, board: int, way: int, within: int) -> None:
 @kernel()
 def grow(b: Boards, board: int, within: int, corners: int) -> None:
     """Add to a board its neighbours `within` another. A diagonal needs one of the cells that it passes in `corners`."""
-    word, words, down = b.word, b.words, b.pitch >> 1
-    sideways, across, upright = b.sideways, b.across, b.upright
+    word = b.word
+    words = b.words
+    down = b.pitch >> 1
+    sideways = b.sideways
+    across = b.across
+    upright = b.upright
     for w in range(words):
         level = moved(word, board + w, 1) | moved(word, board + w, -1)
         plumb = moved(word, board + w, down) | moved(word, board + w, -down)
@@ -175,12 +182,18 @@ def new_picture(b: Boards, canvas: int) -> None:
 @kernel()
 def paint(b: Boards, board: int, value: int) -> bool:
     """Give a value to those cells of a board that have none yet. Returns whether there were any."""
-    word, blank, planes, span, found = b.word, b.blank, b.planes, b.span, False
+    word = b.word
+    blank = b.blank
+    planes = b.planes
+    span = b.span
+    found = False
     for w in range(b.words):
         fresh = word[board + w] & word[blank + w]
         if fresh:
             word[blank + w] ^= fresh
-            found, plane, bits = True, planes + w, value
+            found = True
+            plane = planes + w
+            bits = value
             while bits:
                 if bits & 1:
                     word[plane] |= fresh
@@ -196,7 +209,9 @@ def find_entries(b: Boards) -> int:
     word = b.word
     without(b, b.open, b.inside, b.open)
     for way in range(b.ways):
-        one, other, entries = b.side[2 * way], b.side[2 * way + 1], b.entries + way * b.span
+        one = b.side[2 * way]
+        other = b.side[2 * way + 1]
+        entries = b.entries + way * b.span
         for w in range(b.words):
             passing = moved(word, b.open + w, -one) | moved(word, b.open + w, -other) if one else -1
             word[entries + w] = word[b.inside + w] & passing
@@ -211,13 +226,15 @@ def gather(b: Boards, f: Field, board: int, origin: int, fact: int) -> int:
     """Make a board of the cells of which a `Fact` is true. The window starts at cell `origin`."""
     clear(b, board, 1)
     for row in range(b.height):
-        source, cell = origin + (row * f.pitch + 1 >> 1), b.first + (row * b.pitch + 1 >> 1)
+        source = origin + ((row * f.pitch + 1) >> 1)
+        cell = b.first + ((row * b.pitch + 1) >> 1)
         end = cell + b.width
         while cell < end:
             count = min(end - cell, 64 - (cell & 63))
             found = fact_word(f, fact, source, count)
             b.word[board + (cell >> 6)] |= found << (cell & 63)
-            source, cell = source + count, cell + count
+            source = source + count
+            cell = cell + count
     return 0
 
 
@@ -228,7 +245,7 @@ def develop(b: Boards) -> int:
         for first in range(8):
             levels = 0
             for plane in range(PLANES):
-                levels |= (b.word[b.planes + plane * b.span + w] >> first & 0x0101010101010101) << plane
+                levels |= ((b.word[b.planes + plane * b.span + w] >> first) & 0x0101010101010101) << plane
             for eighth in range(8):
-                b.level[64 * w + 8 * eighth + first] = levels >> 8 * eighth
+                b.level[64 * w + 8 * eighth + first] = levels >> (8 * eighth)
     return 0

@@ -23,7 +23,8 @@ Levels = NDArray[np.uint8]
 @entry
 def paint_danger(b: Boards, flames: int) -> int:
     """Of the ground's fire: `flames` is the level of the cells that are alight."""
-    beside, near = spare(b, 0), spare(b, 1)
+    beside = spare(b, 0)
+    near = spare(b, 1)
     copy(b, beside, b.alight)
     grow(b, beside, b.open, b.open)
     both(b, near, beside, b.fuel)

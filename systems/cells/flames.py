@@ -110,7 +110,8 @@ class Flames(System):
     def is_by_lava(self, cell: int) -> bool:
         if self._by_lava is None or not self._by_lava[cell]:
             return False
-        ground, steps = self.ground, self.world.grid.steps
+        ground = self.ground
+        steps = self.world.grid.steps
         beside = (
             ground.is_lava(cell + step) and not shielded(ground.field, cell, way) for way, step in enumerate(steps)
         )

@@ -116,7 +116,9 @@ class SteadyLight:
         if view != self._view or not self._still <= now or len(stayed - self._still) > FEW_LIGHTS:
             self._still = stayed
             self._background = self._add(self._lava(window), window, stayed)
-        self._view, self._rebuilt, self._lights = view, view[1], lights
+        self._view = view
+        self._rebuilt = view[1]
+        self._lights = lights
         self._rows = self._add(self._background.copy(), window, now - self._still)
         return self._rows
 
@@ -178,7 +180,8 @@ def _ranked_lines(grid: GridName, radius: int, added: tuple[int, ...]) -> tuple[
 
 def _heat_lines(world: World) -> tuple[int, NDArray[np.int16], Sightlines]:
     """How many cells a blaze warms, and by how many °F."""
-    rules, radius = world.rules, cells_across(world, blaze_reach_feet(world))
+    rules = world.rules
+    radius = cells_across(world, blaze_reach_feet(world))
     at_feet = functools.cache(lambda feet: warmth(rules.campfire.blaze_warms_as, feet, rules=rules))
     added = tuple([at_feet(feet_of(world, quadrance)) for quadrance in range(4 * radius * (radius + 1) + 1)])
     return radius, *_ranked_lines(world.grid.name, radius, added)
@@ -186,7 +189,9 @@ def _heat_lines(world: World) -> tuple[int, NDArray[np.int16], Sightlines]:
 
 def heat(world: World, window: Window) -> NDArray[np.int16]:
     """Indexed [y, x]: the °F that the warmest blaze or campfire adds in each cell, or the flames' own."""
-    rules, field, (radius, ranks, lines) = world.rules, world.ground.field, world.service(_heat_lines)
+    rules = world.rules
+    field = world.ground.field
+    (radius, ranks, lines) = world.service(_heat_lines)
     area = boards_over(world, window, radius + 1, lines.spares)
     alight = fact_flags(field, Fact.BURNING, area.local) != 0
     cells = np.flatnonzero(alight)

@@ -107,7 +107,9 @@ class Sightlines(Memory):
         self.fill("ray_start", [0, *accumulate(map(len, strides))])
         self.fill("ray_way", [way for ways in strides for way in ways])
         self.near_strides = near // STRIDE_CELLS
-        values, fills, starts = [], [], [0]
+        values = []
+        fills = []
+        starts = [0]
         first = self.near_strides + 1
         longest = min(max(map(len, strides)), STRIDE_CELLS + 1)
         for radius, shown in glows:
@@ -130,14 +132,22 @@ class Sightlines(Memory):
 @kernel()
 def cast(b: Boards, s: Sightlines, sources: int, kind: int, rings: int) -> None:
     """Follow one kind's lines out of a board, adding the cells where they end to the ring of their value."""
-    word, words, span, open_, steps = b.word, b.words, b.span, b.open, spare(b, s.kinds)
+    word = b.word
+    words = b.words
+    span = b.span
+    open_ = b.open
+    steps = spare(b, s.kinds)
     copy(b, steps, sources)
     if s.rank[s.start[kind]] >= 0:
         ring = rings + s.rank[s.start[kind]] * span
         either(b, ring, ring, sources)
     for row in range(s.start[kind] + 1, s.start[kind + 1]):
-        way, rank, before = s.way[row], s.rank[row], steps + s.depth[row] * span
-        step, entries, ring = b.step[way], b.entries + way * span, rings + rank * span
+        way = s.way[row]
+        rank = s.rank[row]
+        before = steps + s.depth[row] * span
+        step = b.step[way]
+        entries = b.entries + way * span
+        ring = rings + rank * span
         for w in range(words):
             reached = moved(word, before + w, step) & word[entries + w]
             word[before + span + w] = reached & word[open_ + w]
@@ -165,8 +175,11 @@ def find_clear(b: Boards, s: Sightlines, ray: int, clear_: int, work: int) -> in
 @kernel()
 def cast_rays(b: Boards, s: Sightlines, lone: int, bands: int, work: int) -> None:
     """Follow the rays out of the `lone` board and the next, adding the cells where their strides end to the bands."""
-    word, span = b.word, b.span
-    clear_, here, there = work, work + span, work + 2 * span
+    word = b.word
+    span = b.span
+    clear_ = work
+    here = work + span
+    there = work + 2 * span
     for ray in range(s.rays):
         stride = find_clear(b, s, ray, clear_, here)
         for kind in range(2):

@@ -43,10 +43,13 @@ def blaze_reach_feet(world: World) -> int:
 
 def from_blaze(world: World, point: Point) -> Warmth:
     """Lava or a large enough blaze warms like a campfire at its nearest cell in sight, whatever the wind."""
-    field, rules, reach = world.ground.field, world.rules, blaze_reach_feet(world)
+    field = world.ground.field
+    rules = world.rules
+    reach = blaze_reach_feet(world)
     lava = bool(world.ground.rates.met["lava"])
     for flame in flames_near(world, point, cells_across(world, reach), lava) if field.alight or lava else ():
-        feet, cell = feet_between(world, point, flame), world.grid.index(*flame)
+        feet = feet_between(world, point, flame)
+        cell = world.grid.index(*flame)
         if feet > reach:
             break
         molten = world.ground.is_lava(cell)

@@ -35,7 +35,8 @@ def vector(world: World, a: Point, b: Point) -> tuple[int, int]:
 def side_of(way: tuple[int, int], towards: float) -> Side:
     """On which side of a fire something lies that is this `way` from it. Each side is a quarter of the circle."""
     x, y = heading(towards)
-    along, across = way[0] * x + way[1] * y, way[0] * y - way[1] * x
+    along = way[0] * x + way[1] * y
+    across = way[0] * y - way[1] * x
     return "across" if not along or abs(along) < abs(across) else "downwind" if along > 0 else "upwind"
 
 
@@ -47,7 +48,8 @@ def _nearest(length: int, unit: int) -> int:
 
 def spot(world: World, start: Point, feet: int, bearing: float) -> Point:
     """The cell that lies so many feet away on a bearing. It may be off the map."""
-    (x, y), cell_feet = heading(bearing), world.rules.scale.cell_feet
+    (x, y) = heading(bearing)
+    cell_feet = world.rules.scale.cell_feet
     row = start[1] + _nearest(feet * y, cell_feet * _row(world))
     shift = vector(world, start, (start[0], row))[0] * cell_feet
     return start[0] + _nearest(feet * x - shift, cell_feet * ONE), row
@@ -64,8 +66,10 @@ def window_round(world: World, point: Point, feet: int) -> Window:
 
 def clear_line(world: World, a: Point, b: Point) -> bool:
     """Whether nothing solid stands between two cells. What is in those two does not count."""
-    grid, solid = world.grid, world.ground.field.solid
-    (x, y), corners = a, grid.name == "square8"
+    grid = world.grid
+    solid = world.ground.field.solid
+    (x, y) = a
+    corners = grid.name == "square8"
     for point in grid.line(a, b):
         if point != b and solid[grid.index(*point)]:
             return False

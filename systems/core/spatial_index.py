@@ -19,7 +19,9 @@ class SpatialIndex:
     """An index of `Position`, by blocks of cells. Kernels say when fire or smoke nears one with anyone in it."""
 
     def __init__(self, ground: GroundMap) -> None:
-        self.ground, self.grid, self.field = ground, ground.grid, ground.field
+        self.ground = ground
+        self.grid = ground.grid
+        self.field = ground.field
         self.cells: dict[int, int] = {}
         """The cell of each entity that has a position."""
         self.living: set[int] = set()
@@ -34,15 +36,15 @@ class SpatialIndex:
         self._near: set[int] = set()
         self._cools = 0
         """The tick at which to look for those whose block has cooled."""
-        self._across = self.field.blocks_across = (self.grid.width + 2 >> BLOCK_BITS) + 3
+        self._across = self.field.blocks_across = ((self.grid.width + 2) >> BLOCK_BITS) + 3
         rows = np.arange(self.grid.height)
         self.row_starts: list[int] = self.grid.index(0, rows).tolist()
         self._row_blocks: list[int] = self._block(-1, rows).tolist()
         for name in ("burns_until", "warm_until", "occupied"):
-            self.field.allocate(name, self._across * ((self.grid.height + BORDER_ROWS >> BLOCK_BITS) + 3))
+            self.field.allocate(name, self._across * (((self.grid.height + BORDER_ROWS) >> BLOCK_BITS) + 3))
 
     def _block(self, x: int, y: Any) -> Any:
-        return ((y + BORDER_ROWS >> BLOCK_BITS) + 1) * self._across + (x + 1 >> BLOCK_BITS) + 1
+        return (((y + BORDER_ROWS) >> BLOCK_BITS) + 1) * self._across + ((x + 1) >> BLOCK_BITS) + 1
 
     def place(self, entity: int, old: Position | None, new: Position | None) -> None:
         if new is None:
@@ -53,7 +55,8 @@ class SpatialIndex:
         cell = self.cells[entity] = self.row_starts[new.y] + new.x
         if entity in self.rows:
             self._crowd.cell[self.rows[entity]] = cell
-        block, before = self._row_blocks[new.y] + (new.x + 1 >> BLOCK_BITS), self._blocks.get(entity)
+        block = self._row_blocks[new.y] + ((new.x + 1) >> BLOCK_BITS)
+        before = self._blocks.get(entity)
         if block == before:
             return
         if before is not None:
@@ -128,7 +131,8 @@ class SpatialIndex:
     def _strike_off(self, entity: int) -> None:
         """The crowd's last row takes the place of this creature's, if it has one."""
         if entity in self.rows:
-            crowd, row = self._crowd, self.rows[entity]
+            crowd = self._crowd
+            row = self.rows[entity]
             last = crowd.count = len(self.rows) - 1
             crowd.entity[row], crowd.cell[row] = crowd.entity[last], crowd.cell[last]
             self.rows[crowd.entity[last]] = row
@@ -143,8 +147,10 @@ class SpatialIndex:
                     self.watch(entity)
             field.alarms_count = 0
         if field.tick >= self._cools:
-            tick, until, blocks = field.tick, field.warm_until, self._blocks
-            self._cools = tick + 1 | WARM_BITS
+            tick = field.tick
+            until = field.warm_until
+            blocks = self._blocks
+            self._cools = (tick + 1) | WARM_BITS
             for entity in [entity for entity in self._near if until[blocks[entity]] <= tick]:
                 self._let_go(entity)
 

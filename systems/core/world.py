@@ -46,7 +46,9 @@ class World(EsperWorld):
     def __init__(self, rules: Rules, grid: Grid, seed: int, *, blank: bool = False) -> None:
         """A `blank` world's cells are all zero, to be filled before use."""
         super().__init__()
-        self.rules, self.grid, self.seed = rules, grid, seed
+        self.rules = rules
+        self.grid = grid
+        self.seed = seed
         self.tick = 0
         """The time: how many ticks have ended. Fire spreads first, so the other systems act at the tick's end."""
         self.now = 1
@@ -139,7 +141,7 @@ class World(EsperWorld):
             raise EmberfieldError(f"by: there is no entity {by}")
 
     def check_room(self, entities: int = 1) -> None:
-        if self.population + entities > MAX_ENTITIES or self.next_entity + entities >= 1 << 30:
+        if self.population + entities > MAX_ENTITIES or self.next_entity + entities >= (1 << 30):
             raise EmberfieldError(f"a simulation holds at most {MAX_ENTITIES:,} entities")
 
     def _make(self, entity: int, components: Sequence[Component]) -> None:
@@ -170,7 +172,8 @@ class World(EsperWorld):
     def put(self, entity: int, component: Component) -> None:
         kind = type(component)
         holders = self._holders[kind]
-        old, holders[entity] = holders.get(entity), component
+        old = holders.get(entity)
+        holders[entity] = component
         if old is None:
             esper.add_component(entity, component)
         else:

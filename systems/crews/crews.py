@@ -36,7 +36,9 @@ EDGE_STEPS = 2
 
 def effort_for(world: World, cell: int) -> int:
     """What an alight cell takes to put out: BT * BT / ST, in 65,536ths. A crew gives factor * N * N each tick."""
-    field, rates, fuel = world.ground.field, world.ground.rates, world.ground.surface_at(cell)
+    field = world.ground.field
+    rates = world.ground.rates
+    fuel = world.ground.surface_at(cell)
     column = rates.columns[class_at(field, cell)]
     spreading = rates.moments(fuel, fuel.spreading(column), world.ground.moisture_at(cell))
     return max((fuel.burning(column) * TICK) ** 2 // max(spreading, 1), 1)
@@ -45,9 +47,11 @@ def effort_for(world: World, cell: int) -> int:
 class Crews(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.field = world.rules.crews, world.ground.field
+        self.rules = world.rules.crews
+        self.field = world.ground.field
         self.crews = world.holders(Crew)
-        self._fighting, self._digging = world.holders(Fighting), world.holders(Digging)
+        self._fighting = world.holders(Fighting)
+        self._digging = world.holders(Digging)
         self._blocked = world.holders(Blocked)
         world.signals.on(GROUND_CHANGED, self._ground_changed)
 
@@ -57,7 +61,8 @@ class Crews(System):
         return bool(grid.quadrance(here, point) <= (2 * reach) ** 2 or grid.walk(here, point) <= min(reach, EDGE_STEPS))
 
     def _flames(self, here: Point, crew: Crew) -> Iterator[Point]:
-        world, reach = self.world, self.rules.reach(crew.people)
+        world = self.world
+        reach = self.rules.reach(crew.people)
         for flame in flames_near(world, here, reach + world.grid.hex * (reach // 6 + 1)) if self.field.alight else ():
             if not self._in_reach(here, crew, flame):
                 return
@@ -66,8 +71,11 @@ class Crews(System):
 
     def _fight(self, entity: int, crew: Crew) -> bool:
         """Do a tick's work on the flames in reach, once at their edge or barred from it. False if it should walk."""
-        world, tool, before = self.world, self.rules.tools[crew.tool], self.world.get(entity, Fighting)
-        effort, out = (before.effort if before else 0) + tool.factor * crew.people**2 * TICK, []
+        world = self.world
+        tool = self.rules.tools[crew.tool]
+        before = self.world.get(entity, Fighting)
+        effort = (before.effort if before else 0) + tool.factor * crew.people**2 * TICK
+        out = []
         here = point_of(world, entity)
         flames = self._flames(here, crew)
         nearest = next(flames, None)
@@ -97,12 +105,14 @@ class Crews(System):
         return not far
 
     def _nearest_flame(self, here: Point) -> Point:
-        grid, cells = self.world.grid, self.world.ground.alight_cells().astype(np.int64)
+        grid = self.world.grid
+        cells = self.world.ground.alight_cells().astype(np.int64)
         return grid.point(int(cells[np.argmin(grid.quadrance(here, grid.point(cells)))]))
 
     def _walk(self, entity: int, job: str, goal: Point | None) -> bool:
         """Go towards a goal; with None, the nearest flames. Returns False if there is no way."""
-        world, blocked = self.world, self.world.get(entity, Blocked)
+        world = self.world
+        blocked = self.world.get(entity, Blocked)
         if blocked and world.tick < self._next_look(blocked):
             return False
         if carry_on(world, entity) or head_for(
@@ -131,9 +141,14 @@ class Crews(System):
             self._look_again()
 
     def _dig(self, entity: int, crew: Crew, digging: Digging) -> None:
-        world, ground, here = self.world, self.world.ground, point_of(self.world, entity)
-        cells, done, lost = world.need(entity, Firebreak).cells, digging.done, digging.lost
-        effort, stuck = digging.effort + crew.people, False
+        world = self.world
+        ground = self.world.ground
+        here = point_of(self.world, entity)
+        cells = world.need(entity, Firebreak).cells
+        done = digging.done
+        lost = digging.lost
+        effort = digging.effort + crew.people
+        stuck = False
         cleared: list[Point] = []
         walked = False
         while done < len(cells):
@@ -145,7 +160,8 @@ class Crews(System):
                 if walked:
                     effort = min(effort, crew.people) if cleared else digging.effort
                     break
-                walked, stuck = True, not self._walk(entity, "dig", cells[done])
+                walked = True
+                stuck = not self._walk(entity, "dig", cells[done])
                 here = point_of(world, entity)
                 if stuck or self.hindrance(entity):
                     break
@@ -201,13 +217,15 @@ class Crews(System):
         world = self.world
         if not (self.field.alight or entity in self._digging or entity in self._fighting):
             return False
-        level, limit = danger_to(world, entity, point_of(world, entity)), self._too_dangerous(crew)
+        level = danger_to(world, entity, point_of(world, entity))
+        limit = self._too_dangerous(crew)
         if level >= limit and not retreat(world, entity, limit):
             retreat(world, entity, Level.AFLAME)
         return bool(self.hindrance(entity)) or stands_in_flames(world, entity)
 
     def _act(self, entity: int) -> None:
-        world, crew = self.world, self.world.need(entity, Crew)
+        world = self.world
+        crew = self.world.need(entity, Crew)
         if reason := self.hindrance(entity):
             self.stop_digging(entity, reason)
             if entity in self._fighting:
@@ -237,7 +255,8 @@ class Crews(System):
     def due(self) -> int:
         if not self.crews:
             return NOT_DUE
-        world, due = self.world, NOT_DUE
+        world = self.world
+        due = NOT_DUE
         if self.field.alight or self._fighting or self._digging:
             return world.tick + 1
         for entity in self.crews:
@@ -260,7 +279,8 @@ class Crews(System):
             raise EmberfieldError("a Crew cannot also be a Sentry, a fire or Flammable")
         if crew.post:
             self.world.grid.cell(*crew.post)
-        firebreak, digging = components.get(Firebreak), components.get(Digging)
+        firebreak = components.get(Firebreak)
+        digging = components.get(Digging)
         if (firebreak or digging) and entity not in self.crews:
             if not (isinstance(firebreak, Firebreak) and isinstance(digging, Digging)) or digging.done > len(
                 firebreak.cells

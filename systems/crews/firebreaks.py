@@ -20,7 +20,8 @@ def shovel_out(world: World, cells: list[int]) -> None:
 def pour(world: World, start: int, gallons: int) -> int:
     """Water runs out from a cell, dousing as many as it can cover. What is left damps one more. Returns how many."""
     whole, rest = divmod(gallons, world.rules.crews.gallons_per_cell)
-    cells, seen = [start], {start}
+    cells = [start]
+    seen = {start}
     for cell in cells:
         if len(cells) > whole or world.ground.field.solid[cell]:
             break
@@ -40,12 +41,14 @@ def pour(world: World, start: int, gallons: int) -> int:
 
 def digging_order(world: World, start: Point, region: Region) -> tuple[Point, ...]:
     """From the nearer end of a strip, along it: each cell is followed by the touching one that is nearest that end."""
-    grid, points = world.grid, [world.grid.point(cell) for cell in region.cells()]
+    grid = world.grid
+    points = [world.grid.point(cell) for cell in region.cells()]
     spans = [max(axis) - min(axis) for axis in zip(*points, strict=True)]
     points.sort(key=lambda point: point if spans[0] > spans[1] else point[::-1])
     if points and grid.quadrance(start, points[-1]) < grid.quadrance(start, points[0]):
         points.reverse()
-    left, order = {grid.index(*point): rank for rank, point in enumerate(points)}, []
+    left = {grid.index(*point): rank for rank, point in enumerate(points)}
+    order = []
     for point in points:
         cell = grid.index(*point)
         while cell in left:

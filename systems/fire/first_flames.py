@@ -20,10 +20,13 @@ class FirstFlames(System):
 
     def _stretch(self, cell: int, blame: int) -> bool:
         """Only fuel that a torch lights at once starts long."""
-        world, ground, grid = self.world, self.world.ground, self.world.grid
-        (mph, towards), burn = ground.rates.wind, ground.burn_at(cell)
+        world = self.world
+        ground = self.world.ground
+        grid = self.world.grid
+        (mph, towards) = ground.rates.wind
+        burn = ground.burn_at(cell)
         band = self.front.band(mph) if self.front else None
-        if not (band and burn) or burn.out >> TICK_BITS != world.tick + burn.life:
+        if not (band and burn) or (burn.out >> TICK_BITS) != world.tick + burn.life:
             return False
         way = max(range(len(grid.steps)), key=lambda way: cosine(grid.bearings[way] - round(towards)))
         for _ in range(band.starts_cells - 1):

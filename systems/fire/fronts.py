@@ -132,11 +132,13 @@ class Fronts(System):
     def process(self) -> None:
         if not self.rates.stepped:
             return
-        field, band = self.ground.field, self.rates.band
+        field = self.ground.field
+        band = self.rates.band
         towards = round(self.rates.wind[1]) if band and field.alight else None
         if towards != self._towards:
             due = min([each.due for each in self._fronts], default=None)
-            self._towards, self._fronts = towards, []
+            self._towards = towards
+            self._fronts = []
             if towards is not None:
                 self._adopt(self.ground.alight_cells().tolist(), due)
         elif towards is not None and field.caught_count:

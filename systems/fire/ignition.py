@@ -30,7 +30,7 @@ class Flame(Struct, frozen=True, gc=False):
 
     @property
     def due(self) -> int:
-        return self.fills + TICK - 1 >> TICK_BITS
+        return (self.fills + TICK - 1) >> TICK_BITS
 
 
 class Ignition(System):
@@ -38,7 +38,8 @@ class Ignition(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.ground, self.field = world.ground, world.ground.field
+        self.ground = world.ground
+        self.field = world.ground.field
         self.collapses = world.system(Collapses)
         self.flames: dict[int, Flame] = {}
         self._filling: dict[int, set[int]] = {}
@@ -62,7 +63,7 @@ class Ignition(System):
     def torch_time(self, fuel: FuelRules, moisture: int) -> int | None:
         """In moments; None if the flame would go out first."""
         lasts = self.ground.rates.moments(fuel, fuel.torch_ticks or 0, moisture)
-        return lasts if lasts <= fuel.burning() << TICK_BITS else None
+        return lasts if lasts <= (fuel.burning() << TICK_BITS) else None
 
     def _ground_time(self, cell: int) -> int | None:
         """The torch time of a cell's ground; None if it has no fuel, or is too wet."""
@@ -129,7 +130,8 @@ class Ignition(System):
 
     def kindle(self, cells: Iterable[int], blame: int, flame_ticks: int = 0) -> None:
         """Light at once all that a torch could light in some cells. With `flame_ticks`, add a flame without fuel."""
-        ground, signals = self.ground, self.world.signals
+        ground = self.ground
+        signals = self.world.signals
         for cell in cells:
             if ground.has_unlit_liquid(cell):
                 self._light(cell, ground.surface_id(cell), blame)
@@ -150,7 +152,8 @@ class Ignition(System):
     def retime(self, cells: Iterable[int]) -> None:
         """Let the share still to go of these cells' flames run at the rate of their ground as it now is."""
         for cell in cells:
-            flame, lasts = self.flames[cell], self._ground_time(cell)
+            flame = self.flames[cell]
+            lasts = self._ground_time(cell)
             self.snuff(cell)
             if lasts is not None:
                 fills = rescale(flame.fills, self.world.tick << TICK_BITS, flame.lasts, max(lasts, 1))
@@ -185,7 +188,8 @@ class Ignition(System):
         if not (self.flames or field.lit_liquids_count):
             return
         if field.lit_liquids_count:
-            lit, field.lit_liquids_count = sorted(field.lit_liquids[: field.lit_liquids_count]), 0
+            lit = sorted(field.lit_liquids[: field.lit_liquids_count])
+            field.lit_liquids_count = 0
             for cell in lit:
                 self._start(cell, field.blame[cell])
         for cell in sorted(self._filling.pop(self.world.tick, ())):

@@ -38,7 +38,8 @@ class Lava(System):
         )
 
     def _light(self, cells: list[int]) -> None:
-        ground, ignition = self.world.ground, self.world.system(Ignition)
+        ground = self.world.ground
+        ignition = self.world.system(Ignition)
         self._too_wet.difference_update(cells)
         for cell in cells:
             if ground.may_catch(cell) and self.flames.is_by_lava(cell):
@@ -60,7 +61,8 @@ class Lava(System):
 
     def process(self) -> None:
         if self.flames.near and self.flames.lava:
-            objects, cells = self.world.system(ObjectBurning), self.world.positions.cells
+            objects = self.world.system(ObjectBurning)
+            cells = self.world.positions.cells
             for cell in sorted({cells[each] for each in self.flames.near & objects.heating.flammable.keys()}):
                 if self.flames.is_by_lava(cell):
                     objects.torch(cell, 0)

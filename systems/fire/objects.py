@@ -35,7 +35,8 @@ from ..ground.kernel.sense import class_at
 from ..ground.moments import NEVER, TICK, TICK_BITS
 from .ignition import Ignition
 
-OWN_CELL, TORCH = WAYS, WAYS + 1
+OWN_CELL = WAYS
+TORCH = WAYS + 1
 MAX_BURNING_TICKS = 30_000
 Crossing = tuple[int, int, int, int]
 BURNT_OUT: Signal[[int], None] = Signal()
@@ -47,8 +48,10 @@ class ObjectHeating(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.ground, self.field = world.ground, world.ground.field
-        self.flammable, self.burning = world.holders(Flammable), world.holders(Fire)
+        self.ground = world.ground
+        self.field = world.ground.field
+        self.flammable = world.holders(Flammable)
+        self.burning = world.holders(Fire)
         self.catching = world.holders(Catching)
         self.caught: list[tuple[int, int]] = []
         """The objects that catch in the tick being played, each with its blame."""
@@ -75,8 +78,11 @@ class ObjectHeating(System):
 
     def _sources(self, entity: int) -> Iterable[tuple[int, Burn, int]]:
         """The way from each burning cell that touches an object, that cell's fire, and the length of the crossing."""
-        world, field, rates = self.world, self.field, self.ground.rates
-        cell, fuel = world.positions.cells[entity], world.rules.fuels[world.need(entity, Flammable).fuel]
+        world = self.world
+        field = self.field
+        rates = self.ground.rates
+        cell = world.positions.cells[entity]
+        fuel = world.rules.fuels[world.need(entity, Flammable).fuel]
         moisture = self._moisture(entity)
         for way, step in () if self._keeps_from_fire(cell) else (*enumerate(world.grid.steps), (OWN_CELL, 0)):
             burn = self.ground.burn_at(cell - step)
@@ -90,7 +96,8 @@ class ObjectHeating(System):
                     yield way, burn, lasts
 
     def _heat(self, entity: int) -> None:
-        world, now = self.world, self.world.tick << TICK_BITS
+        world = self.world
+        now = self.world.tick << TICK_BITS
         before = world.get(entity, Catching)
         under_way = {crossing[0]: crossing for crossing in before.crossings} if before else {}
         crossings: list[Crossing] = []
@@ -145,7 +152,9 @@ class ObjectBurning(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.ground, self.heating, self.ignition = world.ground, world.system(ObjectHeating), world.system(Ignition)
+        self.ground = world.ground
+        self.heating = world.system(ObjectHeating)
+        self.ignition = world.system(Ignition)
         self.timers = world.timers(Consumed)
         self._consumed = world.holders(Consumed)
         self._heaps: dict[int, list[tuple[int, ...]]] = {}
@@ -158,7 +167,8 @@ class ObjectBurning(System):
         self._drying = world.timers(Soaked)
 
     def _unlit(self, cell: int) -> list[int]:
-        flammable, burning = self.heating.flammable, self.heating.burning
+        flammable = self.heating.flammable
+        burning = self.heating.burning
         return [entity for entity in self.world.positions.at(cell) if entity in flammable and entity not in burning]
 
     def _kindle(self, cell: int, blame: int) -> None:
@@ -182,9 +192,11 @@ class ObjectBurning(System):
         self.ground.finish()
 
     def torch(self, cell: int, blame: int) -> bool:
-        world, took = self.world, False
+        world = self.world
+        took = False
         for entity in self._unlit(cell):
-            lasts, before = self.heating.torch_time(entity), world.get(entity, Catching)
+            lasts = self.heating.torch_time(entity)
+            before = world.get(entity, Catching)
             crossings = before.crossings if before else ()
             if lasts is not None and not any(way == TORCH for way, *_ in crossings):
                 torch = (TORCH, (world.tick << TICK_BITS) + max(lasts, 1), max(lasts, 1), blame)
@@ -225,7 +237,8 @@ class ObjectBurning(System):
 
     def light(self, entity: int, blame: int) -> None:
         """Set an object alight now. End with `ground.finish`."""
-        world, (by, magical) = self.world, from_blame(blame)
+        world = self.world
+        (by, magical) = from_blame(blame)
         world.take(entity, Catching)
         world.put(entity, Fire(world.tick, by, magical))
         world.put(entity, Consumed(world.tick + max(world.need(entity, Fuel).ticks * self._percent(entity) // 100, 1)))
@@ -280,7 +293,8 @@ class ObjectBurning(System):
     validates = (Flammable, Door, Soaked)
 
     def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
-        soaked, flammable = components.get(Soaked), components.get(Flammable)
+        soaked = components.get(Soaked)
+        flammable = components.get(Flammable)
         if isinstance(soaked, Soaked) and entity not in self._drying.due:  # from a file
             wetness = MOISTURES.index(flammable.moisture) if isinstance(flammable, Flammable) else 0
             if wetness <= MOISTURES.index(soaked.driest):
@@ -293,10 +307,12 @@ class ObjectBurning(System):
                 raise EmberfieldError(f"an object's Fuel is at most {MAX_BURNING_TICKS:,} ticks, not {fuel.ticks:,}")
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
-        world, flammable = self.world, self.world.get(entity, Flammable)
+        world = self.world
+        flammable = self.world.get(entity, Flammable)
         if not (flammable or Flammable in before):
             return
-        was, position = before.get(Position), world.get(entity, Position)
+        was = before.get(Position)
+        position = world.get(entity, Position)
         if flammable != before.get(Flammable):  # the game has said how wet it is
             world.take(entity, Soaked)
         if not flammable:

@@ -11,7 +11,8 @@ from ..core.world import World
 
 def _rim(world: World, strip: set[Point]) -> list[set[Point]]:
     """The cells round a strip, in pieces that do not touch: two, if it cuts the map or encloses a part of it."""
-    grid, pieces = world.grid, []
+    grid = world.grid
+    pieces = []
     around = {(x + dx, y + dy) for x, y in strip for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
     left = {point for point in around - strip if grid.contains(*point)}
     steps = [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides]
@@ -29,7 +30,8 @@ def far_side(world: World, cells: list[int], flames: NDArray[Any]) -> list[int]:
     """The cells just beyond a strip, as seen from the one of some flames that is nearest its middle."""
     grid = world.grid
     strip = {grid.point(cell) for cell in cells}
-    pieces, (xs, ys) = _rim(world, strip), grid.point(flames.astype(np.int64))
+    pieces = _rim(world, strip)
+    (xs, ys) = grid.point(flames.astype(np.int64))
     if not pieces:
         return []
     middle = tuple(sum(axis) // len(strip) for axis in zip(*strip, strict=True))

@@ -16,7 +16,8 @@ from .ignition import Ignition
 
 def _licked(world: World, cells: list[int]) -> list[int]:
     """The shut doors and the walls with fuel that share a side with flames. No shape goes into those."""
-    grid, ground = world.grid, world.ground
+    grid = world.grid
+    ground = world.ground
     solid = ground.field.arrays["solid"]
     flames = np.array(cells, np.int64)
     steps = np.array([step for step, corner in zip(grid.steps, grid.sides, strict=True) if not corner])

@@ -24,7 +24,8 @@ class Spread(System):
         self.world.ground.rerate(wind=(new.mph, new.towards) if new else (0, 0))
 
     def process(self) -> None:
-        world, field = self.world, self.field
+        world = self.world
+        field = self.field
         if field.alight:
             if field.alarms_count:
                 world.positions.catch_up()
@@ -41,7 +42,8 @@ class Spread(System):
     def news(self) -> list[Event]:
         """An event for each tick since the last call in which cells caught or went out."""
         field = self.field
-        all_caught, all_out = field.caught_count, field.went_out_count
+        all_caught = field.caught_count
+        all_out = field.went_out_count
         if not (all_caught or all_out):
             return []
         log = CellLog(self.world.grid, field.caught[:all_caught].tobytes(), field.went_out[:all_out].tobytes())
@@ -51,7 +53,8 @@ class Spread(System):
             rows = iter(field.log[: field.log_count].tolist())
             for tick, caught_to, out_to in zip(rows, rows, rows, strict=True):
                 events.append(GroundChanged(tick, log, caught, caught_to, out, out_to))
-                caught, out = caught_to, out_to
+                caught = caught_to
+                out = out_to
         if caught != all_caught or out != all_out:
             events.append(GroundChanged(field.tick, log, caught, all_caught, out, all_out))
         field.caught_count = field.went_out_count = field.log_count = 0

@@ -94,7 +94,9 @@ class Turning(System):
                 self._fall_in(roof, blame)
 
     def _burn_out(self) -> None:
-        world, ground, field = self.world, self.ground, self.ground.field
+        world = self.world
+        ground = self.ground
+        field = self.ground.field
         count = list_burnt_out(field, int("thatch" in self.terrain.layers))
         burnt = {cell: field.blame[cell] for cell in field.batch_cell[:count].tolist() if ground.is_burnt(cell)}
         if turned := {cell: blame for cell, blame in burnt.items() if ground.fuel_id(cell) in self._turns}:

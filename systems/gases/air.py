@@ -82,10 +82,14 @@ class Airways:
         self.air = air = Air()
         air.frames = {}
         grid = ground.grid
-        air.width, air.height, air.pitch, air.hex = grid.width, grid.height, grid.pitch, grid.hex
+        air.width = grid.width
+        air.height = grid.height
+        air.pitch = grid.pitch
+        air.hex = grid.hex
         air.origin = (MOST_REACH // 2 + 1) * grid.pitch + 2 * MOST_REACH
         air.places = grid.size + 2 * air.origin
-        air.bands, air.groups = -(-grid.height // BAND), -(-grid.width // GROUP)
+        air.bands = -(-grid.height // BAND)
+        air.groups = -(-grid.width // GROUP)
         air.allocate("links", air.places)
         air.room = (min(BAND, grid.height) + 2 * MOST_REACH) * (grid.width + 4 * MOST_REACH + 1) + 2 * SLACK
         for name, rows in (("work", 2), ("work_links", 2), ("flow_across", 1), ("flow_down", 1)):
@@ -107,7 +111,8 @@ class Airways:
 
     def cover(self, top: int, bottom: int) -> None:
         """Make sure of some rows, and those that gas in them could reach in a step."""
-        top, bottom = max(top - MOST_REACH, 0), min(bottom + MOST_REACH, self.air.height)
+        top = max(top - MOST_REACH, 0)
+        bottom = min(bottom + MOST_REACH, self.air.height)
         if top < self._top or bottom > self._bottom:
             self._before_reading(self._ground.grid.clip(0, top, self.air.width, bottom - top + LONGEST_STRIDE))
         if self._top == self._bottom:
@@ -124,7 +129,8 @@ class Airways:
         self._survey(max(top - LONGEST_STRIDE, self._top), min(bottom, self._bottom))
 
     def _survey(self, top: int, bottom: int) -> None:
-        grid, solid = self._ground.grid, self._ground.field.arrays["solid"]
+        grid = self._ground.grid
+        solid = self._ground.field.arrays["solid"]
         for row in range(top, bottom, 2 * BAND):
             first, stop = grid.index(0, row), grid.index(0, min(row + 2 * BAND, bottom))
             count = stop - first

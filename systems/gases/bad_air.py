@@ -29,17 +29,21 @@ class BadAir(System):
 
     def _levels(self, window: Window, walker: Walker) -> Levels | None:
         if self._changes != self.gases.changes or len(self._seen) > ANSWERS_KEPT:
-            self._changes, self._seen = self.gases.changes, {}
+            self._changes = self.gases.changes
+            self._seen = {}
         if (key := (window, walker.breathless, walker.immune)) not in self._seen:
             self._seen[key] = self._work_out(window, walker)
         return self._seen[key]
 
     def _work_out(self, window: Window, walker: Walker) -> Levels | None:
-        grid, smoke, layers = self.world.grid, self.world.rules.smoke, []
+        grid = self.world.grid
+        smoke = self.world.rules.smoke
+        layers = []
         for gas, cloud in self.gases.clouds.items():
             rules = cloud.rules
             spared = (rules.breathed and walker.breathless) or (rules.hot and walker.fireproof) or gas in walker.immune
-            harms, chokes = rules.harmful and not spared, gas == SMOKE and not spared
+            harms = rules.harmful and not spared
+            chokes = gas == SMOKE and not spared
             if not ((harms or chokes) and cloud.meets(window)):
                 continue
             rows = grid.rows(cloud.amounts, window)

@@ -20,7 +20,10 @@ from .plume import PLUME_MARGIN, paint_smoke
 @entry
 def pick_painted(b: Boards, crowd: Crowd) -> int:
     """Pick those whose cells are painted 1."""
-    count, word, painted, cells = 0, b.word, b.planes, crowd.cell
+    count = 0
+    word = b.word
+    painted = b.planes
+    cells = crowd.cell
     for row in range(crowd.count):
         if holds(word, painted, cells[row]):
             count = pick(crowd, row, count)
@@ -34,7 +37,8 @@ class Breathing(System):
         self.contacts = world.system(GasContacts)
         self.clouds = world.system(Gases).clouds
         self.rules = world.rules.smoke
-        self.choking, self.blind = world.holders(Choking), world.holders(SmokeBlind)
+        self.choking = world.holders(Choking)
+        self.blind = world.holders(SmokeBlind)
         self._recovering = world.timers(SmokeBlind)
         self._inside: set[int] = set()
         world.watch(SmokeBlind, self._note)
@@ -57,7 +61,9 @@ class Breathing(System):
         return inside, {entity for entity in thick if self.contacts.suffers(entity, SMOKE, self.rules)}
 
     def _choke(self, entity: int) -> None:
-        world, rules, vitals = self.world, self.rules, self.vitals
+        world = self.world
+        rules = self.rules
+        vitals = self.vitals
         ticks = world.tick - self.choking[entity].since + 1 if entity in self.choking else 1
         if 1 < ticks < rules.knock_out_ticks:
             return
@@ -76,7 +82,9 @@ class Breathing(System):
     def process(self) -> None:
         if not self.vitals.living:
             return
-        world, rules, crowd = self.world, self.rules, self.world.positions.crowd()
+        world = self.world
+        rules = self.rules
+        crowd = self.world.positions.crowd()
         inside, thick = self._in_smoke(crowd) if crowd.count or self.clouds else (set(), set())
         for entity in sorted(inside ^ self._inside):
             if entity not in self.blind:

@@ -32,8 +32,11 @@ class Feed(NamedTuple):
 
 class Cloud:
     def __init__(self, rules: GasRules, ground: GroundMap, airways: Airways) -> None:
-        self.rules, self.airways = rules, airways
-        self.air, self.grid, self.field = airways.air, ground.grid, ground.field
+        self.rules = rules
+        self.airways = airways
+        self.air = airways.air
+        self.grid = ground.grid
+        self.field = ground.field
         self.volume = v = Volume()
         air = self.air
         v.allocate("amount", air.places)
@@ -62,7 +65,8 @@ class Cloud:
         return Window(v.box_left, v.box_top, max(v.box_right - v.box_left, 0), max(v.box_bottom - v.box_top, 0))
 
     def meets(self, window: Window) -> bool:
-        v, (x, y, width, height) = self.volume, window
+        v = self.volume
+        (x, y, width, height) = window
         return x < v.box_right and v.box_left < x + width and y < v.box_bottom and v.box_top < y + height
 
     @property
@@ -133,8 +137,10 @@ class Cloud:
         for name in ("moving", "box_left", "box_top", "box_right", "box_bottom"):
             setattr(self.volume, name, getattr(other.volume, name))
         self.culprits.owner(0)
-        self.feeds, self.steady = other.feeds, other.steady
-        self.calm_steps, self.last_total = other.calm_steps, other.last_total
+        self.feeds = other.feeds
+        self.steady = other.steady
+        self.calm_steps = other.calm_steps
+        self.last_total = other.last_total
 
     def set_feeds(self, feeds: Sequence[Feed]) -> None:
         if feeds != self.feeds:
@@ -172,22 +178,26 @@ class Cloud:
         if not len(xs):
             return
         cells = self.grid.index(xs + x, ys + y)
-        left, blames = self.amounts[cells].astype(np.int64), self.culprits.of(cells)
+        left = self.amounts[cells].astype(np.int64)
+        blames = self.culprits.of(cells)
         self.amounts[cells] = 0
         steps = self.airways.steps
         exits = np.sum([solid[cells + step] == 0 for step in steps], axis=0)
         for way in steps:
             free = solid[cells + way] == 0
             share = left * free // np.maximum(exits, 1)
-            left, exits = left - share, exits - free
+            left = left - share
+            exits = exits - free
             if free.any():
                 self.add(cells[free] + way, share[free], blames[free])
 
     def advance(self, tick: int) -> None:
         """Play the step that ends at a tick."""
-        v, ticks = self.volume, self.rules.step_ticks
+        v = self.volume
+        ticks = self.rules.step_ticks
         if self.feeds:
-            field, blames = self.field, {feed.blame for feed in self.feeds}
+            field = self.field
+            blames = {feed.blame for feed in self.feeds}
             field.make_room("batch", len(self.feeds))
             owners = dict(zip(blames, self._owners(list(blames)), strict=True))
             for row, (cell, amount, limit, blame) in enumerate(self.feeds):
@@ -202,5 +212,5 @@ class Cloud:
             self.calm_steps += 1
             if self.calm_steps % CYCLE == 0:
                 total = int(self.amounts[self.span].sum(dtype=np.int64))
-                self.steady = abs(total - self.last_total) <= (total * self.calm_steps) >> STEADY_BITS
+                self.steady = abs(total - self.last_total) <= ((total * self.calm_steps) >> STEADY_BITS)
                 self.last_total = total

@@ -32,7 +32,10 @@ _CLEAR = InGas(())
 
 @entry
 def pick_in_gas(air: Air, v: Volume, crowd: Crowd, least: int, indoors: int) -> int:
-    count, origin, amount, cells = 0, air.origin, v.amount, crowd.cell
+    count = 0
+    origin = air.origin
+    amount = v.amount
+    cells = crowd.cell
     for row in range(crowd.count):
         place = origin + cells[row]
         if amount[place] >= least and not (indoors and air.links[place] & OUTDOORS):
@@ -91,7 +94,8 @@ class GasContacts(System):
 
     def _survey(self) -> tuple[dict[int, tuple[str, ...]], dict[int, list[str]]]:
         """By creature: the gases that it is in, and those that harm it."""
-        crowd, fallen = self.world.positions.crowd(), self.vitals.fallen
+        crowd = self.world.positions.crowd()
+        fallen = self.vitals.fallen
         inside: dict[int, tuple[str, ...]] = {}
         harmed: dict[int, list[str]] = {}
         for gas in sorted(self.clouds):
@@ -122,7 +126,8 @@ class GasContacts(System):
             return
         inside, harmed = self._survey()
         for entity in sorted({*inside, *harmed, *self._inside}):
-            before, gases = self._inside.get(entity, _CLEAR), inside.get(entity, ())
+            before = self._inside.get(entity, _CLEAR)
+            gases = inside.get(entity, ())
             if before.gases != gases or before.harmed != (entity in harmed):
                 self._tell(entity, before, InGas(gases, entity in harmed))
             for gas in harmed.get(entity, ()):

@@ -17,7 +17,9 @@ class Culprits:
     """One culprit takes no room in the cells, and up to 256 take a byte. Only the cells that have gas mean anything."""
 
     def __init__(self, airways: Airways, volume: Volume) -> None:
-        self._airways, self._air, self._volume = airways, airways.air, volume
+        self._airways = airways
+        self._air = airways.air
+        self._volume = volume
         self.blames: list[int] = []
         self._owners: dict[int, int] = {}
 
@@ -31,7 +33,8 @@ class Culprits:
         return owners
 
     def at(self, cell: int) -> int:
-        v, place = self._volume, self._air.origin + cell
+        v = self._volume
+        place = self._air.origin + cell
         owner = v.owner[place] if v.owner_bytes else 0
         return self.blames[owner | (v.owner[self._air.places + place] << 8) if v.owner_bytes > 1 else owner]
 
@@ -41,14 +44,15 @@ class Culprits:
 
     def have_room_for(self, blames: Collection[int]) -> bool:
         new = sum(blame not in self._owners for blame in blames)
-        return len(self.blames) + new <= 1 << (8 * self._volume.owner_bytes)
+        return len(self.blames) + new <= (1 << (8 * self._volume.owner_bytes))
 
     def keep_only(self, cells: NDArray[Any], coming: Collection[int]) -> None:
         """Forget all but the culprits of some cells, and make room for more."""
         kept, owners = np.unique(self.of(cells), return_inverse=True)
         self.blames = kept.tolist()
         self._owners = {blame: owner for owner, blame in enumerate(self.blames)}
-        count, v = len(self._owners.keys() | set(coming)), self._volume
+        count = len(self._owners.keys() | set(coming))
+        v = self._volume
         if (needed := 0 if count < 2 else 1 if count < 224 else 2) > v.owner_bytes:
             v.owner_bytes = needed
             v.allocate("owner", needed * self._air.places)

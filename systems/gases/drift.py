@@ -26,7 +26,7 @@ _AXES = {False: (90, 180), True: (90, 210, 150)}
 def settling_cycle(settling_ticks: int, step_ticks: int) -> list[tuple[int, int]]:
     """`settling_bits` and `settling_bias` for each step of a cycle."""
     bits = max(settling_ticks // step_ticks, 1).bit_length() - 1
-    quicker_steps = (CYCLE * step_ticks << (bits + 1)) // max(settling_ticks, 1) - CYCLE
+    quicker_steps = ((CYCLE * step_ticks) << (bits + 1)) // max(settling_ticks, 1) - CYCLE
     cycle = []
     for step in range(CYCLE):
         shift = bits if _SCATTERED[step] < quicker_steps else bits + 1
@@ -42,7 +42,8 @@ def set_drift(v: Volume, rules: GasRules, hex: bool, mph: float, towards: float)
     drift = int(mph * rules.step_ticks * WHOLE // CELL_A_TICK_MPH)
     v.gusts = min(-(-drift // STRONGEST_GUST), MOST_GUSTS, MOST_REACH - rules.spread_cells)
     v.reach = rules.spread_cells + v.gusts
-    gust, between = min(drift // max(v.gusts, 1), STRONGEST_GUST), 60 if hex else 90
+    gust = min(drift // max(v.gusts, 1), STRONGEST_GUST)
+    between = 60 if hex else 90
     shares = [0, 0, 0]
     for axis, bearing in enumerate(_AXES[hex]):
         for sign, way in ((1, bearing), (-1, bearing + 180)):

@@ -30,9 +30,12 @@ LISTING_COST = 8
 
 def _joined(cloud: Cloud, start: int) -> list[int]:
     """The cells, in order, that a flame can get to from one through gas that is thick enough to burn."""
-    amount, origin, least = cloud.volume.amount, cloud.air.origin, cloud.rules.flammable
+    amount = cloud.volume.amount
+    origin = cloud.air.origin
+    least = cloud.rules.flammable
     steps = cloud.airways.steps
-    cells, found = [start], {start}
+    cells = [start]
+    found = {start}
     for cell in cells:
         for step in steps:
             if amount[origin + cell + step] >= least and cell + step not in found:
@@ -87,7 +90,8 @@ class Flashes(System):
 
     def _ground_flames(self, cloud: Cloud) -> Iterator[tuple[int, int]]:
         """The cells of a cloud that have flames or lava in them, or a burning wall or door beside them."""
-        ground, least = self.world.ground, cloud.rules.flammable
+        ground = self.world.ground
+        least = cloud.rules.flammable
         if self.flames.lava:
             yield from (
                 (cell, 0) for cell in self.flames.cells_by_lava(cloud.burnable()).tolist() if ground.is_lava(cell)
@@ -109,7 +113,8 @@ class Flashes(System):
         return lighters
 
     def _burn(self, gas: str, start: int, blame: int) -> None:
-        world, cloud = self.world, self.clouds[gas]
+        world = self.world
+        cloud = self.clouds[gas]
         cells = _joined(cloud, start)
         burnt: Cells = np.array(cells, np.int64)
         thick = burnt[cloud.amounts[burnt] >= cloud.rules.explosive].tolist() if cloud.rules.explosive else []
@@ -163,7 +168,8 @@ class Flashes(System):
 
     def _may_strike(self, window: Window) -> Collection[int]:
         """While there is any flame, gas that burns is no shelter, nor is the reach of its blast."""
-        world, struck = self.world, set[int]()
+        world = self.world
+        struck = set[int]()
         if self._any_flame():
             for cloud in self.clouds.values():
                 if cloud.meets(window):
@@ -189,7 +195,8 @@ class Flashes(System):
     certain = True
 
     def foresee(self, real: Self, until: int) -> None:
-        self._sparks, self._kept_in = {}, []
+        self._sparks = {}
+        self._kept_in = []
         if real.gases.has_flammable:
             with real.world as world:
                 self._sparks = real._lighters()

@@ -120,7 +120,8 @@ class Gases(System):
     def set_fires(self, feeds: list[Feed]) -> None:
         """Say what smoke comes from fires that burn steadily."""
         if feeds != self._fires:
-            self._fires, self._feeds_stale = feeds, True
+            self._fires = feeds
+            self._feeds_stale = True
 
     def _vent_changed(self, entity: int, old: object, new: object) -> None:
         self._feeds_stale = True
@@ -136,7 +137,8 @@ class Gases(System):
         """By gas, as they should be."""
         if self._real:
             return {gas: feeds for gas, feeds in self._real._feeds().items() if self.plays(gas)}
-        cells, solid = self.world.positions.cells, self.world.ground.field.solid
+        cells = self.world.positions.cells
+        solid = self.world.ground.field.solid
         feeds = {SMOKE: self._fires.copy()} if self._fires else {}
         for entity, vent in self._vents.items():
             if not solid[cells[entity]]:
@@ -148,7 +150,8 @@ class Gases(System):
 
     def _find_feeds(self) -> None:
         self._feeds_stale = False
-        feeds, fed = self._feeds(), self._fed()
+        feeds = self._feeds()
+        fed = self._fed()
         if feeds != fed:
             for gas in feeds | fed:
                 self.cloud(gas).set_feeds(feeds.get(gas, ()))
@@ -202,7 +205,8 @@ class Gases(System):
 
     def foresee(self, real: Self, until: int) -> None:
         """Only gas that burns can change where the fire gets to."""
-        self._real, self._left_out = real, set(self.rules)
+        self._real = real
+        self._left_out = set(self.rules)
         if self.clouds:
             self.clouds.clear()
             self.flammable.clear()
@@ -215,7 +219,8 @@ class Gases(System):
         self._left_out.difference_update(gases)
         clouds = {gas: cloud for gas, cloud in self._real.clouds.items() if gas in gases}
         for cloud in clouds.values():  # first, as the doors that come with the cells would stir the gas
-            grid, box = self.world.grid, cloud.box
+            grid = self.world.grid
+            box = cloud.box
             self._look_at(grid.clip(0, box.y - MOST_REACH, grid.width, box.height + 3 * MOST_REACH))
         for gas, cloud in clouds.items():
             self.cloud(gas).take_after(cloud)

@@ -25,9 +25,11 @@ class Frame:
     """A window with margins, laid out flat, and the ways by which air passes in it."""
 
     def __init__(self, air: Air, window: Window, margin: int) -> None:
-        width, pairs = window.width + 2 * margin, (window.height + 1) // 2
+        width = window.width + 2 * margin
+        pairs = (window.height + 1) // 2
         pitch = 2 * width + air.hex
-        self.window, self.hex = window, air.hex
+        self.window = window
+        self.hex = air.hex
         self.whole_on_map = place_of(air, window.x - margin, window.y - margin), air.pitch, pairs + margin, width
         self.inside_on_map = place_of(air, window.x, window.y), air.pitch, pairs, window.width
         self.inside = margin // 2 * pitch + margin, pitch, pairs, window.width
@@ -48,7 +50,8 @@ class Frame:
     def edges(self, stride: int) -> list[tuple[int, Array]]:
         """For each axis: how far on the cell is that is a stride away, and the 16ths that cross to it, if any do."""
         if stride not in self._edges:
-            share, edges = np.int8(HEX_SHARE if self.hex else SQUARE_SHARE), []
+            share = np.int8(HEX_SHARE if self.hex else SQUARE_SHARE)
+            edges = []
             for axis, step in enumerate(self.axes):
                 linked = (self.links[: -step * stride] & (RUN << (2 * axis))) >= (run_of(stride) << (2 * axis))
                 edges.append((step * stride, linked.view(np.int8) * share))
@@ -70,7 +73,8 @@ class Patch:
     """A copy of the gas in a frame."""
 
     def __init__(self, air: Air, v: Volume, window: Window, keep_frame: bool) -> None:
-        self.air, self.v = air, v
+        self.air = air
+        self.v = v
         self.frame = frame = frame_for(air, window, margin_of(v), keep_frame)
         self.amount = frame.copied(v.arrays["amount"])
         self.owner = frame.copied(v.arrays["owner"]) if v.owner_bytes else None
@@ -78,10 +82,12 @@ class Patch:
             self.owner = (frame.copied(v.arrays["owner"][air.places :]).astype(np.uint16) << 8) | self.owner
 
     def _pass_blame(self, stride: int, only: Array | None = None) -> None:
-        amount, owner = self.amount, self.owner
+        amount = self.amount
+        owner = self.owner
         if owner is None:
             return
-        most, heir = amount + (amount >> LEAD_BITS), owner.copy()
+        most = amount + (amount >> LEAD_BITS)
+        heir = owner.copy()
         for step, shares in self.frame.edges(stride):
             linked = shares != 0
             for here, there in ((np.s_[:-step], np.s_[step:]), (np.s_[step:], np.s_[:-step])):
@@ -92,12 +98,14 @@ class Patch:
 
     def _exchange(self, flows: list[tuple[int, Array]]) -> None:
         for step, flow in flows:
-            gainers, losers = self.amount[:-step], self.amount[step:]
+            gainers = self.amount[:-step]
+            losers = self.amount[step:]
             gainers += flow
             losers -= flow
 
     def _even_out(self, stride: int) -> None:
-        amount, flows = self.amount, []
+        amount = self.amount
+        flows = []
         for step, shares in self.frame.edges(stride):
             flow = amount[step:] - amount[:-step]
             if stride > 1:
@@ -111,7 +119,9 @@ class Patch:
         self._exchange(flows)
 
     def _blow(self, outdoors: Array) -> None:
-        v, amount, flows = self.v, self.amount, []
+        v = self.v
+        amount = self.amount
+        flows = []
         for (step, shares), gust in zip(self.frame.edges(1), (v.gust_across, v.gust_down, v.gust_slant), strict=False):
             if gust:
                 giver, taker = (amount[:-step], amount[step:])[:: 1 if gust > 0 else -1]
@@ -121,7 +131,10 @@ class Patch:
         self._exchange(flows)
 
     def move(self) -> None:
-        v, amount, outdoors, strides = self.v, self.amount, self.frame.outdoors, self.v.strides
+        v = self.v
+        amount = self.amount
+        outdoors = self.frame.outdoors
+        strides = self.v.strides
         while strides:
             self._pass_blame(strides & 7)
             self._even_out(strides & 7)
@@ -140,10 +153,13 @@ class Patch:
             amount -= part_of(amount, v.thinning, WHOLE - 1) * outdoors
 
     def put_back(self) -> None:
-        air, v, frame = self.air, self.v, self.frame
+        air = self.air
+        v = self.v
+        frame = self.frame
         new, old = _in_pairs(self.amount, *frame.inside), _in_pairs(v.arrays["amount"], *frame.inside_on_map)
         if self.owner is not None:
-            changed, owner = (new != old).view(np.uint8), _in_pairs(self.owner, *frame.inside)
+            changed = (new != old).view(np.uint8)
+            owner = _in_pairs(self.owner, *frame.inside)
             for byte in range(v.owner_bytes):
                 kept = _in_pairs(v.arrays["owner"][byte * air.places :], *frame.inside_on_map)
                 kept += ((owner >> 8 if byte else owner).astype(np.uint8) - kept) * changed

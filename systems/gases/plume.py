@@ -27,7 +27,8 @@ class Plume(Memory):
 
 def _drift(grid: GridName, towards: int, length: int) -> list[list[int]]:
     """For each step of a plume, the way that keeps it nearest the wind's line, and at times the two beside that."""
-    bearings, (wind_x, wind_y) = BEARINGS[grid], heading(towards)
+    bearings = BEARINGS[grid]
+    (wind_x, wind_y) = heading(towards)
     downwind = [
         way for way, bearing in enumerate(bearings) if abs((bearing - towards + 180) % 360 - 180) < 360 // len(bearings)
     ]
@@ -36,7 +37,8 @@ def _drift(grid: GridName, towards: int, length: int) -> list[list[int]]:
         for way in downwind
         for x, y in [heading(bearings[way])]
     }
-    steps, off_line = [], 0
+    steps = []
+    off_line = 0
     for step in range(1, length + 1):
         way = min((abs(off_line + aside[way]), way) for way in downwind)[1]
         off_line += aside[way]
@@ -59,7 +61,8 @@ def _plume(grid: GridName, wind: tuple[float, float], mph: int, cells: int, calm
     length = min(int(wind[0] * cells // mph), cells)
     trail = [sum(1 << way for way in ways) for ways in _drift(grid, round(wind[1]), length)]
     steps = [(density, 0) for density in _thinning(calm_cells)] + list(zip(_thinning(length), trail, strict=True))
-    plume, steps = Plume(), sorted((step for step in steps if step[0] >= least), reverse=True)
+    plume = Plume()
+    steps = sorted((step for step in steps if step[0] >= least), reverse=True)
     plume.count = len(steps)
     plume.fill("density", [density for density, _ in steps])
     plume.fill("ways", [ways for _, ways in steps])
@@ -68,7 +71,10 @@ def _plume(grid: GridName, wind: tuple[float, float], mph: int, cells: int, calm
 
 @entry
 def paint_plumes(b: Boards, plume: Plume, least: int, fires: int) -> int:
-    hanging, outdoors, front, next_front = spare(b, 0), spare(b, 1), spare(b, 2), spare(b, 3)
+    hanging = spare(b, 0)
+    outdoors = spare(b, 1)
+    front = spare(b, 2)
+    next_front = spare(b, 3)
     new_picture(b, b.inside)
     if least > 255 or not paint(b, fires, 1 if least else 255):
         return 0
@@ -76,11 +82,12 @@ def paint_plumes(b: Boards, plume: Plume, least: int, fires: int) -> int:
     without(b, outdoors, b.open, b.roofed)
     both(b, front, fires, outdoors)
     for step in range(plume.count):
-        ways, reached = plume.ways[step], hanging
+        ways = plume.ways[step]
+        reached = hanging
         if ways:
             clear(b, next_front, 1)
             for way in range(b.ways):
-                if ways >> way & 1:
+                if (ways >> way) & 1:
                     shift(b, next_front, front, way, outdoors)
             reached, front, next_front = next_front, next_front, front
         else:

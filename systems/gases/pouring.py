@@ -19,7 +19,8 @@ def _pour_by_loop(air: Air, v: Volume, f: Field, count: int, limited: int, insis
         cell = f.batch_cell[index]
         if compiled():
             prefetch(v.amount, air.origin + f.batch_cell[min(index + AHEAD, count - 1)])
-        place, dose = air.origin + cell, f.batch_value[index]
+        place = air.origin + cell
+        dose = f.batch_value[index]
         before = v.amount[place]
         after = min(before + dose, f.batch_when[index] if limited else MOST_GAS)
         if after > before and (before or not f.solid[cell]):

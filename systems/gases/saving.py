@@ -32,7 +32,8 @@ def rows_of(cells: bytes) -> NDArray[Any]:
 
 
 def save_cloud(cloud: Cloud) -> dict[str, Any]:
-    cells, grid = cloud.cells(), cloud.grid
+    cells = cloud.cells()
+    grid = cloud.grid
     rows = np.empty(len(cells), SAVED_ROW)
     rows["x"], rows["y"] = grid.point(cells)
     rows["amount"], rows["blame"] = cloud.amounts[cells], cloud.culprits.of(cells)
@@ -47,10 +48,11 @@ def save_cloud(cloud: Cloud) -> dict[str, Any]:
 
 
 def load_cloud(cloud: Cloud, saved: SavedCloud, name: str, next_entity: int) -> None:
-    grid, rows = cloud.grid, rows_of(saved.cells)
+    grid = cloud.grid
+    rows = rows_of(saved.cells)
     xs, ys, amounts, blames = (rows[field].astype(np.int64) for field in ("x", "y", "amount", "blame"))
     fits = (xs < grid.width) & (ys < grid.height) & (amounts > 0) & (amounts <= MOST_GAS)
-    fits &= (blames >= 0) & (blames >> 1 < next_entity)
+    fits &= (blames >= 0) & ((blames >> 1) < next_entity)
     cells = grid.index(xs, ys) * fits
     if len(saved.cells) != rows.nbytes or cloud.field.arrays["solid"][cells].any() or (np.diff(cells) <= 0).any():
         raise EmberfieldError(f"the {name} is not possible on this map")
@@ -63,4 +65,6 @@ def load_cloud(cloud: Cloud, saved: SavedCloud, name: str, next_entity: int) -> 
         for column in ("awake", "right", "left"):
             cloud.volume.arrays[column].fill(0)
     cloud.volume.moving = saved.moving
-    cloud.steady, cloud.calm_steps, cloud.last_total = saved.steady, saved.calm_steps, saved.last_total
+    cloud.steady = saved.steady
+    cloud.calm_steps = saved.calm_steps
+    cloud.last_total = saved.last_total

@@ -53,7 +53,9 @@ class Smoke(System):
 
     def _hearth_feeds(self, cell: int, blame: int, percent: int) -> list[Feed]:
         """They stop short of the smoke that sends people out, so no campfire chokes anyone."""
-        ground, grid, rules = self.world.ground, self.world.grid, self.rules
+        ground = self.world.ground
+        grid = self.world.grid
+        rules = self.rules
         steps = [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides]
         cells = {cell}
         for _ in range(HEARTH_STEPS):
@@ -82,7 +84,8 @@ class Smoke(System):
         if not self._real:
             self._find_hearths()
         if field.smoking:
-            field.smoking, field.smoke_is_due = False, True
+            field.smoking = False
+            field.smoke_is_due = True
         if field.smoke_is_due and self.world.tick % self.rules.step_ticks == 0:
             count = self._list_fires() if field.alight else 0
             field.smoke_is_due = bool(field.alight and self._fumes.any_confined)
@@ -93,7 +96,8 @@ class Smoke(System):
                 self.gases.settle(*[SMOKE] * (not cloud.volume.moving))
 
     def due(self) -> int:
-        tick, ticks = self.world.tick, self.rules.step_ticks
+        tick = self.world.tick
+        ticks = self.rules.step_ticks
         return tick - tick % ticks + ticks if self.field.smoke_is_due and self.field.alight else NOT_DUE
 
     certain = True

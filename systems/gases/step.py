@@ -36,7 +36,8 @@ def _awake_windows(air: Air, v: Volume) -> list[Window]:
 
 @kernel(when_compiled=step_by_loops)
 def step_awake_tiles(air: Air, v: Volume) -> None:
-    last, windows = None, _awake_windows(air, v)
+    last = None
+    windows = _awake_windows(air, v)
     for window in windows:
         patch = Patch(air, v, window, keep_frame=len(windows) == 1)
         if last:

@@ -22,7 +22,9 @@ def row_start(air: Air, side: int, width: int, row: int) -> int:
 @kernel()
 def find_runs(air: Air, v: Volume, band: int, side: int) -> int:
     """List the runs of a band's tiles, which fall asleep. Returns their width, with margins."""
-    run, width, margins = side * (air.groups + 1), 0, 2 * margin_of(v)
+    run = side * (air.groups + 1)
+    width = 0
+    margins = 2 * margin_of(v)
     stop = -MOST_REACH * 4
     for group in range(v.left[band], v.right[band]):
         if v.awake[band * air.groups + group]:
@@ -41,7 +43,10 @@ def find_runs(air: Air, v: Volume, band: int, side: int) -> int:
 @kernel()
 def gather(air: Air, v: Volume, band: int, side: int, width: int) -> int:
     """Returns whether any of the cells is in the open."""
-    margin, run, column, found = margin_of(v), side * (air.groups + 1), 0, 0
+    margin = margin_of(v)
+    run = side * (air.groups + 1)
+    column = 0
+    found = 0
     while air.run_stop[run]:
         count = air.run_stop[run] - air.run_first[run] + 2 * margin
         for row in range(min(BAND, air.height - band * BAND) + 2 * margin):
@@ -91,7 +96,8 @@ def blown(air: Air, at: int, axis: int, step: int, gust: int) -> Any:
 @kernel(inline=True)
 def exchange(air: Air, base: int, first: int, stop: int, width: int, stride: int) -> None:
     """Apply the flows."""
-    down, slant = stride * width, stride * (width + 1)
+    down = stride * width
+    slant = stride * (width + 1)
     for at in range(first, stop):
         gain = air.flow_across[at] - air.flow_across[at - stride] + air.flow_down[at] - air.flow_down[at - down]
         air.work[base + at] += gain
@@ -133,14 +139,16 @@ def blow(air: Air, v: Volume, base: int, first: int, stop: int, width: int) -> N
 
 @kernel(inline=True)
 def denser(air: Air, other: int, joined: bool, most: int, owner: int) -> tuple[int, int]:
-    amount, theirs = short(air.work[other]), short(air.work_owner[other])
+    amount = short(air.work[other])
+    theirs = short(air.work_owner[other])
     leads = joined & (amount > most)
     return (amount if leads else most), (theirs if leads else owner)
 
 
 @kernel(inline=True)
 def heir_of(air: Air, at: int, width: int, stride: int, axes: int) -> Any:
-    most, owner = short(air.work[at] + (air.work[at] >> LEAD_BITS)), short(air.work_owner[at])
+    most = short(air.work[at] + (air.work[at] >> LEAD_BITS))
+    owner = short(air.work_owner[at])
     for axis in range(axes):
         step = stride * (width + axis - 1 if axis else 1)
         most, owner = denser(air, at + step, linked(air, at, axis, stride), most, owner)
@@ -158,13 +166,16 @@ def pass_blame(air: Air, base: int, first: int, stop: int, width: int, stride: i
         for at in range(first, stop):
             air.heir[at] = heir_of(air, base + at, width, stride, 2)
     for at in range(first, stop):
-        heir, owner = air.heir[at], air.work_owner[base + at]
+        heir = air.heir[at]
+        owner = air.work_owner[base + at]
         air.work_owner[base + at] = heir if short(air.work_links[base + at] & only) == short(only) else owner
 
 
 @kernel()
 def fade(air: Air, v: Volume, first: int, stop: int, outdoors: int) -> None:
-    bias, bits, thinning = v.settling_bias, v.settling_bits & 15, v.thinning
+    bias = v.settling_bias
+    bits = v.settling_bits & 15
+    thinning = v.thinning
     for at in range(first, stop if v.fades else first):
         left = short(air.work[at] - (((air.work[at] + bias) & 0xFFFF) >> bits))
         air.work[at] = min(max(left, short(0)), short(v.densest))
@@ -176,7 +187,10 @@ def fade(air: Air, v: Volume, first: int, stop: int, outdoors: int) -> None:
 @kernel()
 def move(air: Air, v: Volume, rows: int, side: int, width: int, outdoors: int) -> None:
     """Each pass leaves out the rows of the margin that no later one needs."""
-    margin, base, strides, left = margin_of(v), side * air.room, v.strides, v.reach
+    margin = margin_of(v)
+    base = side * air.room
+    strides = v.strides
+    left = v.reach
     while left and (strides or outdoors):
         stride = (strides & 7) or 1
         left -= stride
@@ -201,10 +215,14 @@ def put_owners(air: Air, v: Volume, place: int, at: int, count: int, byte: int) 
 
 @kernel()
 def put_back(air: Air, v: Volume, band: int, side: int, width: int) -> None:
-    margin, run, column, line = margin_of(v), side * (air.groups + 1), 0, air.groups * GROUP
+    margin = margin_of(v)
+    run = side * (air.groups + 1)
+    column = 0
+    line = air.groups * GROUP
     lasting = short(0 if v.fades else -1)
     while air.run_stop[run]:
-        first, count = air.run_first[run], air.run_stop[run] - air.run_first[run]
+        first = air.run_first[run]
+        count = air.run_stop[run] - air.run_first[run]
         for row in range(min(BAND, air.height - band * BAND)):
             place = place_of(air, first, band * BAND + row)
             at = row_start(air, side, width, margin + row) + column + margin
@@ -235,4 +253,5 @@ def step_by_loops(air: Air, v: Volume) -> None:
         if width:
             move(air, v, min(BAND, air.height - (band - 1) * BAND), ~band & 1, width, outdoors)
             put_back(air, v, band - 1, ~band & 1, width)
-        width, outdoors = next_width, next_outdoors
+        width = next_width
+        outdoors = next_outdoors

@@ -47,7 +47,8 @@ def present(world: World, window: Window) -> list[str]:
 
 def smoke(world: World, window: Window) -> NDArray[np.uint8]:
     """Up to 255."""
-    rows, cloud = _plumes(world, window), world.system(Gases).clouds.get(SMOKE)
+    rows = _plumes(world, window)
+    cloud = world.system(Gases).clouds.get(SMOKE)
     if cloud and cloud.meets(window):
         np.maximum(rows, np.minimum(world.grid.rows(cloud.amounts, window), 255).astype(np.uint8), out=rows)
     return rows

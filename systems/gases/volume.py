@@ -70,7 +70,8 @@ def short(value: Any) -> Any:
 @kernel(inline=True)
 def part_of(amount: Any, share: int, bias: int) -> Any:
     """(amount * share + bias) // WHOLE, within 16 bits. It takes arrays too."""
-    wholes, rest = short(amount) >> PART_BITS, amount & (WHOLE - 1)
+    wholes = short(amount) >> PART_BITS
+    rest = amount & (WHOLE - 1)
     return short(wholes * short(share) + (short(rest * short(share) + bias) >> PART_BITS))
 
 
@@ -91,11 +92,15 @@ def wake(air: Air, v: Volume, band: int, group: int) -> None:
 @kernel()
 def take_stock(air: Air, v: Volume) -> None:
     """After tiles have been woken: set `moving`, and widen the box."""
-    left, top, right, bottom = air.groups, air.bands, 0, 0
+    left = air.groups
+    top = air.bands
+    right = 0
+    bottom = 0
     for band in range(air.bands):
         if v.right[band]:
             left, right = min(left, v.left[band]), max(right, v.right[band])
-            top, bottom = min(top, band), band + 1
+            top = min(top, band)
+            bottom = band + 1
     v.moving = bottom > 0
     if bottom:
         v.box_left = min(v.box_left, max(left - 1, 0) * GROUP)
@@ -106,7 +111,10 @@ def take_stock(air: Air, v: Volume) -> None:
 
 def wake_box(air: Air, v: Volume, left: int, top: int, right: int, bottom: int) -> None:
     """Gas may move between these columns and rows, the last included."""
-    groups, awake, lefts, rights = air.groups, v.awake, v.left, v.right
+    groups = air.groups
+    awake = v.awake
+    lefts = v.left
+    rights = v.right
     first, stop = left // GROUP, right // GROUP + 1
     flags = b"\1" * (stop - first)
     for band in range(max(top - MOST_REACH, 0) // BAND, min((bottom + MOST_REACH) // BAND + 1, air.bands)):

@@ -16,14 +16,17 @@ def cell_hash(number: int) -> int:
 
 @kernel(inline=True)
 def sum_cells(f: Field, went_out: int, start: int, stop: int, may_repeat: bool) -> tuple[int, int]:
-    hashes, numbers, marks = 0, 0, f.marks
+    hashes = 0
+    numbers = 0
+    marks = f.marks
     for index in range(start, stop):
         cell = f.went_out[index] if went_out else f.caught[index]
         if may_repeat:
             if marks[cell] & SEEN:
                 continue
             marks[cell] |= SEEN
-        hashes, numbers = hashes + cell_hash(2 * cell + went_out), numbers + 2 * cell + went_out
+        hashes = hashes + cell_hash(2 * cell + went_out)
+        numbers = numbers + 2 * cell + went_out
     for index in range(start, stop if may_repeat else start):
         marks[f.went_out[index] if went_out else f.caught[index]] &= ~SEEN
     return hashes, numbers

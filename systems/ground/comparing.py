@@ -22,7 +22,8 @@ class _Reading:
         self.fuels = fuels
         self.surface, self.under = np.frombuffer(saved.surface, "<u2"), np.frombuffer(saved.ground, "u1")
         self.fire: defaultdict[int, Facts] = defaultdict(dict)
-        places, rows = np.flatnonzero(self.surface & bits.ALIGHT), np.frombuffer(saved.alight, ALIGHT_ROW)
+        places = np.flatnonzero(self.surface & bits.ALIGHT)
+        rows = np.frombuffer(saved.alight, ALIGHT_ROW)
         for place, (left, life, blame) in zip(places.tolist(), rows.tolist(), strict=False):
             by, magical = from_blame(blame)
             self.fire[place] = {"burns_out": tick + left / TICK, "burning_ticks": life, "by": by, "magical": magical}
@@ -38,7 +39,8 @@ class _Reading:
         return self.fuels[number] if number < len(self.fuels) else number
 
     def facts(self, place: int) -> Facts:
-        state, under = int(self.surface[place]), int(self.under[place])
+        state = int(self.surface[place])
+        under = int(self.under[place])
         return {
             "burning": bool(state & bits.ALIGHT),
             "fuel": self._fuel(under & bits.GROUND_FUEL),
@@ -57,7 +59,8 @@ def differing_cells(
     """Each cell in which two grounds of one size differ, in reading order. Each ground comes with its tick."""
     if first == second:
         return
-    ours, theirs = _Reading(width, fuels, *first), _Reading(width, fuels, *second)
+    ours = _Reading(width, fuels, *first)
+    theirs = _Reading(width, fuels, *second)
     differs = (ours.surface != theirs.surface) | (ours.under != theirs.under)
     differs[[place for place in ours.fire | theirs.fire if ours.fire.get(place) != theirs.fire.get(place)]] = True
     for place in map(int, np.flatnonzero(differs)):

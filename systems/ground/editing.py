@@ -37,7 +37,8 @@ Change = Callable[[Cells, Layer, Layer], tuple[Layer, Layer]]
 
 def _edit_one(ground: GroundMap, cell: int, change: Change) -> None:
     """`_edit` in scalars, which for one cell are several times quicker than arrays."""
-    field, state = ground.field, ground.field.state
+    field = ground.field
+    state = ground.field.state
     before = state[cell] & LASTING
     scalars: Any = np.int64(cell), np.int32(before), np.int32(field.ground[cell])
     after, field.ground[cell] = map(int, change(*scalars))
@@ -46,7 +47,9 @@ def _edit_one(ground: GroundMap, cell: int, change: Change) -> None:
     if field.marks[cell] or (field.alight and any(state[cell + step] & ALIGHT for step in (0, *ground.grid.steps))):
         ground.rewrite([cell], [after], [field.when[cell]], [field.blame[cell]])
     else:
-        state[cell], field.when[cell], field.pin[cell] = after, UNREACHED, 0
+        state[cell] = after
+        field.when[cell] = UNREACHED
+        field.pin[cell] = 0
 
 
 def _edit(ground: GroundMap, region: Region, change: Change) -> None:
@@ -61,18 +64,22 @@ def _edit(ground: GroundMap, region: Region, change: Change) -> None:
         before = arrays["state"][cells].astype(np.int32) & LASTING
         after, arrays["ground"][cells] = change(cells, before, arrays["ground"][cells].astype(np.int32))
         changed = after != before
-        cells, after = cells[changed], after[changed]
+        cells = cells[changed]
+        after = after[changed]
         if field.alight and len(cells):
             near = (arrays["state"][cells + around] & ALIGHT).any(axis=0)
             ground.rewrite(cells[near], after[near], arrays["when"][cells[near]], arrays["blame"][cells[near]])
-            cells, after = cells[~near], after[~near]
+            cells = cells[~near]
+            after = after[~near]
         # A cell that has just lost its last burning neighbour is still on the kernel's list, pin and all.
         fresh = cells[arrays["marks"][cells] == 0]
         if len(fresh) < len(cells):
             listed = arrays["marks"][cells] != 0
             ground.rewrite(cells[listed], after[listed], after[listed] * 0, after[listed] * 0)
             after = after[~listed]
-        arrays["state"][fresh], arrays["when"][fresh], arrays["pin"][fresh] = after, UNREACHED, 0
+        arrays["state"][fresh] = after
+        arrays["when"][fresh] = UNREACHED
+        arrays["pin"][fresh] = 0
 
 
 def _meet(ground: GroundMap, fuel: str) -> int:
@@ -97,19 +104,20 @@ def set_fuel(ground: GroundMap, region: Region, fuel: str) -> bool:
     rebuilt = not rules.is_plain
     if ground.rates.met["odd"] and not rebuilt:
         rebuilt = any(ground.where(lambda row: not row.is_plain, itemgetter(part)).any() for part in region.chunks())
-    held = [cell for cell in region.among(ground.held) if ground.field.ground[cell] & GROUND_FUEL != number]
+    held = [cell for cell in region.among(ground.held) if (ground.field.ground[cell] & GROUND_FUEL) != number]
     objects = [ground.held[cell][0] for cell in held]
     for cell in held:
         ground.hold(cell, None)
 
     def lay(cells: Cells, state: Layer, under: Layer) -> tuple[Layer, Layer]:
         nonlocal rebuilt
-        solid = arrays["solid"][cells] & SHUT | WALL * rules.solid
+        solid = (arrays["solid"][cells] & SHUT) | (WALL * rules.solid)
         if solid.tobytes() != arrays["solid"][cells].tobytes():
-            rebuilt, arrays["solid"][cells] = True, solid
-        burns_on = (state & ALIGHT != 0) & (under & GROUND_FUEL == number)
-        covered = (arrays["material"][(state & FUEL) >> FUEL_SHIFT] & LIQUID != 0) & _holds_liquid(rules)
-        fresh = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY * rules.burns
+            rebuilt = True
+            arrays["solid"][cells] = solid
+        burns_on = ((state & ALIGHT) != 0) & ((under & GROUND_FUEL) == number)
+        covered = ((arrays["material"][(state & FUEL) >> FUEL_SHIFT] & LIQUID) != 0) & _holds_liquid(rules)
+        fresh = (state & (ROOFED | MOISTURE)) | (number << FUEL_SHIFT) | (READY * rules.burns)
         return np.where(burns_on | covered, state, fresh), np.where(burns_on, under, number)
 
     _edit(ground, region, lay)
@@ -120,12 +128,12 @@ def set_fuel(ground: GroundMap, region: Region, fuel: str) -> bool:
 
 def set_moisture(ground: GroundMap, region: Region, moisture: Moisture) -> None:
     level = MOISTURES.index(moisture) << MOISTURE_SHIFT
-    _edit(ground, region, lambda cells, state, under: (state & ~MOISTURE | level, under))
+    _edit(ground, region, lambda cells, state, under: ((state & ~MOISTURE) | level, under))
 
 
 def set_roof(ground: GroundMap, region: Region, roofed: bool) -> None:
     ground.field.roofs |= roofed
-    _edit(ground, region, lambda cells, state, under: (state & ~ROOFED | ROOFED * roofed, under))
+    _edit(ground, region, lambda cells, state, under: ((state & ~ROOFED) | (ROOFED * roofed), under))
 
 
 def spill(ground: GroundMap, region: Region, liquid: str) -> None:
@@ -139,8 +147,8 @@ def spill(ground: GroundMap, region: Region, liquid: str) -> None:
         alight = (state & ALIGHT) != 0
         in_flames.extend(cells[alight & open_ground].tolist())
         covered = open_ground & ~alight
-        wetted = state & (ROOFED | MOISTURE) | number << FUEL_SHIFT | READY | LAYERED
-        return np.where(covered, wetted, state), under | SPENT * (covered & ground.spent(state, under))
+        wetted = (state & (ROOFED | MOISTURE)) | (number << FUEL_SHIFT) | READY | LAYERED
+        return np.where(covered, wetted, state), under | (SPENT * (covered & ground.spent(state, under)))
 
     _edit(ground, region, cover)
     for cell in in_flames:
@@ -158,8 +166,8 @@ def put_out(ground: GroundMap, region: Region, wet: bool) -> None:
         # A bridge or a wall that has not yet given way stands, whatever has burnt on it.
         stands = ((material & TURNS) != 0) & ((state & ALIGHT) != 0)
         under = under & ~(SPENT * stands)
-        left = (material & BURNS != 0) & (under & SPENT == 0)
-        out = np.where(state & ALIGHT != 0, state & ROOFED | fuel << FUEL_SHIFT | READY * left, state)
+        left = ((material & BURNS) != 0) & ((under & SPENT) == 0)
+        out = np.where((state & ALIGHT) != 0, (state & ROOFED) | (fuel << FUEL_SHIFT) | (READY * left), state)
         return (out & ~MOISTURE) | (_WET if wet else state & MOISTURE), under
 
     _edit(ground, region, soak)

@@ -68,13 +68,15 @@ class GroundMap:
         field.allocate("halls", field.halls_across * field.halls_down)
         field.allocate("heads", 3 * WHEEL)
         field.pool_used, field.pins_used = CHUNK, WAYS  # 0 means none
-        field.ways, field.pitch = len(grid.steps), grid.pitch
+        field.ways = len(grid.steps)
+        field.pitch = grid.pitch
         field.diagonals = next((way for way, sides in enumerate(grid.sides) if sides), WAYS)
         field.fill("step", grid.steps + (0,) * (WAYS - field.ways))
         field.fill("side", grid.side_table)
         if blank:
             return
-        bare, wall = self.rates.ids["bare"], self.rates.ids["wall"]
+        bare = self.rates.ids["bare"]
+        wall = self.rates.ids["wall"]
         for name, outside, inside in (
             ("state", wall << FUEL_SHIFT, bare << FUEL_SHIFT),
             ("ground", wall, bare),
@@ -119,7 +121,9 @@ class GroundMap:
         return bool(self.field.state[cell] & ALIGHT) or self._notable[self.field.ground[cell]]
 
     def any_notable(self, path: Sequence[Point], row_starts: list[int]) -> bool:
-        state, under, notable = self.field.state, self.field.ground, self._notable
+        state = self.field.state
+        under = self.field.ground
+        notable = self._notable
         for x, y in path:
             cell = row_starts[y] + x
             if state[cell] & ALIGHT or notable[under[cell]]:
@@ -207,9 +211,10 @@ class GroundMap:
 
     def have_fuel(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
         """`has_fuel`, for many cells."""
-        state, ground = self.field.arrays["state"][cells], self.field.arrays["ground"][cells]
-        beneath = (ground & SPENT == 0) & (self.field.arrays["material"][ground & GROUND_FUEL] & BURNS != 0)
-        fuelled: NDArray[np.bool_] = np.where(state & LAYERED, beneath, state & READY != 0)
+        state = self.field.arrays["state"][cells]
+        ground = self.field.arrays["ground"][cells]
+        beneath = ((ground & SPENT) == 0) & ((self.field.arrays["material"][ground & GROUND_FUEL] & BURNS) != 0)
+        fuelled: NDArray[np.bool_] = np.where(state & LAYERED, beneath, (state & READY) != 0)
         return fuelled
 
     def can_burn(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
@@ -229,18 +234,18 @@ class GroundMap:
 
     def spent(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
         """For arrays of `state` and `ground`: where fire has taken, or is taking, all that there was."""
-        burns = self.field.arrays["material"][ground & GROUND_FUEL] & BURNS != 0
-        spent: NDArray[np.bool_] = (ground & SPENT != 0) | (burns & (state & (READY | LAYERED) == 0))
+        burns = (self.field.arrays["material"][ground & GROUND_FUEL] & BURNS) != 0
+        spent: NDArray[np.bool_] = ((ground & SPENT) != 0) | (burns & ((state & (READY | LAYERED)) == 0))
         return spent
 
     def stages(self, cells: NDArray[Any]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """For some cells: which are burning, and which are burnt."""
         state = self.field.arrays["state"][cells]
-        return state & ALIGHT != 0, self.burnt(state, self.field.arrays["ground"][cells])
+        return (state & ALIGHT) != 0, self.burnt(state, self.field.arrays["ground"][cells])
 
     def burnt(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
         """Like `spent`: where fire has been and gone, leaving nothing to burn."""
-        burnt: NDArray[np.bool_] = self.spent(state, ground) & (state & (ALIGHT | READY) == 0)
+        burnt: NDArray[np.bool_] = self.spent(state, ground) & ((state & (ALIGHT | READY)) == 0)
         if self.rates.met["lava"]:  # a liquid that has burnt on it leaves no ash
             burnt &= ~np.array(self._lava).take(ground)
         return burnt
@@ -273,11 +278,13 @@ class GroundMap:
         field.make_room("batch", 1)
         state = field.state[cell] & (ROOFED | MOISTURE)
         if burn:
-            state |= ALIGHT | burn.fuel << FUEL_SHIFT | LAYERED
-            field.batch_when[0], field.batch_blame[0] = burn.out << DETAIL_BITS | burn.life, burn.blame
+            state |= ALIGHT | (burn.fuel << FUEL_SHIFT) | LAYERED
+            field.batch_when[0] = (burn.out << DETAIL_BITS) | burn.life
+            field.batch_blame[0] = burn.blame
         else:
-            state |= (field.ground[cell] & GROUND_FUEL) << FUEL_SHIFT | READY * self.has_fuel(cell)
-        field.batch_cell[0], field.batch_value[0] = cell, state
+            state |= ((field.ground[cell] & GROUND_FUEL) << FUEL_SHIFT) | (READY * self.has_fuel(cell))
+        field.batch_cell[0] = cell
+        field.batch_value[0] = state
         edit.rewrite(field, 1)
 
     def light(self, cell: int, fuel: int, blame: int, by_command: bool = False, ticks: int = 0) -> None:
@@ -297,7 +304,7 @@ class GroundMap:
     def hold(self, cell: int, objects: Burn | None) -> None:
         """Say how the objects in a cell burn, if any do. They keep the cell alight, and so make it a source."""
         own = self.held.pop(cell)[1] if cell in self.held else self.burn_at(cell)
-        if own and own.out <= self.field.tick << TICK_BITS:
+        if own and own.out <= (self.field.tick << TICK_BITS):
             own = None
         if objects:
             edit.layer(self.field, cell)
@@ -308,8 +315,10 @@ class GroundMap:
 
     def rerate(self, *, wind: tuple[float, float] | None = None, rain: tuple[int, int] | None = None) -> None:
         """Change the weather that the rates are made from, or fit the calendar to a newly met fuel."""
-        field, rates = self.field, self.rates
-        wind, rain = wind or rates.wind, rain or rates.rain
+        field = self.field
+        rates = self.rates
+        wind = wind or rates.wind
+        rain = rain or rates.rain
         if (wind, rain, rates.slot_bits()) == (rates.wind, rates.rain, field.slot_bits):
             return
         if field.alight:

@@ -28,7 +28,7 @@ class GroundLayers:
     @property
     def burning(self) -> NDArray[np.bool_]:
         """Which cells are alight."""
-        return self._out(self._rows("state") & bits.ALIGHT != 0)
+        return self._out((self._rows("state") & bits.ALIGHT) != 0)
 
     @property
     def burnt(self) -> NDArray[np.bool_]:
@@ -55,7 +55,7 @@ class GroundLayers:
     @property
     def roofed(self) -> NDArray[np.bool_]:
         """Which cells have a roof."""
-        return self._out(self._rows("state") & bits.ROOFED != 0)
+        return self._out((self._rows("state") & bits.ROOFED) != 0)
 
     @property
     def solid(self) -> NDArray[np.bool_]:
@@ -72,7 +72,8 @@ class GroundLayers:
     @property
     def burnt_share(self) -> NDArray[np.uint8]:
         """How far through its burning time each alight cell is, from 0 to 255; 0 where nothing is alight."""
-        alight, rows = self._rows("state") & bits.ALIGHT != 0, np.zeros(self._window[:1:-1], np.uint8)
+        alight = (self._rows("state") & bits.ALIGHT) != 0
+        rows = np.zeros(self._window[:1:-1], np.uint8)
         when = self._rows("when")[alight]
         left = (when >> bits.DETAIL_BITS) - (self._ground.field.tick << TICK_BITS)
         rows[alight] = 255 - left * 255 // ((when & bits.DETAIL) << TICK_BITS)

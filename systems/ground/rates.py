@@ -28,8 +28,11 @@ class Tables:
     """What follows from some rules on one kind of grid. Simulations share it, and nothing in it is ever written."""
 
     def __init__(self, spread: SpreadRules, fuels: tuple[tuple[str, FuelRules], ...], grid: GridName) -> None:
-        self.spread, self.grid, sizes = spread, grid, spread.sizes
-        self.names, self.fuels = [name for name, _ in fuels], [fuel for _, fuel in fuels]
+        self.spread = spread
+        self.grid = grid
+        sizes = spread.sizes
+        self.names = [name for name, _ in fuels]
+        self.fuels = [fuel for _, fuel in fuels]
         self.ids = {name: number for number, name in enumerate(self.names)}
         self.fuels.append(BARE_FLAME)
         self.stepped = {self.ids[name] for name in (spread.wind.front.stepped_fuels if spread.wind.front else ())}
@@ -48,7 +51,10 @@ class Tables:
 
     def _in_rain(self, rain: tuple[int, int], stepping: bool) -> Field:
         """With `spreading` and `burning`, for each size class and surface."""
-        states, fuels, columns, tables = range(1 << bits.FUEL_SHIFT), self.fuels, self.columns, Field()
+        states = range(1 << bits.FUEL_SHIFT)
+        fuels = self.fuels
+        columns = self.columns
+        tables = Field()
         moisture = np.array([min(_moisture(state, rain[0]), len(MOISTURES) - 1) for state in states])
         fuelled = np.array([bool(state & (bits.READY | bits.ALIGHT)) for state in states])
         percent = np.array([100 if state & bits.ROOFED else rain[1] for state in states])
@@ -100,8 +106,11 @@ class Rates:
     def __init__(self, field: Field, rules: Rules, grid: Grid, seed: int) -> None:
         self.field = field
         self._tables = tables = _tables(rules.spread, tuple(sorted(rules.fuels.items())), grid.name)
-        self.names, self.ids, self.fuels = tables.names, tables.ids, tables.fuels
-        self.columns, self.factors = tables.columns, tables.factors
+        self.names = tables.names
+        self.ids = tables.ids
+        self.fuels = tables.fuels
+        self.columns = tables.columns
+        self.factors = tables.factors
         self.stepped = tables.stepped
         self.bare_flame = len(self.names)
         self.met: dict[str, set[int]] = {trait: set() for trait in _TRAITS}
@@ -163,7 +172,8 @@ class Rates:
         for trait, fuels in other.met.items():
             self.met[trait] |= fuels
         if (self.wind, self.rain) != (other.wind, other.rain):
-            self.wind, self.rain = other.wind, other.rain
+            self.wind = other.wind
+            self.rain = other.rain
             self.tabulate_fuels()
             self.tabulate_wind()
 
@@ -175,7 +185,7 @@ class Rates:
                 self.met[trait].add(fuel)
 
     def slot_bits(self) -> int:
-        shortest = (self.quickest * self._least_stretch >> TICK_BITS) * (1024 - self.field.roughness) >> 10
+        shortest = (((self.quickest * self._least_stretch) >> TICK_BITS) * (1024 - self.field.roughness)) >> 10
         return min(shortest.bit_length() - 1, TICK_BITS)
 
 

@@ -53,7 +53,9 @@ def smoky_flames(ground: GroundMap, part: Callable[[NDArray[Any]], Any]) -> NDAr
 def _list_by_loop(f: Field, fumes: Fumes) -> int:
     """It goes through the calendar itself, so as to fetch each cell's state only once. A cell may be there twice."""
     reserve(f, f.batch_cell, f.alight)
-    kept, shared, found = 0, -1, 0
+    kept = 0
+    shared = -1
+    found = 0
     for slot in range(BURN_OUTS, BURN_OUTS + WHEEL):
         end = f.heads[slot]
         while end:
@@ -62,16 +64,20 @@ def _list_by_loop(f: Field, fumes: Fumes) -> int:
                     prefetch(f.state, upcoming(f, end, index + 4 * AHEAD))
                 cell = f.pool[index]
                 if f.state[cell] & ALIGHT and confined(f, cell):
-                    found, output = 1, fumes.output[(f.state[cell] & FUEL) >> FUEL_SHIFT]
-                    if output and not fumes.listed[cell >> 3] & (1 << (cell & 7)):
+                    found = 1
+                    output = fumes.output[(f.state[cell] & FUEL) >> FUEL_SHIFT]
+                    if output and not (fumes.listed[cell >> 3] & (1 << (cell & 7))):
                         fumes.listed[cell >> 3] |= 1 << (cell & 7)
-                        f.batch_cell[kept], f.batch_value[kept], f.batch_blame[kept] = cell, output, f.blame[cell]
+                        f.batch_cell[kept] = cell
+                        f.batch_value[kept] = output
+                        f.batch_blame[kept] = f.blame[cell]
                         shared = f.blame[cell] if not kept or shared == f.blame[cell] else -1
                         kept += 1
             end = earlier(f, end)
     for index in range(kept):
         fumes.listed[f.batch_cell[index] >> 3] = 0
-    fumes.any_confined, fumes.blame = found, shared
+    fumes.any_confined = found
+    fumes.blame = shared
     return kept
 
 
@@ -104,7 +110,8 @@ class Halls:
     """A roof traps smoke, unless it is over a hall: a whole tile of 64 by 64 cells without a wall."""
 
     def __init__(self, ground: GroundMap) -> None:
-        self.ground, self.field = ground, ground.field
+        self.ground = ground
+        self.field = ground.field
         self._halls = self.field.arrays["halls"].reshape(self.field.halls_down, self.field.halls_across)
 
     def find_all(self) -> None:
@@ -121,12 +128,14 @@ class Halls:
 
     def copy(self, other: "Halls") -> None:
         self._halls[...] = other._halls
-        self.field.roofs, self.field.any_halls = other.field.roofs, other.field.any_halls
+        self.field.roofs = other.field.roofs
+        self.field.any_halls = other.field.any_halls
 
     def _survey(self, left: int, top: int, right: int, bottom: int) -> None:
         """Find which of these tiles are halls, leaving out the map's outermost cells."""
-        grid, ground = self.ground.grid, self.ground
-        if min(grid.width, grid.height) >> HALL_BITS == 0:
+        grid = self.ground.grid
+        ground = self.ground
+        if (min(grid.width, grid.height) >> HALL_BITS) == 0:
             return
         xs = [1, *range(1 << HALL_BITS, self._halls.shape[1] << HALL_BITS, 1 << HALL_BITS), grid.width - 1]
         ys = [1, *range(1 << HALL_BITS, self._halls.shape[0] << HALL_BITS, 1 << HALL_BITS), grid.height - 1]

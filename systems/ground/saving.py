@@ -83,7 +83,8 @@ def _without_repeats(values: NDArray[Any]) -> NDArray[Any]:
 
 def _front(ground: GroundMap) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """Finish a change that has touched the whole front. Returns each crossing's cell, way and row in the pins."""
-    field, cells = ground.field, ground.field.touched_count
+    field = ground.field
+    cells = ground.field.touched_count
     ground.finish()
     field.arrays["touched"][:cells].sort()
     count = saving.list_crossings(field, cells) if cells else 0
@@ -95,17 +96,25 @@ def _news(grid: Grid, cells: NDArray[Any]) -> bytes:
 
 
 def save_ground(ground: GroundMap) -> GroundState:
-    field, grid, arrays = ground.field, ground.grid, ground.field.arrays
+    field = ground.field
+    grid = ground.grid
+    arrays = ground.field.arrays
     now = field.tick << TICK_BITS
-    surface, under = grid.rows(arrays["state"]) & np.uint16(LASTING), grid.rows(arrays["ground"])
-    cells = np.flatnonzero(arrays["state"] & ALIGHT != 0) if field.alight else arrays["caught"][:0]
-    when, alight = arrays["when"][cells], np.empty(len(cells), ALIGHT_ROW)
-    alight["left"], alight["life"], alight["blame"] = (when >> DETAIL_BITS) - now, when & DETAIL, arrays["blame"][cells]
+    surface = grid.rows(arrays["state"]) & np.uint16(LASTING)
+    under = grid.rows(arrays["ground"])
+    cells = np.flatnonzero((arrays["state"] & ALIGHT) != 0) if field.alight else arrays["caught"][:0]
+    when = arrays["when"][cells]
+    alight = np.empty(len(cells), ALIGHT_ROW)
+    alight["left"] = (when >> DETAIL_BITS) - now
+    alight["life"] = when & DETAIL
+    alight["blame"] = arrays["blame"][cells]
     if field.alight:
         edit.touch_front(field)  # pinning the crossings changes no outcome
     targets, ways, rows = _front(ground)
     crossings = np.empty(len(rows), CROSSING_ROW)
-    crossings["place"], crossings["way"], crossings["left"] = _places(grid, targets), ways, arrays["due"][rows] - now
+    crossings["place"] = _places(grid, targets)
+    crossings["way"] = ways
+    crossings["left"] = arrays["due"][rows] - now
     return GroundState(
         surface.astype("<u2", copy=False).tobytes(),
         under.tobytes(),
@@ -119,16 +128,18 @@ def save_ground(ground: GroundMap) -> GroundState:
 
 def _check_cell(ground: GroundMap, state: int, under: int) -> None:
     """Refuse a pairing of surface and ground that the engine could not have made."""
-    fuels, top, bottom = ground.rates.fuels, (state & bits.FUEL) >> bits.FUEL_SHIFT, under & bits.GROUND_FUEL
+    fuels = ground.rates.fuels
+    top = (state & bits.FUEL) >> bits.FUEL_SHIFT
+    bottom = under & bits.GROUND_FUEL
     _require(
         top < len(fuels) and bottom < len(ground.rates.names) and under < 2 * bits.SPENT, "a cell has an unknown fuel"
     )
     _require(
-        not state & ~LASTING and (state & bits.MOISTURE) >> bits.MOISTURE_SHIFT < len(MOISTURES),
+        not state & ~LASTING and ((state & bits.MOISTURE) >> bits.MOISTURE_SHIFT) < len(MOISTURES),
         "a cell has unknown flags",
     )
     stage = state & (READY | ALIGHT)
-    possible = stage != READY | ALIGHT and not fuels[bottom].liquid and (fuels[top].burns or not stage)
+    possible = stage != (READY | ALIGHT) and not fuels[bottom].liquid and (fuels[top].burns or not stage)
     if state & LAYERED:
         possible = possible and (stage == ALIGHT or (stage == READY and fuels[top].liquid))
     else:
@@ -139,10 +150,11 @@ def _check_cell(ground: GroundMap, state: int, under: int) -> None:
 
 
 def _load_layers(ground: GroundMap, saved: GroundState) -> None:
-    grid, arrays = ground.grid, ground.field.arrays
+    grid = ground.grid
+    arrays = ground.field.arrays
     surface = _array(saved.surface, "<u2", grid.width * grid.height)
     under = _array(saved.ground, "u1", len(surface))
-    runs = _without_repeats(surface.astype(np.uint32) << 8 | under)  # neighbours are mostly alike: little is left
+    runs = _without_repeats((surface.astype(np.uint32) << 8) | under)  # neighbours are mostly alike: little is left
     walls = False
     for pairing in _without_repeats(np.sort(runs)).tolist():
         _check_cell(ground, pairing >> 8, pairing & 255)
@@ -152,7 +164,7 @@ def _load_layers(ground: GroundMap, saved: GroundState) -> None:
     grid.write_rows(arrays["state"], surface.reshape(grid.height, grid.width))
     grid.write_rows(arrays["ground"], under.reshape(grid.height, grid.width))
     if walls:
-        solid = ((arrays["material"] & bits.BLOCKS != 0) * bits.WALL).astype(np.uint8)
+        solid = (((arrays["material"] & bits.BLOCKS) != 0) * bits.WALL).astype(np.uint8)
         arrays["solid"] |= solid.take(arrays["ground"] & np.uint8(bits.GROUND_FUEL))
 
 
@@ -166,18 +178,22 @@ def _make_room(field: Field, alight: int, crossings: int) -> None:
 
 def load_ground(ground: GroundMap, saved: GroundState) -> None:
     """Fill a new ground, whose tick and weather are set. Nothing unchecked reaches a kernel."""
-    field, grid, arrays = ground.field, ground.grid, ground.field.arrays
+    field = ground.field
+    grid = ground.grid
+    arrays = ground.field.arrays
     now = field.tick << TICK_BITS
     _load_layers(ground, saved)
-    cells = np.flatnonzero(arrays["state"] & ALIGHT != 0)
+    cells = np.flatnonzero((arrays["state"] & ALIGHT) != 0)
     alight = _array(saved.alight, ALIGHT_ROW, len(cells))
-    left, life = alight["left"].astype(np.int64), alight["life"].astype(np.int64)
+    left = alight["left"].astype(np.int64)
+    life = alight["life"].astype(np.int64)
     _require(
         (left > 0) & (left <= (life << TICK_BITS) + 1) & (life <= 30_000) & (alight["blame"] >= 0),
         "a cell burns for an impossible time",
     )
     if len(cells):
-        arrays["when"][cells], arrays["blame"][cells] = now + left << DETAIL_BITS | life, alight["blame"]
+        arrays["when"][cells] = ((now + left) << DETAIL_BITS) | life
+        arrays["blame"][cells] = alight["blame"]
         field.fill("caught", cells)
         _make_room(field, len(cells), len(saved.crossings) // CROSSING_ROW.itemsize)
         saving.enrol(field, len(cells))

@@ -18,7 +18,8 @@ def workload(ground: GroundMap, blaze: NDArray[Any]) -> float:
 
     A round fire gains cells faster as it widens. Whoever is to catch up with it must work at twice today's growth.
     """
-    field, rates = ground.field, ground.rates
+    field = ground.field
+    rates = ground.rates
     arrays = field.arrays
     size = class_at(field, int(blaze[0]))
     spreading = rates.usual_spreading()[size * field.surfaces :] / TICK
@@ -29,12 +30,13 @@ def workload(ground: GroundMap, blaze: NDArray[Any]) -> float:
         return spreading[state & SURFACE], lives[(state & FUEL) >> FUEL_SHIFT]
 
     own_spreading, own_life = times(blaze)
-    targets, demands = [], []
+    targets = []
+    demands = []
     for way, step in enumerate(ground.grid.steps):
-        fuelled = arrays["state"][blaze + step] & READY != 0
+        fuelled = (arrays["state"][blaze + step] & READY) != 0
         cells = blaze[fuelled] + step
         calm, life = times(cells)
-        crossing = calm * arrays["stretch"][(2 * size + (arrays["state"][cells] & ROOFED != 0)) * WAYS + way] / TICK
+        crossing = calm * arrays["stretch"][(2 * size + ((arrays["state"][cells] & ROOFED) != 0)) * WAYS + way] / TICK
         arrives = (crossing > 0) & (crossing <= own_life[fuelled])
         targets.append(cells[arrives])
         demands.append((life * life / calm)[arrives] / crossing[arrives])

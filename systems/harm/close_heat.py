@@ -21,7 +21,8 @@ class CloseHeat(System):
 
     def report(self, entity: int, source: str, blame: int | None) -> None:
         """Say that a living creature is in the close heat of a "blaze" or a "campfire"; with None, that it is not."""
-        world, before = self.world, self.exposed.get(entity)
+        world = self.world
+        before = self.exposed.get(entity)
         if not before:
             if blame is not None:
                 world.put(entity, TooClose(((source, blame),), world.now + world.rules.harm.close_heat.grace_ticks))
@@ -40,7 +41,8 @@ class CloseHeat(System):
     def process(self) -> None:
         if not self.exposed:
             return
-        world, rules = self.world, self.world.rules.harm.close_heat
+        world = self.world
+        rules = self.world.rules.harm.close_heat
         for entity in self._timers.ripe(world.tick):
             sources = world.need(entity, TooClose).sources
             world.put(entity, TooClose(sources, world.tick + rules.every_ticks))

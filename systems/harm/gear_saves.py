@@ -34,7 +34,9 @@ class GearSaves(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.alight, self._worn, self.vitals = world.holders(GearAlight), world.holders(Gear), world.system(Vitals)
+        self.alight = world.holders(GearAlight)
+        self._worn = world.holders(Gear)
+        self.vitals = world.system(Vitals)
         self.lying: set[int] = set()
         """The corpses and heaps that have any items."""
         self._fires = world.holders(Fire)
@@ -94,7 +96,8 @@ class GearSaves(System):
 
     def set_alight(self, entity: int, ticks: int, blame: int) -> bool:
         """Have a living creature itself burn for at least so many ticks, unless it is immune or in water."""
-        world, before = self.world, self.alight.get(entity)
+        world = self.world
+        before = self.alight.get(entity)
         if not self._can_catch(entity):
             return False
         if not before:
@@ -112,7 +115,8 @@ class GearSaves(System):
 
     def keep_burning(self, entity: int, items: dict[int, int], body_too: bool = True) -> None:
         """Say which items are alight from now on, and whether the creature itself still is, if it was."""
-        world, before = self.world, self.alight.get(entity)
+        world = self.world
+        before = self.alight.get(entity)
         body = before.body if before and body_too else None
         if items or body:
             world.put(entity, GearAlight(tuple(sorted(items.items())), before.hurts if before else None, body))
@@ -135,7 +139,8 @@ class GearSaves(System):
 
     def lose(self, entity: int, places: Collection[int]) -> None:
         """Take items out of a creature's gear."""
-        items, burning = self.world.need(entity, Gear).items, self.burning(entity)
+        items = self.world.need(entity, Gear).items
+        burning = self.burning(entity)
         kept = [place for place in range(len(items)) if place not in places]
         self.world.put(entity, Gear(tuple(items[place] for place in kept)))
         self._note_lying(entity)
@@ -143,8 +148,10 @@ class GearSaves(System):
 
     def wear(self, entity: int, failures: dict[int, Roll], blame: int) -> None:
         """Take a point of quality from the items at these places, each for a failed roll. One at 0 is destroyed."""
-        world, by = self.world, from_blame(blame)[0]
-        items, ruined = list(world.need(entity, Gear).items), []
+        world = self.world
+        by = from_blame(blame)[0]
+        items = list(world.need(entity, Gear).items)
+        ruined = []
         for place, roll in failures.items():
             item = items[place]
             if not world.rules.harm.gear_loss:
@@ -166,7 +173,8 @@ class GearSaves(System):
 
     def expose(self, entity: int, hazard: Hazard, blame: int, small: bool = False) -> None:
         """Make every item save, unless it is alight already. A `small` flame tries only what can burn."""
-        world, gear = self.world, self._worn.get(entity)
+        world = self.world
+        gear = self._worn.get(entity)
         if not (gear and gear.items):
             return
         can_catch = self._can_catch(entity)
@@ -175,13 +183,16 @@ class GearSaves(System):
         burning = self.burning(entity)
         failures: dict[int, Roll] = {}
         caught = []
-        rule, now, materials = f"{hazard}_save", world.now, world.rules.materials
+        rule = f"{hazard}_save"
+        now = world.now
+        materials = world.rules.materials
         for place, item in enumerate(gear.items):
             material = materials[item.material]
             if place in burning or (small and not material.burns_rounds):
                 continue
             face = world.die(20, entity, "gear_save")
-            total, target = face + item.bonus, getattr(material, hazard)
+            total = face + item.bonus
+            target = getattr(material, hazard)
             roll = Roll(rule, "1d20", (face,), total, target, total >= target)
             if total >= target:
                 world.emit(GearSaved(now, entity, item.name, (roll,), item.key))
@@ -209,7 +220,8 @@ class GearSaves(System):
     validates = (GearAlight,)
 
     def validate(self, entity: int, components: dict[type[Component], Component]) -> None:
-        alight, gear = components.get(GearAlight), components.get(Gear)
+        alight = components.get(GearAlight)
+        gear = components.get(Gear)
         if (
             isinstance(alight, GearAlight) and entity not in self.alight
         ):  # from a file; a game's edit is put right after

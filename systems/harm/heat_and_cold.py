@@ -17,7 +17,8 @@ from .vitals import Vitals
 class HeatAndCold(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.every = world.rules.temperature, world.rules.temperature.every_ticks
+        self.rules = world.rules.temperature
+        self.every = world.rules.temperature.every_ticks
         self.vitals = world.system(Vitals)
         self.weather = world.system(Weather)
         self._cold = max((row.fahrenheit for row in self.rules.cold), default=-NOT_DUE)
@@ -32,11 +33,12 @@ class HeatAndCold(System):
 
     def _warmed(self) -> dict[int, Warmth]:
         """Those for whom a fire may make a difference, and what it gives them."""
-        world, living = self.world, self.vitals.living
+        world = self.world
+        living = self.vitals.living
         warmed: dict[int, Warmth] = {}
         lava = world.ground.rates.met["lava"]
         if (world.ground.field.alight or lava) and not self._is_mild():
-            watched = not lava and cells_across(world, blaze_reach_feet(world)) <= 1 << BLOCK_BITS
+            watched = not lava and cells_across(world, blaze_reach_feet(world)) <= (1 << BLOCK_BITS)
             for entity in sorted(world.positions.near_fire() & living if watched else living):
                 warmed[entity] = from_blaze(world, point_of(world, entity))
         for answer in world.signals.send(WARMED):
@@ -50,7 +52,8 @@ class HeatAndCold(System):
         return {"resting": -self.rules.resting_relief, "straining": self.rules.straining_cost}.get(level, 0)
 
     def _suffers_worse(self, entity: int) -> bool:
-        world, scorched = self.world, self.world.get(entity, Scorched)
+        world = self.world
+        scorched = self.world.get(entity, Scorched)
         return bool(
             world.get(entity, TooClose) or world.get(entity, InFlames) or (scorched and scorched.last == world.now)
         )
@@ -58,7 +61,9 @@ class HeatAndCold(System):
     def process(self) -> None:
         if self.world.tick % self.every or not self.vitals.living:
             return
-        world, warmed, air = self.world, self._warmed(), self.weather.fahrenheit
+        world = self.world
+        warmed = self._warmed()
+        air = self.weather.fahrenheit
         physical = world.rules.harm.model == "physical"  # otherwise close heat deals with the scorched
         for entity in sorted(warmed if self._is_mild() else self.vitals.living):
             added, blame = warmed.get(entity, NONE)

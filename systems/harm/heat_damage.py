@@ -30,11 +30,17 @@ def hurting_blaze(rules: Rules) -> tuple[int, int]:
 class HeatDamage(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.ground, self.field, self.rules = world.ground, world.ground.field, world.rules.harm
-        self.vitals, self.gear = world.system(Vitals), world.system(GearSaves)
-        self.in_flames, self._scorched = world.holders(InFlames), world.holders(Scorched)
-        self._burns, self._flying = world.holders(Burns), world.holders(Flying)
-        self.physical, self._contact_ticks = self.rules.model == "physical", self.rules.contact.every_ticks
+        self.ground = world.ground
+        self.field = world.ground.field
+        self.rules = world.rules.harm
+        self.vitals = world.system(Vitals)
+        self.gear = world.system(GearSaves)
+        self.in_flames = world.holders(InFlames)
+        self._scorched = world.holders(Scorched)
+        self._burns = world.holders(Burns)
+        self._flying = world.holders(Flying)
+        self.physical = self.rules.model == "physical"
+        self._contact_ticks = self.rules.contact.every_ticks
         self._near = hurting_blaze(world.rules)
         self.flames = world.system(Flames)
         self._bodies = world.positions.bodies
@@ -43,7 +49,8 @@ class HeatDamage(System):
 
     def flame_on(self, entity: int, cell: int) -> Flame | None:
         """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
-        flame, vitals = self.flames.on(entity, cell), self.vitals
+        flame = self.flames.on(entity, cell)
+        vitals = self.vitals
         if entity in self._bodies:
             flames = filter(None, [self.flames.on(entity, each) for each in self.world.positions.filled(entity, cell)])
             flame = max(flames, key=attrgetter("deep", "tall"), default=None)
@@ -53,7 +60,8 @@ class HeatDamage(System):
 
     def touch(self, entity: int, cell: int) -> None:
         """Charge a creature or a heap of gear for being in a cell in this tick: staying, or on its way through."""
-        stay, flame = self.in_flames.get(entity), self.flame_on(entity, cell)
+        stay = self.in_flames.get(entity)
+        flame = self.flame_on(entity, cell)
         if flame and entity in self.vitals.living:
             self._burn(entity, flame, stay)
         elif flame and entity in self.gear.lying:
@@ -71,7 +79,9 @@ class HeatDamage(System):
             self.gear.expose_to_fire(entity, flame.blame)
 
     def _burn(self, entity: int, flame: Flame, stay: InFlames | None) -> None:
-        world, now, blame = self.world, self.world.now, flame.blame
+        world = self.world
+        now = self.world.now
+        blame = flame.blame
         contact = stay is None or now >= stay.touched + self._contact_ticks
         wholly = flame.deep or self.vitals.is_prone(entity)
         tall_since = None if not flame.tall else now if stay is None or stay.tall_since is None else stay.tall_since
@@ -124,7 +134,9 @@ class HeatDamage(System):
                 self.gear.set_alight(entity, burning.ticks, blame)
 
     def engulf(self, entity: int, blame: int) -> None:
-        world, vitals, rules = self.world, self.vitals, self.rules.engulfed
+        world = self.world
+        vitals = self.vitals
+        rules = self.rules.engulfed
         rolls: tuple[Roll, ...] = (world.roll(rules.dice, entity, "engulfed"),)
         if entity not in vitals.unconscious:
             rolls += (
@@ -141,10 +153,14 @@ class HeatDamage(System):
 
     def _scorch(self, entity: int, amount: int, kind: str, blame: int) -> None:
         """Physical damage. A tick costs the worst that the creature met in it."""
-        world, rules, before = self.world, self.rules.physical, self._scorched.get(entity)
-        ticks, charged = 1, 0
+        world = self.world
+        rules = self.rules.physical
+        before = self._scorched.get(entity)
+        ticks = 1
+        charged = 0
         if before and before.last == world.now:
-            ticks, charged = before.ticks, before.charged
+            ticks = before.ticks
+            charged = before.charged
         elif before and world.now - before.last <= rules.armour_cools_ticks:
             ticks = before.ticks + 1
         gear = world.get(entity, Gear)
@@ -156,7 +172,8 @@ class HeatDamage(System):
         self.vitals.wound(entity, amount - charged, kind, blame)
 
     def _nearest_blame(self, cell: int) -> int:
-        steps, is_alight = self.world.grid.steps, self.ground.is_alight
+        steps = self.world.grid.steps
+        is_alight = self.ground.is_alight
         for step in (0, *steps):
             if is_alight(cell + step):
                 return self.field.blame[cell + step]
@@ -193,10 +210,13 @@ class HeatDamage(System):
                 )
 
     def process(self) -> None:
-        world, field, living = self.world, self.field, self.vitals.living
+        world = self.world
+        field = self.field
+        living = self.vitals.living
         if not (living or self.gear.lying or self.in_flames):
             return
-        burnt, hot = set(self.in_flames), set()
+        burnt = set(self.in_flames)
+        hot = set()
         if field.alight and (crowd := world.positions.crowd()).count:
             burnt.update(crowd.picks(pick_in_flames(field, crowd)))
             hot.update(crowd.picks(pick_near_blaze(field, crowd, *self._near)))
@@ -226,7 +246,9 @@ class HeatDamage(System):
 
     def _steady_flames_matter(self) -> bool:
         """Whether lava or a standing flame has anything to do in the next tick."""
-        cells, living, lying = self.world.positions.cells, self.vitals.living, self.gear.lying
+        cells = self.world.positions.cells
+        living = self.vitals.living
+        lying = self.gear.lying
         for entity in self.flames.near:
             flame = self.flame_on(entity, cells[entity]) if entity in living or entity in lying else None
             if flame and (entity in living or not flame.deep or self.rules.gear_loss):

@@ -11,7 +11,8 @@ _LIGHT = Clothing()
 
 def check_temperature(world: World, entity: int, fahrenheit: int, blame: int = 0, extra_damage: int = 0) -> None:
     """Roll for a living creature, if this temperature calls for it. `extra_damage` is for its activity."""
-    vitals, clothing = world.system(Vitals), world.get(entity, Clothing) or _LIGHT
+    vitals = world.system(Vitals)
+    clothing = world.get(entity, Clothing) or _LIGHT
     light = clothing.weight == "light" and not vitals.wears_metal(entity)
     risk = temperature_risk(
         world.rules.temperature, fahrenheit, light_clothing=light, warm_clothing=clothing.weight == "warm"

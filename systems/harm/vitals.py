@@ -39,9 +39,12 @@ class Vitals(System):
         self.immune: set[int] = set()
         """To fire."""
         self.unconscious = world.holders(Unconscious)
-        self._postures, self._activities = world.holders(Posture), world.holders(Activity)
-        self._healths, self._resistances = world.holders(Health), world.holders(Resistance)
-        self._winged, self._waking = world.holders(Flying), world.timers(Unconscious)
+        self._postures = world.holders(Posture)
+        self._activities = world.holders(Activity)
+        self._healths = world.holders(Health)
+        self._resistances = world.holders(Resistance)
+        self._winged = world.holders(Flying)
+        self._waking = world.timers(Unconscious)
         self._by_kind = world.holders(DamageResistance)
         self.fallen = world.holders(Fallen)
         self._breathless = world.holders(Breathless)
@@ -85,7 +88,8 @@ class Vitals(System):
 
     def wears_metal(self, entity: int, kinds: tuple[str, ...] = ("armour",)) -> bool:
         """Whether it has metal `Armour`, or a metal item of one of these kinds."""
-        armour, gear = self.world.get(entity, Armour), self.world.get(entity, Gear)
+        armour = self.world.get(entity, Armour)
+        gear = self.world.get(entity, Gear)
         items = gear.items if gear else ()
         materials = self.world.rules.materials
         return bool(armour and armour.metal) or any(i.kind in kinds and materials[i.material].metal for i in items)
@@ -114,7 +118,8 @@ class Vitals(System):
             if rolls:
                 world.emit(Unharmed(world.now, entity, kind, rolls))
             return 0
-        health, by = self._healths[entity], from_blame(blame)[0]
+        health = self._healths[entity]
+        by = from_blame(blame)[0]
         hp = health.hp - amount if health.hp > amount else 0
         world.put(entity, Health(hp, health.max_hp))
         world.emit(Damaged(world.now, entity, amount, kind, by, hp, rolls))
@@ -174,7 +179,8 @@ class Vitals(System):
             )
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
-        world, health = self.world, self.world.get(entity, Health)
+        world = self.world
+        health = self.world.get(entity, Health)
         if health is before.get(Health):
             return
         if not health or not health.hp:

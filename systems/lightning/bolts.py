@@ -44,7 +44,9 @@ class Bolt(NamedTuple):
 class Bolts(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.vitals, self.terrain = world.rules.lightning, world.system(Vitals), world.system(Terrain)
+        self.rules = world.rules.lightning
+        self.vitals = world.system(Vitals)
+        self.terrain = world.system(Terrain)
         self.exposure = Exposure(world)
         self.pending: list[tuple[int, Bolt]] = []
         """The bolts that have given their warning, in order, each after the tick in which it falls."""
@@ -65,7 +67,8 @@ class Bolts(System):
 
     def _threats(self) -> list[Threat]:
         """A warned bolt's cell, and all that its current and debris may reach."""
-        grid, radius = self.world.grid, max(self.rules.current.open_cells, self.rules.debris.cells)
+        grid = self.world.grid
+        radius = max(self.rules.current.open_cells, self.rules.debris.cells)
         stated = []
         for due, bolt in self.pending:
             point = grid.point(bolt.cell)
@@ -90,7 +93,8 @@ class Bolts(System):
 
     def call(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
         """Bring a bolt down, after the rules' warning. Nothing reaches a cell that is underground."""
-        world, due = self.world, self.world.now + self.rules.warning_ticks
+        world = self.world
+        due = self.world.now + self.rules.warning_ticks
         if self.terrain.value("cover", bolt.cell) == UNDERGROUND:
             return
         if due == world.now:
@@ -100,7 +104,9 @@ class Bolts(System):
             world.emit(LightningWarned(world.now, bolt.target, *world.grid.point(bolt.cell), due, rolls))
 
     def _fall(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
-        world, cell, cells = self.world, bolt.cell, self.world.positions.cells
+        world = self.world
+        cell = bolt.cell
+        cells = self.world.positions.cells
         x, y = point = world.grid.point(cell)
         tree = self.terrain.cover_at(cell) in (LONE_TREE, GROVE)
         radius = max(self.rules.current.open_cells, self.rules.debris.cells)
@@ -120,7 +126,8 @@ class Bolts(System):
             along = living_in(world, Window(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1))
             near = sorted({*near, *(each for each in along if cells[each] in channel)})
         for entity in sorted(set(near).difference(victims)):
-            cover, steps = self.terrain.cover_at(cells[entity]), world.grid.walk(point, world.grid.point(cells[entity]))
+            cover = self.terrain.cover_at(cells[entity])
+            steps = world.grid.walk(point, world.grid.point(cells[entity]))
             if cover in _INSULATED:
                 if cells[entity] in water and not self.vitals.is_flying(entity):
                     self._graze(entity, "current", self.rules.current.dice, water[cells[entity]], bolt.blame)
@@ -139,7 +146,10 @@ class Bolts(System):
         """The current's share in each cell of ditch or overhang that it follows, and the roll for how far it does."""
         if "cover" not in self.terrain.layers:
             return {}, ()
-        world, grid, rules, cover = self.world, self.world.grid, self.rules.current, self.terrain.layers["cover"].data
+        world = self.world
+        grid = self.world.grid
+        rules = self.rules.current
+        cover = self.terrain.layers["cover"].data
         point = grid.point(cell)
         left, top, width, height = grid.around(*point, rules.open_cells)
         entries: dict[int, list[int]] = {}
@@ -175,7 +185,8 @@ class Bolts(System):
         self._wound(entity, points * self.world.rules.harm.health_per_hit_point, kind, blame, (roll,), spares)
 
     def _hit(self, entity: int, bolt: Bolt) -> None:
-        world, health = self.world, self.world.need(entity, Health)
+        world = self.world
+        health = self.world.need(entity, Health)
         careless = bolt.courted or self.exposure.carries_metal(entity)
         rules = self.rules.no_precautions if careless else self.rules.precautions
         rolls: tuple[Roll, ...] = ()
@@ -205,7 +216,8 @@ class Bolts(System):
         return [[due, *self.world.grid.point(bolt.cell), *bolt[1:]] for due, bolt in self.pending] or None
 
     def load(self, data: Any) -> None:
-        world, earliest = self.world, self.world.now
+        world = self.world
+        earliest = self.world.now
         rows = convert(data, list[tuple[Tick, int, int, EntityId | None, bool, bool, Blame]], "bolts")
         for due, x, y, target, courted, called, blame in rows:
             if not earliest <= due <= world.now + self.rules.warning_ticks:

@@ -22,8 +22,10 @@ class Exposure:
     """Where a method takes `cells`, that is one cell or an array of them."""
 
     def __init__(self, world: World) -> None:
-        self.world, self.rules = world, world.rules.lightning.exposure
-        self.terrain, self.vitals = world.system(Terrain), world.system(Vitals)
+        self.world = world
+        self.rules = world.rules.lightning.exposure
+        self.terrain = world.system(Terrain)
+        self.vitals = world.system(Vitals)
 
     def greatest(self) -> int:
         """In hundredths."""
@@ -53,7 +55,8 @@ class Exposure:
 
     def of(self, entity: int) -> int:
         """In hundredths."""
-        cell, prone = self.world.positions.cells[entity], self.vitals.is_prone(entity)
+        cell = self.world.positions.cells[entity]
+        prone = self.vitals.is_prone(entity)
         cover = self.terrain.cover_at(cell)
         beside_wall = cover in (BUILDING, EARTHEN_BUILDING) and self._beside_wall(cell)
         below_slope = prone and "height" in self.terrain.layers and self._below_slope(cell)
@@ -63,7 +66,8 @@ class Exposure:
         """For a creature in each cell of a window, indexed [y, x]."""
         cases = product(range(len(COVERS)), _EITHER, _EITHER)
         table = np.array([self.rules.hundredths(*case, prone, metal) / HUNDREDTHS for case in cases], np.float32)
-        covers, rows = self.terrain.cover_rows(window), np.empty((window.height, window.width), np.float32)
+        covers = self.terrain.cover_rows(window)
+        rows = np.empty((window.height, window.width), np.float32)
         band = CHUNK_CELLS * 4 // max(window.width, 1) + 1
         for top in range(0, window.height, band):
             cover = covers[top : top + band]

@@ -20,10 +20,13 @@ class LandStrikes:
     """Keeps the sum of each row, so that a strike costs a row and a column, not the map."""
 
     def __init__(self, world: World) -> None:
-        self.world, self.rules, self.terrain = world, world.rules.lightning.land, world.system(Terrain)
+        self.world = world
+        self.rules = world.rules.lightning.land
+        self.terrain = world.system(Terrain)
         self.metal = CellIndex(world, Metal)
         self._draws = np.ones(len(COVERS), np.int64)
-        self._draws[LONE_TREE], self._draws[GROVE] = self.rules.lone_tree, self.rules.grove
+        self._draws[LONE_TREE] = self.rules.lone_tree
+        self._draws[GROVE] = self.rules.grove
         self._draws[BUILDING] = self._draws[EARTHEN_BUILDING] = self.rules.building
         self._sums = np.full(world.grid.height, world.grid.width * self.rules.height_metres, np.int64)
         self._stale = np.zeros(world.grid.height, np.bool_)
@@ -34,7 +37,9 @@ class LandStrikes:
         world.signals.on(TERRAIN_CHANGED, self._terrain_changed)
 
     def _terrain_changed(self, rows: Any) -> None:
-        self._stale[rows], self._row_ends, self._metal_changes = True, [], -1
+        self._stale[rows] = True
+        self._row_ends = []
+        self._metal_changes = -1
 
     def _row(self, y: int) -> NDArray[np.int64]:
         window = Window(0, y, self.world.grid.width, 1)
@@ -70,7 +75,8 @@ class LandStrikes:
     def _draw(self) -> tuple[int, Roll]:
         sides = self._heap_ends[-1]
         face = self.world.die(sides, WEATHER, "land_strike")
-        roll, lot = Roll("land_strike", f"1d{sides}", (face,), face), face - 1
+        roll = Roll("land_strike", f"1d{sides}", (face,), face)
+        lot = face - 1
         if lot >= self._row_ends[-1]:
             return self._heaps[bisect_right(self._heap_ends, lot) - 1], roll
         y = bisect_right(self._row_ends, lot) - 1

@@ -32,8 +32,10 @@ _MIXING = ((np.uint64(30), np.uint64(0xBF58476D1CE4E5B9)), (np.uint64(27), np.ui
 class Storms(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.bolts, self.land = world.system(Bolts), LandStrikes(world)
-        self.living, self.courting = self.bolts.vitals.living, world.holders(CourtingLightning)
+        self.bolts = world.system(Bolts)
+        self.land = LandStrikes(world)
+        self.living = self.bolts.vitals.living
+        self.courting = world.holders(CourtingLightning)
         self._turn_ticks = world.rules.scale.turn_ticks
         self._sides = world.rules.lightning.exposure.out_of * HUNDREDTHS * HUNDREDTHS
         self._storm: Storm | None = None
@@ -52,7 +54,10 @@ class Storms(System):
         world.watch(Health, self._health_changed)
 
     def _weather_changed(self, entity: int, old: Storm | None, new: Storm | None) -> None:
-        self._storm, self._next, self._turn, self._crowd = new, 0 if new else NOT_DUE, -1, None
+        self._storm = new
+        self._next = 0 if new else NOT_DUE
+        self._turn = -1
+        self._crowd = None
         if new:
             self._intensity = round(new.intensity * HUNDREDTHS)
             self._within_reach = self.bolts.exposure.greatest() * self._intensity
@@ -61,7 +66,8 @@ class Storms(System):
     def _health_changed(self, entity: int, old: Health | None, new: Health | None) -> None:
         if self._storm and new and new.hp and not (old and old.hp):
             self._newcomers.add(entity)
-            self._next, self._crowd = 0, None
+            self._next = 0
+            self._crowd = None
 
     def _plan_land(self, slot: int | None) -> None:
         """Time is cut into equal slots, with a strike somewhere in each. Find the first still to come from a slot."""
@@ -69,7 +75,8 @@ class Storms(System):
         strikes = world.grid.width * world.grid.height * world.rules.lightning.land.strikes * self._intensity
         ticks = _MILLION * HUNDREDTHS * self._turn_ticks
         slot = (world.now - 1) * strikes // ticks if slot is None else slot
-        self._land_slot, self._land_tick = slot - 1, -1 if strikes else NOT_DUE
+        self._land_slot = slot - 1
+        self._land_tick = -1 if strikes else NOT_DUE
         while self._land_tick < world.now:
             self._land_slot += 1
             within = die(ticks, world.seed, self._land_slot, WEATHER, "land_time", self._intensity) - 1
@@ -80,17 +87,18 @@ class Storms(System):
         world = self.world
         mixed = ids * _GOLDEN + np.uint64(die(1 << 63, world.seed, self._turn, WEATHER, "storm", 0))
         for shift, factor in _MIXING:
-            mixed = (mixed ^ mixed >> shift) * factor
+            mixed = (mixed ^ (mixed >> shift)) * factor
         mixed ^= mixed >> np.uint64(31)
         chosen = np.flatnonzero(mixed <= np.uint64(min((self._within_reach << 64) // self._sides, (1 << 64) - 1)))
         for entity, drawn in zip(ids[chosen].tolist(), mixed[chosen].tolist(), strict=True):
             tick = self._turn * self._turn_ticks + drawn % self._turn_ticks + 1
             if tick >= world.tick:
-                heapq.heappush(self._moments, (tick, entity, (drawn * self._sides >> 64) + 1))
+                heapq.heappush(self._moments, (tick, entity, ((drawn * self._sides) >> 64) + 1))
 
     def _plan_creatures(self) -> None:
         if (turn := (self.world.tick - 1) // self._turn_ticks) != self._turn:
-            self._turn, self._moments = turn, []
+            self._turn = turn
+            self._moments = []
             self._crowd = _ids(self.living) if self._crowd is None else self._crowd
             self._draw_lots(self._crowd)
         elif self._newcomers:
@@ -98,13 +106,16 @@ class Storms(System):
         self._newcomers.clear()
 
     def _courting(self) -> list[int]:
-        cells, terrain = self.world.positions.cells, self.bolts.terrain
+        cells = self.world.positions.cells
+        terrain = self.bolts.terrain
         return sorted(
             each for each in self.courting.keys() & self.living if terrain.cover_at(cells[each]) != UNDERGROUND
         )
 
     def _strike_creatures(self) -> None:
-        world, moments, last = self.world, self._moments, None
+        world = self.world
+        moments = self._moments
+        last = None
         for entity in self._courting() if self.courting else ():
             if entity in self.living:
                 world.take(entity, CourtingLightning)
@@ -128,7 +139,8 @@ class Storms(System):
             cell, roll = self.land.pick()
             self.bolts.call(Bolt(cell), (roll,))
             self._plan_land(self._land_slot + 1)
-        ends, next_turn = self._storm.due or NOT_DUE, (self._turn + 1) * self._turn_ticks + 1
+        ends = self._storm.due or NOT_DUE
+        next_turn = (self._turn + 1) * self._turn_ticks + 1
         self._next = min(self._moments[0][0] if self._moments else next_turn, self._land_tick, ends)
         if ends <= world.tick:
             self.end()

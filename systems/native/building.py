@@ -28,7 +28,8 @@ def _doorway(compiled: Any) -> Any:
 
     numba's own would need numba at run time.
     """
-    context, signature = compiled.target_context, compiled.signature
+    context = compiled.target_context
+    signature = compiled.signature
     module = context.create_module(SYMBOL)
     pointer = cgutils.voidptr_t
     flag = cgutils.int32_t

@@ -70,7 +70,8 @@ def read(path: Path) -> bytes | None:
         sealed = path.read_bytes()
     except OSError:
         return None
-    checksum, object_file = sealed[:32], sealed[32:]
+    checksum = sealed[:32]
+    object_file = sealed[32:]
     return object_file if hashlib.sha256(object_file).digest() == checksum else None
 
 

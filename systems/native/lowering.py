@@ -26,7 +26,8 @@ class ColumnType(types.Type):  # type: ignore[misc]
     """A column's value is the pointer to its `Memory`; its type says where in there the rows are."""
 
     def __init__(self, cls: type[Memory], attribute: str) -> None:
-        self.cls, self.attribute = cls, attribute
+        self.cls = cls
+        self.attribute = attribute
         super().__init__(f"Column({cls.__name__}.{attribute})")
 
 
@@ -106,7 +107,8 @@ def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 def _reserve(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     """Call `make_room` on the Python object when the table is too short, and pass on what that raises."""
-    cls, (memory, _, rows) = sig.args[0].cls, args
+    cls = sig.args[0].cls
+    (memory, _, rows) = args
     table = cls.columns[sig.args[1].attribute].table
     with cgutils.if_unlikely(
         builder, builder.icmp_signed(">", rows, _read_word(builder, cls, memory, f"_{table}_rows"))

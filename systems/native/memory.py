@@ -67,11 +67,14 @@ class Memory(ctypes.Structure):
 
     def allocate(self, table: str, rows: int) -> None:
         """Give a table this many rows, keeping those it has and zeroing the rest."""
-        size, a_list = (rows or 1) * self.row_bytes[table], self._members[table][0][1].grows
-        block = np.zeros(size, np.uint8) if a_list or size < 1 << 22 else _in_small_pages(size)
+        size = (rows or 1) * self.row_bytes[table]
+        a_list = self._members[table][0][1].grows
+        block = np.zeros(size, np.uint8) if a_list or size < (1 << 22) else _in_small_pages(size)
         if (old := self._tables.get(table)) is not None:
             block[: len(old)] = old[: len(block)]
-        self._tables[table], (address, length), width = block, self._words[table], self.row_bytes[table]
+        self._tables[table] = block
+        (address, length) = self._words[table]
+        width = self.row_bytes[table]
         setattr(self, address, ctypes.addressof(ctypes.c_char.from_buffer(block.data)))
         setattr(self, length, rows)
         self.most_rows = max(self.most_rows, rows)
@@ -118,7 +121,10 @@ M = TypeVar("M", bound=Memory)
 def layout(cls: type[M]) -> type[M]:
     """Turn the `scalar` and `column` declarations of a class into a C structure."""
     declared = {name: value for name, value in vars(cls).items() if value is _SCALAR or isinstance(value, Column)}
-    cls.columns, cls.row_bytes, cls._members, cls._empty = {}, {}, {}, {}
+    cls.columns = {}
+    cls.row_bytes = {}
+    cls._members = {}
+    cls._empty = {}
     words = ["_owner"]
     for name, value in declared.items():
         delattr(cls, name)

@@ -87,7 +87,8 @@ def _compile(folder: Path, stamps: tuple[str, ...]) -> None:
 
 def main(folder: str, *stamps: str) -> None:
     # Both pipes are moved aside: Windows cannot load a library while standard input is being read, and numba may print.
-    lifeline, complaints = os.dup(0), os.dup(1)
+    lifeline = os.dup(0)
+    complaints = os.dup(1)
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     threading.Thread(target=_exit_with_game, args=(lifeline,), daemon=True).start()

@@ -49,7 +49,8 @@ class Drying:
         if not len(self._due):
             self._due, self._driest = np.zeros(self.world.grid.size, np.int32), np.zeros(self.world.grid.size, np.uint8)
         cells = cells[wetter]
-        self._due[cells], self._driest[cells] = due, driest[wetter]
+        self._due[cells] = due
+        self._driest[cells] = driest[wetter]
         self._listed.setdefault(due, []).append(cells)
         self._counts[due] += len(cells)
 
@@ -103,7 +104,8 @@ class Drying:
             return
         for cells in chain.from_iterable(self._listed.values()):
             self._due[cells] = 0
-        self._listed, self._counts = {}, Counter()
+        self._listed = {}
+        self._counts = Counter()
         for cells in other.cells_due_by(until):
             self._start(cells, other._driest[cells], int(other._due[cells[0]]))
 

@@ -23,9 +23,12 @@ class Weather(System):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self.rules, self.drying = world.rules.weather, Drying(world)
+        self.rules = world.rules.weather
+        self.drying = Drying(world)
         self.fahrenheit = self.rules.fahrenheit
-        self._rain, self._soaking, self._gusts = world.timers(Rain), world.timers(Soaking), world.timers(Gusts)
+        self._rain = world.timers(Rain)
+        self._soaking = world.timers(Soaking)
+        self._gusts = world.timers(Gusts)
         world.watch(Air, self._warm)
         world.watch(Rain, self._rerate)
         world.watch(Soaking, self._rerate)
@@ -38,7 +41,8 @@ class Weather(System):
         self.fahrenheit = new.fahrenheit if new else self.rules.fahrenheit
 
     def _rerate(self, entity: int, old: object, new: object) -> None:
-        rain, soaking = self.world.get(WEATHER, Rain), self.world.get(WEATHER, Soaking)
+        rain = self.world.get(WEATHER, Rain)
+        soaking = self.world.get(WEATHER, Soaking)
         percent = self.rules.rains[rain.kind].burning_percent if rain else 100
         self.world.ground.rerate(rain=(MOISTURES.index(soaking.moisture) if soaking else 0, percent))
 
@@ -57,7 +61,8 @@ class Weather(System):
 
     def _soak(self, level: int, ticks: int | None = None) -> None:
         """Set the moisture of open fuel, with its next step in `ticks`: by default, a whole step's."""
-        world, rain = self.world, self.world.get(WEATHER, Rain)
+        world = self.world
+        rain = self.world.get(WEATHER, Rain)
         if rain:
             due = world.tick + (ticks or self.rules.rains[rain.kind].soaking_ticks)
             world.put(WEATHER, Soaking(MOISTURES[level], None if level == _WET else due))
@@ -70,9 +75,12 @@ class Weather(System):
         self.world.signals.send(RAIN_CHANGED, percent, self.world.ground.rates.rain[1])
 
     def set_rain(self, rain: Rain | None) -> None:
-        world, rains = self.world, self.rules.rains
-        before, soaking = world.get(WEATHER, Rain), world.get(WEATHER, Soaking)
-        (level, percent), left = world.ground.rates.rain, None
+        world = self.world
+        rains = self.rules.rains
+        before = world.get(WEATHER, Rain)
+        soaking = world.get(WEATHER, Soaking)
+        (level, percent) = world.ground.rates.rain
+        left = None
         if rain:
             world.put(WEATHER, rain)
         else:
@@ -86,14 +94,16 @@ class Weather(System):
 
     def prevailing(self) -> tuple[float, float]:
         """The wind without its gusts. A wind that the game has set since the last gust is the new prevailing one."""
-        wind, gusts = self.world.need(WEATHER, Wind), self.world.get(WEATHER, Gusts)
+        wind = self.world.need(WEATHER, Wind)
+        gusts = self.world.get(WEATHER, Gusts)
         if not gusts or wind != Wind(*gusts.latest):
             kept = gusts and wind.towards == gusts.latest[1]
             return wind.mph, gusts.prevailing[1] if gusts and kept else wind.towards
         return gusts.prevailing
 
     def _gust(self, gusts: Gusts) -> None:
-        world, (mph, towards) = self.world, self.prevailing()
+        world = self.world
+        (mph, towards) = self.prevailing()
         stronger = world.die(2 * gusts.mph + 1, WEATHER, "gust") - 1 - gusts.mph
         turned = world.die(2 * gusts.degrees + 1, WEATHER, "shift") - 1 - gusts.degrees
         latest = min(max(mph + stronger, 0.0), 500.0), (towards + turned) % 360

@@ -14,12 +14,14 @@ from ....systems.gases.saving import SAVED_ROW, rows_of
 from ..state import State
 
 _FINE_BITS = 4
-_ROOFED, _GROUND_FUEL = 4, 63
+_ROOFED = 4
+_GROUND_FUEL = 63
 
 
 def _indoors(state: State, grid: Grid) -> Any:
     """By cell: whether it is roofed, and neither a wall nor a shut door."""
-    shape, ground = (grid.height, grid.width), state.ground
+    shape = (grid.height, grid.width)
+    ground = state.ground
     if len(ground.surface) != 2 * len(ground.ground) or len(ground.ground) != grid.height * grid.width:
         raise EmberfieldError("ground: it is not the size of the map")
     solid = np.zeros(_GROUND_FUEL + 1, np.bool_)
@@ -39,10 +41,8 @@ def lift_pocket_smoke(state: State, data: Any) -> State:
     """Each row was a pocket's first cell. Now every cell has the density of the pocket that it was in."""
     data = convert(data, bytes, "smoke")
     grid = Grid(state.setup.grid, state.setup.width, state.setup.height, "xy")
-    unfilled, steps = (
-        _indoors(state, grid),
-        [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides],
-    )
+    unfilled = _indoors(state, grid)
+    steps = [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides]
 
     def block(cell: int) -> tuple[int, int]:
         x, y = grid.point(cell)

@@ -57,7 +57,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Bad input or failed output is one line on standard error, and 2."""
     if sys.stderr is None:
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
-    code, complaint = 2, ""
+    code = 2
+    complaint = ""
     try:
         return _run(argv)
     except KeyboardInterrupt:

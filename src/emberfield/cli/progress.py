@@ -21,7 +21,8 @@ def progress(ticks: int, quiet: bool) -> Iterator[Callable[[int], None]]:
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, timer = bar.add_task("Warming up", total=ticks), Timer(PATIENCE_SECONDS, bar.start)
+    task = bar.add_task("Warming up", total=ticks)
+    timer = Timer(PATIENCE_SECONDS, bar.start)
     timer.start()
     try:
         yield lambda tick: bar.update(task, completed=tick, description="Burning")

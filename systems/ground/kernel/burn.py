@@ -39,7 +39,9 @@ LOG_LIMIT = 1 << 15
 @kernel(inline=True)
 def reach_along(f: Field, cell: int, ways: range, now: int, size: int, life: int) -> tuple[int, int, int]:
     """Returns when the last of these neighbours will catch, the states of those that won't, and their best proof."""
-    states, whens, steps = f.state, f.when, f.step
+    states = f.state
+    whens = f.when
+    steps = f.step
     last = around = proved = 0
     for way in ways:
         target = cell + steps[way]
@@ -47,8 +49,8 @@ def reach_along(f: Field, cell: int, ways: range, now: int, size: int, life: int
         if entered & READY:
             first = whens[target]
             lasts = crossing(f, target, entered, way, size, life)
-            mine = now + lasts << DETAIL_BITS | way << WAY_SHIFT
-            if mine < first and lasts <= life << TICK_BITS:
+            mine = ((now + lasts) << DETAIL_BITS) | (way << WAY_SHIFT)
+            if mine < first and lasts <= (life << TICK_BITS):
                 prefetch(whens, target + steps[way])
                 expect(f, target, first, mine)
                 first = mine
@@ -57,7 +59,7 @@ def reach_along(f: Field, cell: int, ways: range, now: int, size: int, life: int
         else:
             around |= entered
             if compiled():
-                proved = max(proved, proved_until(f, target) * (entered & ALIGHT != 0))
+                proved = max(proved, proved_until(f, target) * ((entered & ALIGHT) != 0))
     return last, around, proved
 
 
@@ -80,20 +82,25 @@ def reach_out(f: Field, cell: int, now: int, size: int, life: int) -> int:
 @kernel(inline=True)
 def catch(f: Field, cell: int, arrival: int) -> None:
     """Light a cell that a crossing has reached."""
-    now, step, state = arrival >> DETAIL_BITS, f.step[(arrival & DETAIL) >> WAY_SHIFT], f.state[cell]
+    now = arrival >> DETAIL_BITS
+    step = f.step[(arrival & DETAIL) >> WAY_SHIFT]
+    state = f.state[cell]
     if arrival & MARK:
-        small, life, usual = 0, f.burning[state], True
+        small = 0
+        life = f.burning[state]
+        usual = True
     else:
         behind = f.state[cell - step]
         small = behind & SMALL
         life = f.burning[(small >> SMALL_SHIFT) * f.surfaces + (state & SURFACE)]
-        unlike = (behind ^ state | f.state[cell + step] ^ state) & ~(READY | ALIGHT | GUARDED)
+        unlike = ((behind ^ state) | (f.state[cell + step] ^ state)) & ~(READY | ALIGHT | GUARDED)
         usual = not (unlike or state & LAYERED)
-    out, proved = f.tick + life, proved_until(f, cell - step)
+    out = f.tick + life
+    proved = proved_until(f, cell - step)
     if f.pin[cell]:
         unpin(f, cell)
-    f.state[cell] = state ^ (READY | ALIGHT) | small
-    f.when[cell] = now + (life << TICK_BITS) << DETAIL_BITS | life
+    f.state[cell] = (state ^ (READY | ALIGHT)) | small
+    f.when[cell] = ((now + (life << TICK_BITS)) << DETAIL_BITS) | life
     f.blame[cell] = f.blame[cell - step]
     f.margin[cell] = margin = out - proved if proved < out else 0
     push(f, BURN_OUTS + (out & (WHEEL - 1)), cell)
@@ -105,14 +112,14 @@ def catch(f: Field, cell: int, arrival: int) -> None:
     if last < 0:
         last = reach_out(f, cell, now, small >> SMALL_SHIFT, life)
         margin = f.margin[cell]
-    if last >> DETAIL_BITS > out - margin << TICK_BITS:
-        renew(f, cell, (last >> DETAIL_BITS) + TICK - 1 >> TICK_BITS)
+    if (last >> DETAIL_BITS) > ((out - margin) << TICK_BITS):
+        renew(f, cell, ((last >> DETAIL_BITS) + TICK - 1) >> TICK_BITS)
 
 
 @kernel(inline=True)
 def fuel_beneath(f: Field, cell: int) -> bool:
     """Whether the ground under a LAYERED cell's surface is still there to be lit."""
-    return not f.ground[cell] & SPENT and f.material[f.ground[cell]] & BURNS != 0
+    return not f.ground[cell] & SPENT and (f.material[f.ground[cell]] & BURNS) != 0
 
 
 @kernel()
@@ -129,7 +136,8 @@ def light_liquid(f: Field, cell: int) -> None:
 def arrive(f: Field, slot: int) -> None:
     """Light the cells due in one slot. No crossing is shorter than a slot, so their order makes no difference."""
     place = ARRIVALS + (slot & (WHEEL - 1))
-    end, count = take(f, place), f.caught_count
+    end = take(f, place)
+    count = f.caught_count
     while end:
         reserve(f, f.caught, count + CHUNK)
         for index in entries(end):
@@ -138,12 +146,12 @@ def arrive(f: Field, slot: int) -> None:
                 fetch_around(f, upcoming(f, end, index + AHEAD))
             if f.state[cell] & READY:
                 arrival = f.when[cell]
-                due = (arrival >> DETAIL_BITS) - 1 >> f.slot_bits
+                due = ((arrival >> DETAIL_BITS) - 1) >> f.slot_bits
                 if due == slot:
                     catch(f, cell, arrival)
                     f.caught[count] = cell
                     count += 1
-                elif (due - slot) & (WHEEL - 1) == 0 and arrival >> 62 == 0:
+                elif ((due - slot) & (WHEEL - 1)) == 0 and (arrival >> 62) == 0:
                     push(f, place, cell)
         end = release(f, end)
     f.alight += count - f.caught_count
@@ -158,7 +166,7 @@ def burn_out_with_care(f: Field, cell: int) -> None:
     after = state & SURFACE & ~ALIGHT
     if state & LAYERED:
         ground = f.ground[cell]
-        after = after & ~FUEL | (ground & GROUND_FUEL) << FUEL_SHIFT | (READY if fuel_beneath(f, cell) else 0)
+        after = (after & ~FUEL) | ((ground & GROUND_FUEL) << FUEL_SHIFT) | (READY if fuel_beneath(f, cell) else 0)
     f.state[cell] = after
     f.marks[cell] &= ~(RESIZED | SENTINEL)
     if after & READY:
@@ -169,9 +177,11 @@ def burn_out_with_care(f: Field, cell: int) -> None:
 
 @kernel()
 def burn_out(f: Field) -> None:
-    tick, states = f.tick, f.state
+    tick = f.tick
+    states = f.state
     place = BURN_OUTS + (tick & (WHEEL - 1))
-    end, count = take(f, place), f.went_out_count
+    end = take(f, place)
+    count = f.went_out_count
     while end:
         reserve(f, f.went_out, count + CHUNK)
         for index in entries(end):
@@ -188,7 +198,7 @@ def burn_out(f: Field) -> None:
                         states[cell] = state ^ ALIGHT
                     f.went_out[count] = cell
                     count += 1
-                elif (due - tick) & (WHEEL - 1) == 0:
+                elif ((due - tick) & (WHEEL - 1)) == 0:
                     push(f, place, cell)
         end = release(f, end)
     f.alight -= count - f.went_out_count
@@ -210,13 +220,13 @@ def check_proofs(f: Field) -> None:
 @kernel(inline=True)
 def point_of(f: Field, cell: int) -> tuple[int, int]:
     row = 2 * cell // f.pitch
-    return cell - (row * f.pitch + 1 >> 1) - 1, row - BORDER_ROWS
+    return cell - ((row * f.pitch + 1) >> 1) - 1, row - BORDER_ROWS
 
 
 @kernel(inline=True)
 def block_of(f: Field, cell: Any) -> Any:
     row = 2 * cell // f.pitch
-    return ((row >> BLOCK_BITS) + 1) * f.blocks_across + (cell - (row * f.pitch + 1 >> 1) >> BLOCK_BITS) + 1
+    return ((row >> BLOCK_BITS) + 1) * f.blocks_across + ((cell - ((row * f.pitch + 1) >> 1)) >> BLOCK_BITS) + 1
 
 
 @kernel(inline=True)
@@ -245,7 +255,8 @@ def warm_block(f: Field, block: int, until: int) -> None:
 @kernel(inline=True)
 def warm(f: Field, cell: int) -> None:
     """Note an alight cell in its block and those around."""
-    block, until = block_of(f, cell), out_tick(f, cell) | WARM_BITS
+    block = block_of(f, cell)
+    until = out_tick(f, cell) | WARM_BITS
     if until > f.burns_until[block]:
         f.burns_until[block] = until
         for row in range(block - f.blocks_across, block + f.blocks_across + 1, f.blocks_across):
@@ -261,7 +272,9 @@ def burn(f: Field, until: int) -> int:
             f.tick = until
             break
         f.tick += 1
-        caught, went_out, slots = f.caught_count, f.went_out_count, TICK >> f.slot_bits
+        caught = f.caught_count
+        went_out = f.went_out_count
+        slots = TICK >> f.slot_bits
         for slot in range((f.tick - 1) * slots, f.tick * slots):
             if f.heads[ARRIVALS + (slot & (WHEEL - 1))]:
                 arrive(f, slot)
@@ -286,6 +299,8 @@ def burn(f: Field, until: int) -> int:
         if f.caught_count > caught or f.went_out_count > went_out:
             row = f.log_count
             reserve(f, f.log, row + 3)
-            f.log[row], f.log[row + 1], f.log[row + 2] = f.tick, f.caught_count, f.went_out_count
+            f.log[row] = f.tick
+            f.log[row + 1] = f.caught_count
+            f.log[row + 2] = f.went_out_count
             f.log_count = row + 3
     return f.tick

@@ -30,7 +30,7 @@ from .queue import push
 @kernel(inline=True)
 def plain_crossing(f: Field, calm: int, state: int, way: int, size: int) -> int:
     """A spreading time, stretched by the way's length and by the wind on a cell of this state."""
-    lasts = calm * f.stretch[(2 * size + (1 if state & ROOFED else 0)) * WAYS + way] >> TICK_BITS
+    lasts = (calm * f.stretch[(2 * size + (1 if state & ROOFED else 0)) * WAYS + way]) >> TICK_BITS
     return NEVER if lasts >= NEVER or calm >= NEVER or not lasts else lasts
 
 
@@ -58,10 +58,10 @@ def crossing(f: Field, target: int, state: int, way: int, size: int, life: int) 
 @kernel(inline=True)
 def roughen(f: Field, target: int, lasts: int, life: int) -> int:
     """Vary a crossing by the cell's fixed luck, but never from one side of the source's burning time to the other."""
-    luck = (target + f.salt) * 0x2C1B3C6D & 0x7FFFFFFF
-    luck = (luck ^ luck >> 15) * 0x297A2D39 & 0x7FFFFFFF
-    luck = (luck ^ luck >> 13) * 0x45D9F3B >> 16 & 2047
-    varied = lasts + (lasts * (luck - 1024) * f.roughness >> 20)
+    luck = ((target + f.salt) * 0x2C1B3C6D) & 0x7FFFFFFF
+    luck = ((luck ^ (luck >> 15)) * 0x297A2D39) & 0x7FFFFFFF
+    luck = (((luck ^ (luck >> 13)) * 0x45D9F3B) >> 16) & 2047
+    varied = lasts + ((lasts * (luck - 1024) * f.roughness) >> 20)
     return min(varied, life) if lasts <= life else min(max(varied, life + 1), NEVER - 1)
 
 
@@ -136,7 +136,8 @@ def retime(f: Field, target: int) -> None:
     """Bring every crossing into a READY cell to today's rate, and expect the first of them."""
     pin = f.pin[target] or new_pin(f, target, 0)
     now = f.tick << TICK_BITS
-    first, sources = UNREACHED, 0
+    first = UNREACHED
+    sources = 0
     for way in range(f.ways):
         source = target - f.step[way]
         if not f.state[source] & ALIGHT:
@@ -146,9 +147,10 @@ def retime(f: Field, target: int) -> None:
         due, lasts = crossing_from(f, source, target, way)
         if f.lasts[pin + way]:
             due = rescale(f.due[pin + way], now, f.lasts[pin + way], lasts)
-        f.due[pin + way], f.lasts[pin + way] = due, lasts
-        if due <= f.when[source] >> DETAIL_BITS and lasts < NEVER:
-            first = min(first, due << DETAIL_BITS | way << WAY_SHIFT)
+        f.due[pin + way] = due
+        f.lasts[pin + way] = lasts
+        if due <= (f.when[source] >> DETAIL_BITS) and lasts < NEVER:
+            first = min(first, (due << DETAIL_BITS) | (way << WAY_SHIFT))
     if first == UNREACHED:
         f.when[target] = UNREACHED
     else:
@@ -178,7 +180,7 @@ def enlist(f: Field, target: int) -> None:
 def doubt_sources(f: Field, target: int) -> None:
     """For when the proofs of a cell's burning neighbours may have lapsed unseen."""
     for way in range(f.ways):
-        if f.state[target - f.step[way]] & (ALIGHT | GUARDED) == ALIGHT:
+        if (f.state[target - f.step[way]] & (ALIGHT | GUARDED)) == ALIGHT:
             doubt(f, target - f.step[way])
 
 

@@ -45,17 +45,17 @@ def rewrite_cell(f: Field, cell: int, state: int, when: int, blame: int) -> None
     f.rewritten += 1
     if before & READY and not state & READY:
         unpin(f, cell)
-    if before & ALIGHT and (not state & ALIGHT or when >> DETAIL_BITS < f.when[cell] >> DETAIL_BITS):
+    if before & ALIGHT and (not state & ALIGHT or (when >> DETAIL_BITS) < (f.when[cell] >> DETAIL_BITS)):
         post_sentinels(f, cell)
     if before & state & ALIGHT:
-        f.state[cell] = state | f.state[cell] & (SMALL | GUARDED)
+        f.state[cell] = state | (f.state[cell] & (SMALL | GUARDED))
         f.blame[cell] = blame
         if when != f.when[cell]:
             f.state[cell] &= ~GUARDED
             set_burn_out(f, cell, when)
             doubt(f, cell)
     elif state & ALIGHT:
-        f.state[cell] = state | f.class_of[1] << SMALL_SHIFT
+        f.state[cell] = state | (f.class_of[1] << SMALL_SHIFT)
         f.blame[cell] = blame
         set_burn_out(f, cell, when)
         for way in range(f.ways):  # its crossings begin now, even if its fire began earlier, somewhere else
@@ -96,7 +96,7 @@ def rewrite(f: Field, count: int) -> int:
 @kernel(inline=True)
 def layer(f: Field, cell: int) -> None:
     """Get a cell ready to burn with something other than its ground."""
-    if not f.state[cell] & (READY | LAYERED) and f.material[f.ground[cell] & GROUND_FUEL] & BURNS:
+    if not (f.state[cell] & (READY | LAYERED)) and f.material[f.ground[cell] & GROUND_FUEL] & BURNS:
         f.ground[cell] |= SPENT
 
 
@@ -122,7 +122,9 @@ def light(f: Field, cell: int, fuel: int, blame: int, ticks: int, lead: int) -> 
     """Set a cell alight from now, as `kindle` says. Of two fires, it shows the greater `Burn`."""
     state, when = kindle(f, cell, fuel, ticks, lead)
     if f.state[cell] & ALIGHT and (f.when[cell], f.state[cell] & FUEL, f.blame[cell]) > (when, state & FUEL, blame):
-        state, when, blame = state & ~FUEL | f.state[cell] & FUEL, f.when[cell], f.blame[cell]
+        state = (state & ~FUEL) | (f.state[cell] & FUEL)
+        when = f.when[cell]
+        blame = f.blame[cell]
     touch(f, cell)
     touch_around(f, cell)
     rewrite_cell(f, cell, state, when, blame)
@@ -173,7 +175,8 @@ def reschedule(f: Field, slot_bits: int) -> int:
 
 @kernel()
 def gather_alight(f: Field) -> int:
-    count, state = 0, f.state
+    count = 0
+    state = f.state
     reserve(f, f.batch_cell, f.alight)
     for slot in range(BURN_OUTS, BURN_OUTS + WHEEL):
         end = f.heads[slot]
@@ -181,7 +184,7 @@ def gather_alight(f: Field) -> int:
             for index in entries(end):
                 if compiled():
                     prefetch(state, upcoming(f, end, index + 4 * AHEAD))
-                if state[f.pool[index]] & (GATHERED | ALIGHT) == ALIGHT:
+                if (state[f.pool[index]] & (GATHERED | ALIGHT)) == ALIGHT:
                     state[f.pool[index]] |= GATHERED
                     f.batch_cell[count] = f.pool[index]
                     count += 1
@@ -200,14 +203,16 @@ def list_alight(f: Field) -> int:
 @entry
 def hasten(f: Field, before: int, after: int) -> int:
     """Scale by after / before the time left to open ground that is alight, once the front has been touched."""
-    now, count = f.tick << TICK_BITS, gather_alight(f)
+    now = f.tick << TICK_BITS
+    count = gather_alight(f)
     empty(f, BURN_OUTS)
     for index in range(count):
         cell = f.batch_cell[index]
-        when, state = f.when[cell], f.state[cell]
-        if not state & (ROOFED | LAYERED):
+        when = f.when[cell]
+        state = f.state[cell]
+        if not (state & (ROOFED | LAYERED)):
             left = min(((when >> DETAIL_BITS) - now) * after // before, ((when & DETAIL) << TICK_BITS) + 1)
-            when = now + max(1, left) << DETAIL_BITS | when & DETAIL
+            when = ((now + max(1, left)) << DETAIL_BITS) | (when & DETAIL)
         set_burn_out(f, cell, when)  # every proof lapses, so no sentinel is needed
         if state & GUARDED:
             f.state[cell] = state ^ GUARDED

@@ -15,8 +15,10 @@ ALIGHT = 2
 GATHERED = READY
 """With ALIGHT, and only inside a search: the cell has been found already."""
 ROOFED = 4
-MOISTURE_SHIFT, MOISTURE = 3, 3 << 3
-FUEL_SHIFT, FUEL = 5, 63 << 5
+MOISTURE_SHIFT = 3
+MOISTURE = 3 << 3
+FUEL_SHIFT = 5
+FUEL = 63 << 5
 SURFACE = (1 << 11) - 1
 SMALL_SHIFT, SMALL = 11, 7 << 11
 """How many size classes below the largest the cell's blaze is."""

@@ -6,7 +6,9 @@ from .field import WHEEL, Field
 from .queue import earlier, entries
 
 TILE_BITS = 4
-WANTED, COPIED, SURROUNDED = 1, 2, 4
+WANTED = 1
+COPIED = 2
+SURROUNDED = 4
 
 
 @layout
@@ -32,7 +34,8 @@ class Tiles(Memory):
 
 @kernel()
 def surround(t: Tiles, row: int, column: int) -> None:
-    top, bottom = max(row - t.reach, 0), min(row + t.reach + 1, t.down)
+    top = max(row - t.reach, 0)
+    bottom = min(row + t.reach + 1, t.down)
     for near in range(top * t.across, bottom * t.across, t.across):
         for tile in range(near + max(column - t.reach, 0), near + min(column + t.reach + 1, t.across)):
             t.flags[tile] |= WANTED
@@ -43,7 +46,7 @@ def surround(t: Tiles, row: int, column: int) -> None:
 @kernel(inline=True)
 def tile_of(f: Field, cell: int) -> tuple[int, int]:
     line = 2 * cell // f.pitch
-    return line >> TILE_BITS, cell - (line * f.pitch + 1 >> 1) >> TILE_BITS
+    return line >> TILE_BITS, (cell - ((line * f.pitch + 1) >> 1)) >> TILE_BITS
 
 
 @kernel(inline=True)
@@ -87,10 +90,13 @@ def want_cells(f: Field, t: Tiles, from_batch: int, caught: int) -> int:
 
 def _copy_each(mine: Field, theirs: Field, start: int, stop: int) -> None:
     for cell in range(start, stop):
-        mine.when[cell], mine.blame[cell] = theirs.when[cell], theirs.blame[cell]
-        mine.margin[cell], mine.state[cell] = theirs.margin[cell], theirs.state[cell]
+        mine.when[cell] = theirs.when[cell]
+        mine.blame[cell] = theirs.blame[cell]
+        mine.margin[cell] = theirs.margin[cell]
+        mine.state[cell] = theirs.state[cell]
     for cell in range(start, stop):
-        mine.ground[cell], mine.marks[cell] = theirs.ground[cell], theirs.marks[cell]
+        mine.ground[cell] = theirs.ground[cell]
+        mine.marks[cell] = theirs.marks[cell]
         mine.solid[cell] = theirs.solid[cell]
 
 
@@ -102,8 +108,8 @@ def copy_cells(mine: Field, theirs: Field, start: int, stop: int) -> None:
 
 @kernel(inline=True)
 def copy_tiles(mine: Field, theirs: Field, t: Tiles, row: int, left: int, right: int) -> None:
-    for line in range(row << TILE_BITS, row + 1 << TILE_BITS):
-        start, end = line * mine.pitch + 1 >> 1, min((line + 1) * mine.pitch + 1 >> 1, t.cells)
+    for line in range(row << TILE_BITS, (row + 1) << TILE_BITS):
+        start, end = (line * mine.pitch + 1) >> 1, min(((line + 1) * mine.pitch + 1) >> 1, t.cells)
         copy_cells(mine, theirs, min(start + left, end), min(start + right, end))
 
 
@@ -114,16 +120,20 @@ def copy_wanted(mine: Field, theirs: Field, t: Tiles) -> int:
     for row in range(t.top, t.bottom):
         first = 0
         for stop in range(t.across + 1):
-            if stop < t.across and t.flags[row * t.across + stop] & (WANTED | COPIED) == WANTED:
+            if stop < t.across and (t.flags[row * t.across + stop] & (WANTED | COPIED)) == WANTED:
                 t.flags[row * t.across + stop] |= COPIED
                 continue
             if first < stop:
                 reserve(t, t.row, runs + 1)
-                t.row[runs], t.first[runs], t.stop[runs] = row, first, stop
-                runs, t.missing = runs + 1, t.missing - (stop - first)
+                t.row[runs] = row
+                t.first[runs] = first
+                t.stop[runs] = stop
+                runs = runs + 1
+                t.missing = t.missing - (stop - first)
                 copy_tiles(mine, theirs, t, row, first << TILE_BITS, stop << TILE_BITS)
             first = stop + 1
-    t.top, t.bottom = t.down, 0
+    t.top = t.down
+    t.bottom = 0
     return runs
 
 

@@ -37,7 +37,7 @@ def new_chunk(f: Field, link: int) -> int:
 def push(f: Field, slot: int, cell: int, wanted: bool = True) -> None:
     """`wanted` spares the caller a branch that cannot be predicted."""
     end = f.heads[slot]
-    if not end & (CHUNK - 1):
+    if not (end & (CHUNK - 1)):
         end = new_chunk(f, end)
     f.pool[end] = cell
     f.heads[slot] = end + wanted
@@ -46,7 +46,7 @@ def push(f: Field, slot: int, cell: int, wanted: bool = True) -> None:
 @kernel(inline=True)
 def entries(end: int) -> range:
     """Where in the pool the entries are, of the chunk whose entries stop at `end`."""
-    return range((end - 1 & -CHUNK) + 1, end)
+    return range(((end - 1) & -CHUNK) + 1, end)
 
 
 @kernel(inline=True)
@@ -58,7 +58,7 @@ def upcoming(f: Field, end: int, index: int) -> int:
 @kernel(inline=True)
 def earlier(f: Field, end: int) -> int:
     """The end of the chunk before."""
-    return f.pool[end - 1 & -CHUNK]
+    return f.pool[(end - 1) & -CHUNK]
 
 
 @kernel(inline=True)
@@ -72,7 +72,7 @@ def take(f: Field, slot: int) -> int:
 @kernel(inline=True)
 def release(f: Field, end: int) -> int:
     """Free a chunk that has been read, and return the end of the one before."""
-    chunk = end - 1 & -CHUNK
+    chunk = (end - 1) & -CHUNK
     link = f.pool[chunk]
     f.pool[chunk] = f.pool_free
     f.pool_free = chunk

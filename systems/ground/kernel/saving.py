@@ -16,7 +16,8 @@ def enrol(f: Field, count: int) -> int:
     """
     f.alight = count
     for index in range(count):
-        cell, on_front = f.caught[index], False
+        cell = f.caught[index]
+        on_front = False
         set_burn_out(f, cell, f.when[cell])
         for way in range(f.ways):
             target = cell + f.step[way]
@@ -41,7 +42,9 @@ def list_crossings(f: Field, cells: int) -> int:
         pin = f.pin[cell]
         reserve(f, f.batch_cell, count + WAYS)
         for way in range(f.ways if pin else 0):
-            f.batch_cell[count], f.batch_value[count], f.batch_when[count] = cell, way, pin + way
+            f.batch_cell[count] = cell
+            f.batch_value[count] = way
+            f.batch_when[count] = pin + way
             count += 0 < f.lasts[pin + way] < NEVER
     return count
 

@@ -33,7 +33,8 @@ def can_step(f: Field, cell: int, way: int) -> bool:
 @kernel()
 def blaze_beside(f: Field, cell: int, least: int) -> bool:
     """Whether a blaze in or beside a cell has at least so many cells, going by its class."""
-    state, step = f.state, f.step
+    state = f.state
+    step = f.step
     if state[cell] & ALIGHT and f.least[size_class(f, cell)] >= least:
         return True
     for way in range(f.ways):
@@ -45,7 +46,9 @@ def blaze_beside(f: Field, cell: int, least: int) -> bool:
 
 @entry
 def pick_in_flames(f: Field, crowd: Crowd) -> int:
-    count, state, cells = 0, f.state, crowd.cell
+    count = 0
+    state = f.state
+    cells = crowd.cell
     for row in range(crowd.count):
         if state[cells[row]] & ALIGHT:
             count = pick(crowd, row, count)

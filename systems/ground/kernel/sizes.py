@@ -27,13 +27,13 @@ from .layout import (
 )
 from .queue import AHEAD, fetch_around, push
 
-_ROUNDING = TICK - 1 << DETAIL_BITS
+_ROUNDING = (TICK - 1) << DETAIL_BITS
 
 
 @kernel(inline=True)
 def out_tick(f: Field, cell: int) -> int:
     """The tick in which an alight cell burns out."""
-    return f.when[cell] + _ROUNDING >> DETAIL_BITS + TICK_BITS
+    return (f.when[cell] + _ROUNDING) >> (DETAIL_BITS + TICK_BITS)
 
 
 @kernel(inline=True)
@@ -73,10 +73,16 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
 
     Returns how many were gathered, and the tick until which the proof holds, or 0 if there is none.
     """
-    found, state, steps, straight = f.flood, f.state, f.step, min(f.ways, f.diagonals)
+    found = f.flood
+    state = f.state
+    steps = f.step
+    straight = min(f.ways, f.diagonals)
     found[0] = seed
     state[seed] |= GATHERED
-    count, done, done_diagonally, until = 1, 0, 0, out_tick(f, seed)
+    count = 1
+    done = 0
+    done_diagonally = 0
+    until = out_tick(f, seed)
     proved = f.largest == 1
     while done_diagonally < count and not proved:
         if done < count:
@@ -89,14 +95,16 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
             done_diagonally += 1
         for way in range(first, stop):
             other = cell + steps[way]
-            if state[other] & (GATHERED | ALIGHT) == ALIGHT and out_tick(f, other) > horizon:
+            if (state[other] & (GATHERED | ALIGHT)) == ALIGHT and out_tick(f, other) > horizon:
                 out = out_tick(f, other)
                 if trusting and not state[other] & SMALL and out - f.margin[other] > horizon:
-                    until, proved = min(until, out - f.margin[other]), True
+                    until = min(until, out - f.margin[other])
+                    proved = True
                     break
                 state[other] |= GATHERED
                 found[count] = other
-                count, until = count + 1, min(until, out)
+                count = count + 1
+                until = min(until, out)
                 if count == f.largest:
                     proved = True
                     break
@@ -109,7 +117,7 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
 def measure(f: Field, seed: int) -> None:
     """Find the size class of a cell's blaze, and give it to every cell that the search visits."""
     trusting = not f.marks[seed] & SENTINEL
-    ahead = 0 if f.state[seed] & SMALL else (out_tick(f, seed) - f.tick) * 3 >> 2  # a lasting proof is worth a try
+    ahead = 0 if f.state[seed] & SMALL else ((out_tick(f, seed) - f.tick) * 3) >> 2  # a lasting proof is worth a try
     count, until = flood(f, seed, f.tick + ahead, trusting)
     while ahead and not until:
         ahead >>= 2
@@ -120,7 +128,7 @@ def measure(f: Field, seed: int) -> None:
         before = f.state[cell] & SMALL
         if before != size:
             touch_around(f, cell)
-            f.state[cell] = f.state[cell] & ~SMALL | size
+            f.state[cell] = (f.state[cell] & ~SMALL) | size
         if size:
             f.margin[cell] = 0
             f.marks[cell] &= ~(RESIZED | SENTINEL)
@@ -151,10 +159,10 @@ def renew(f: Field, cell: int, needed: int) -> None:
     """Prove until a tick the size of a new cell's blaze, which is of the largest class; or else guard the cell."""
     if needed <= out_tick(f, cell):
         for way in range(f.ways):
-            if f.state[cell + f.step[way]] & (ALIGHT | SMALL) == ALIGHT:
+            if (f.state[cell + f.step[way]] & (ALIGHT | SMALL)) == ALIGHT:
                 share_proof(f, cell, proved_until(f, cell + f.step[way]))
         if proved_until(f, cell) < needed:
-            ahead = (out_tick(f, cell) - f.tick) * 13 >> 4  # the newest cells make the proof that lasts longest
+            ahead = ((out_tick(f, cell) - f.tick) * 13) >> 4  # the newest cells make the proof that lasts longest
             count, until = flood(f, cell, max(needed - 1, f.tick + ahead), True)
             for index in range(count if until else 0):
                 if not f.state[f.flood[index]] & SMALL:
@@ -183,7 +191,7 @@ def guard_sources(f: Field, target: int) -> None:
     waits = f.when[target] >> DETAIL_BITS
     for way in range(f.ways):
         source = target - f.step[way]
-        if f.state[source] & (ALIGHT | GUARDED) == ALIGHT and proved_until(f, source) << TICK_BITS < waits:
+        if (f.state[source] & (ALIGHT | GUARDED)) == ALIGHT and (proved_until(f, source) << TICK_BITS) < waits:
             guard(f, source)
 
 
@@ -214,7 +222,7 @@ def settle(f: Field) -> None:
         needed = UNREACHED if sentinel else fuel_beside_until(f, cell)
         if needed and (sentinel or unproved(f, cell)):
             measure(f, cell)
-        if needed > proved_until(f, cell) << TICK_BITS:
+        if needed > (proved_until(f, cell) << TICK_BITS):
             guard(f, cell)
     for index in range(f.touched_count):
         cell = f.touched[index]

@@ -14,7 +14,7 @@ def list_burnt_out(f: Field, under_roofs_too: int) -> int:
     for index in range(f.went_out_count):
         cell = f.went_out[index]
         turns = f.material[f.ground[cell] & GROUND_FUEL] & TURNS or (under_roofs_too and f.state[cell] & ROOFED)
-        if turns and not f.state[cell] & (READY | ALIGHT):
+        if turns and not (f.state[cell] & (READY | ALIGHT)):
             f.batch_cell[count] = cell
             count += 1
     return count

@@ -16,7 +16,8 @@ from .queue import push
 
 LIST = WAYS + 1
 """A list's first row says where it stops, and how long the neighbours that it skips may take to catch."""
-ITS_SOURCE, BEYOND = WAYS, WAYS + 1
+ITS_SOURCE = WAYS
+BEYOND = WAYS + 1
 
 
 def shortcuts(steps: tuple[int, ...]) -> list[int]:
@@ -31,16 +32,21 @@ def make_plan(f: Field, state: int, life: int) -> int:
     plan = f.plans_used + 1
     f.plans_used += (WAYS + 1) * LIST
     reserve(f, f.takes, f.plans_used + 1)
-    to, takes, full = f.to, f.takes, plan + 1
-    to[plan], takes[plan] = full + f.ways, 0
+    to = f.to
+    takes = f.takes
+    full = plan + 1
+    to[plan] = full + f.ways
+    takes[plan] = 0
     for way in range(f.ways):
         lasts = plain_crossing(f, f.spreading[state], state, way, 0)
         to[full + way] = f.step[way]
-        marked = lasts << DETAIL_BITS | way << WAY_SHIFT | way + 1
-        takes[full + way] = marked if lasts <= life << TICK_BITS else UNREACHED
+        marked = (lasts << DETAIL_BITS) | (way << WAY_SHIFT) | (way + 1)
+        takes[full + way] = marked if lasts <= (life << TICK_BITS) else UNREACHED
     for came in range(f.ways):
         head = plan + (came + 1) * LIST
-        row, wait, since = head + 1, 0, takes[full + came] >> DETAIL_BITS << DETAIL_BITS
+        row = head + 1
+        wait = 0
+        since = (takes[full + came] >> DETAIL_BITS) << DETAIL_BITS
         for way in range(f.ways):
             direct = f.shortcut[came * WAYS + way]
             if direct < WAYS and takes[full + direct] < UNREACHED and takes[full + direct] - since < takes[full + way]:
@@ -48,7 +54,8 @@ def make_plan(f: Field, state: int, life: int) -> int:
             elif direct != ITS_SOURCE:
                 to[row], takes[row] = to[full + way], takes[full + way]
                 row += 1
-        to[head], takes[head] = row, wait
+        to[head] = row
+        takes[head] = wait
     f.plan[state] = plan
     return plan
 
@@ -61,21 +68,26 @@ def reach_out_as_usual(f: Field, cell: int, state: int, now: int, life: int, mar
     up, `reach_out` offers the same arrivals without their marks, which replace these because they sort lower.
     """
     head = (f.plan[state] or make_plan(f, state, life)) + mark * LIST
-    states, whens, to, takes = f.state, f.when, f.to, f.takes
-    start, alight = now << DETAIL_BITS, state ^ (READY | ALIGHT) | GUARDED
+    states = f.state
+    whens = f.when
+    to = f.to
+    takes = f.takes
+    start = now << DETAIL_BITS
+    alight = (state ^ (READY | ALIGHT)) | GUARDED
     last = start + takes[head]
     for row in range(head + 1, to[head]):
         target = cell + to[row]
         entered = states[target]
         if entered == state:
-            first, mine = whens[target], start + takes[row]
+            first = whens[target]
+            mine = start + takes[row]
             if mine < first:
                 prefetch(whens, target + to[row])
                 expect(f, target, first, mine)
                 first = mine
             if first > last:
                 last = first
-        elif entered | GUARDED != alight:
+        elif (entered | GUARDED) != alight:
             return -1
     return last
 
@@ -87,7 +99,8 @@ def reach_out_roughly(f: Field, cell: int, state: int, now: int, life: int) -> i
     Which of them are unlit is as good as random, so they are first listed without a branch, four bits to each.
     """
     full = (f.plan[state] or make_plan(f, state, life)) + 1
-    states, whens = f.state, f.when
+    states = f.state
+    whens = f.when
     alight = (state ^ (READY | ALIGHT)) | GUARDED
     unlit = unlike = last = 0
     for way in range(WAYS):
@@ -100,7 +113,8 @@ def reach_out_roughly(f: Field, cell: int, state: int, now: int, life: int) -> i
         way = (unlit & 15) - 1
         unlit >>= 4
         target = cell + f.step[way]
-        first, takes = whens[target], f.takes[full + way]
+        first = whens[target]
+        takes = f.takes[full + way]
         lasts = roughen(f, target, takes >> DETAIL_BITS, life << TICK_BITS)
         mine = ((now + lasts) << DETAIL_BITS) | (way << WAY_SHIFT) if takes < UNREACHED else UNREACHED
         whens[target] = soonest = min(first, mine)
