@@ -97,26 +97,32 @@ class Core(Commands):
 
     @property
     def width(self) -> int:
+        """In cells."""
         return self._world.grid.width
 
     @property
     def height(self) -> int:
+        """In cells."""
         return self._world.grid.height
 
     @property
     def grid(self) -> GridName:
+        """The shape of the cells."""
         return self._world.grid.name
 
     @property
     def order(self) -> Order:
+        """How arrays are indexed, in and out."""
         return self._world.grid.order
 
     @property
     def seed(self) -> int:
+        """What every roll of the dice follows from."""
         return self._world.seed
 
     @property
     def rules(self) -> Rules:
+        """Every figure that it plays by."""
         return self._world.rules
 
     @property

@@ -1,6 +1,7 @@
 """The manual is true: its code runs, its links lead somewhere, and it names all that is public."""
 
 import re
+import runpy
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -38,3 +39,15 @@ def test_the_links_on_a_page_lead_to_files(page):
 def test_every_component_and_event_is_public():
     ours = list(BUILT_IN | BUILT_IN_EVENTS)
     assert sorted(set(ours) - set(ef.__all__)) == []
+
+
+def test_the_reference_is_what_the_docstrings_say():
+    script = runpy.run_path(str(ROOT / "docs/write_reference.py"))
+    assert script["page"]() == script["PAGE"].read_text(encoding="utf-8"), "run python docs/write_reference.py"
+
+
+def test_the_reference_explains_every_public_name():
+    lines = (ROOT / "docs/reference.md").read_text(encoding="utf-8").splitlines()
+    explained = {found[1] for line in lines if (found := re.match(r" *- \**`(\w+).*?`\**: \S", line))}
+    methods = [name for kind in (ef.Simulation, ef.Bridge) for name in dir(kind) if not name.startswith("_")]
+    assert sorted({*ef.__all__, *methods} - explained - {"rules"}) == []

@@ -47,6 +47,7 @@ class Level:
         self._roofed = bool(roofed)
         self._grounds, self._laid = read_tiles(tiles, table, order, checked, self._roofed)
         self.sim = Simulation(*self._laid.shape[::-1], seed=seed, rules=checked, grid=grid, order=order)
+        """The level's own simulation."""
         self._things: dict[Point, int] = {}
         masks = [self._laid == number for number in range(len(self._grounds))]
         # In reading order, so that things get the same ids whatever form the tiles came in.

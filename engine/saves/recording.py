@@ -153,6 +153,7 @@ class Recording:
 
     @property
     def rules(self) -> Rules:
+        """Those that it was played by."""
         return self._indexed.origin.rules
 
     @property
@@ -167,6 +168,7 @@ class Recording:
 
     @property
     def first_tick(self) -> int:
+        """The tick at which recording began."""
         return self._indexed.entries[0].tick
 
     @property
@@ -331,6 +333,7 @@ class Player:
 
     @property
     def sim(self) -> "Simulation":
+        """The simulation as it is at the player's tick."""
         return self._playhead.sim
 
     @property
