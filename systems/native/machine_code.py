@@ -15,8 +15,6 @@ import llvmlite.binding as llvm
 
 SYMBOL = "emberfield_entry"
 _METH_FASTCALL = 0x80
-_in_use: list[object] = []
-"""What the functions that have been made point into."""
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
@@ -69,6 +67,7 @@ def link(name: str, object_file: bytes) -> Callable[..., int]:
     if not (address := engine.get_function_address(SYMBOL)):
         raise RuntimeError(f"the machine code of {name} did not link")
     method = _MethodDef(name.encode(), address, _METH_FASTCALL, None)
-    _in_use.append((engine, method, object_file))
+    # The function points into these, and Python reads them even as it exits, when a module's globals have been freed.
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object((engine, method, object_file)))
     function: Callable[..., int] = _new_function(ctypes.addressof(method), None, None)
     return function

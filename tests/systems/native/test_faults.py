@@ -126,3 +126,23 @@ def test_only_so_many_versions_of_an_entry_are_kept(tmp_path):
         os.utime(tmp_path / f"toy.scale.{version}", (version, version))
     kept = {f"toy.scale.{version + 3}" for version in range(cache.KEPT_VERSIONS)}
     assert {path.name for path in tmp_path.iterdir()} == {"toy.other.0", *kept}
+
+
+def test_machine_code_outlasts_the_modules_as_python_exits(warm):
+    code = """
+    import gc, weakref
+    from emberfield.systems.native import machine_code
+    ef.warm_up()
+
+    class Saver:
+        kept = machine_code, os.write, ENTRIES[0].machine_code, tally
+        definitions = [weakref.ref(each) for each in gc.get_objects() if type(each) is machine_code._MethodDef]
+
+        def __del__(self):
+            _, write, scale, tally = self.kept
+            (definition,) = self.definitions
+            write(1, b"freed" if definition() is None else b"%d" % scale(tally, 7, 0))
+
+    sys.saver = Saver()
+    """
+    assert warm.run(code) == "21"
