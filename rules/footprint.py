@@ -21,8 +21,6 @@ _QUARTER = 1 << 34
 _TURN = 4 * _QUARTER
 _CORNERS = {False: ((-1, -1), (1, -1), (1, 1), (-1, 1)), True: ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))}
 """Of a square and of a hex, in half cells across and in halves or thirds of a row down."""
-SMALL_REACH = 400
-"""A quadrance: ten cells."""
 _KEPT_CELLS = 20_000
 """Discs larger than this are not kept."""
 
@@ -34,7 +32,7 @@ def _angle(x: Integers, y: Integers) -> Integers:
     return angle
 
 
-class _Disc:
+class Disc:
     """The places round a centre, in reading order."""
 
     def __init__(self, hexes: bool, reach: int, columns: int, rows: int) -> None:
@@ -74,18 +72,17 @@ class _Disc:
         seen: NDArray[np.bool_] = np.maximum(depth[ray], depth[ray + 1]) >= self.quadrance
         return seen
 
-    @functools.cached_property
-    def hides(self) -> NDArray[np.float32]:
-        """A row for each place: 1 for the places whose lines it would block on one side, and then on the other."""
+    def hides(self) -> NDArray[np.bool_]:
+        """By place, side and place: whether a wall in the first blocks that side of the line to the second."""
         ray, rays, spans = self._shadows
         first = spans[:, :1]
         nearer = self.quadrance[:, None] < self.quadrance
         nearer[len(ray) // 2] = False
         sides = [nearer & ((ray + side - first) % rays < spans[:, 1:] - first) for side in (0, 1)]
-        return np.hstack(sides).astype(np.float32)
+        return np.stack(sides, axis=1)
 
 
-_kept_disc = functools.lru_cache(maxsize=32)(_Disc)
+_kept_disc = functools.lru_cache(maxsize=32)(Disc)
 
 
 class Footprint(NamedTuple):
@@ -122,23 +119,9 @@ def _extent(grid: Grid, reach: int) -> tuple[int, int]:
     return columns, min(math.isqrt(reach // (3 if grid.hex else 4)), grid.height)
 
 
-def small_discs_in_sight(
-    grid: Grid, solid: NDArray[Any], centres: Integers, reach: int
-) -> tuple[Integers, Integers, Integers]:
-    """`in_sight` from many centres at once: the x, y and quadrance of all that each sees, and of some off the map.
-
-    It keeps a table of every pair of places, so `reach` should be at most SMALL_REACH.
-    """
-    disc = _kept_disc(grid.hex, reach, *_extent(grid, reach))
-    x, y = grid.point(centres[:, None])
-    xs = x + ((disc.across + (y & grid.hex)) >> 1)
-    ys = y + disc.down
-    walls = solid.take(centres[:, None] + ((disc.down * grid.pitch + disc.across) >> 1), mode="clip") != 0
-    walls &= (xs >= 0) & (xs < grid.width) & (ys >= 0) & (ys < grid.height)
-    blocked = walls.astype(np.float32) @ disc.hides
-    places = len(disc.down)
-    seen = np.nonzero(blocked[:, :places] * blocked[:, places:] == 0)
-    return xs[seen], ys[seen], disc.quadrance[seen[1]]
+def whole_disc(hexes: bool, reach: int) -> Disc:
+    """Every place within a quadrance, however small the map."""
+    return _kept_disc(hexes, reach, (math.isqrt(reach) + hexes) // 2, math.isqrt(reach // (3 if hexes else 4)))
 
 
 def in_sight(
@@ -146,7 +129,7 @@ def in_sight(
 ) -> Footprint:
     """The cells in sight within a quadrance of `reach`; those within `full` are in range. `broken` cells are open."""
     columns, rows = _extent(grid, reach)
-    disc = (_kept_disc if 4 * columns * rows <= _KEPT_CELLS else _Disc)(grid.hex, reach, columns, rows)
+    disc = (_kept_disc if 4 * columns * rows <= _KEPT_CELLS else Disc)(grid.hex, reach, columns, rows)
     x, y = grid.point(centre)
     cells = centre + ((disc.down * grid.pitch + disc.across) >> 1)
     if columns <= x < grid.width - columns and rows <= y < grid.height - rows:

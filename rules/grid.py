@@ -99,12 +99,9 @@ class Grid:
         return points
 
     def _bands(self, flat: NDArray[Any], window: Window) -> Iterator[tuple[slice, NDArray[Any]]]:
-        """Views of a flat array that between them cover a window, each with the window's rows that it holds."""
+        """Views of a flat array of hexes that between them cover a window, each with the window's rows that it holds."""
         x, y, width, height = window
         top = y + BORDER_ROWS
-        if not self.hex:
-            yield slice(None), flat.reshape(-1, self.pitch // 2)[top : top + height, x + 1 : x + 1 + width]
-            return
         for first in (0, 1):
             left = x + 1 + ((top + first) & 1) * ((self.pitch + 1) >> 1)
             pairs = flat.reshape(-1, self.pitch)[(top + first) >> 1 :]
@@ -123,6 +120,9 @@ class Grid:
 
     def write_rows(self, flat: NDArray[Any], rows: Any) -> None:
         """Set the map's cells in a flat array from one indexed [y, x], or to one value."""
+        if not self.hex:
+            flat.reshape(-1, self.pitch >> 1)[BORDER_ROWS : BORDER_ROWS + self.height, 1 : 1 + self.width] = rows
+            return
         for band, view in self._bands(flat, self.whole):
             view[...] = rows[band] if np.ndim(rows) else rows
 

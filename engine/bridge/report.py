@@ -236,21 +236,19 @@ class Report:
         level = self._level
         ground = self._sim._world.ground
         burnt = [cell for cell, (state, _, _) in altered.items() if state == "burnt"]
-        if flames:
-            out = np.concatenate([event.cells()[1] for event in flames], dtype=np.intp)
-            used_up = ground.can_burn(out)
-            if any(tile.liquid or tile.thing for tile in level._grounds):
-                xs, ys = ground.grid.point(out)
-                laid = level._laid[ys, xs]
-                used_up |= np.array([bool(tile.liquid) for tile in level._grounds])[laid]
-                used_up &= np.array([not tile.thing for tile in level._grounds])[laid]
-            used_up &= ground.stages(out)[1]
-            burnt += set(out[used_up].tolist()).difference(altered)
+        out = {cell for event in flames for cell in event.cells()[1].tolist()}.difference(altered)
+        gone = ground.left_bare(out)
+        point = ground.grid.point
+        if any(tile.liquid for tile in level._grounds):
+            spilt = [cell for cell in out.difference(gone) if level._grounds[level._laid[point(cell)[::-1]]].liquid]
+            gone += filter(ground.is_burnt, spilt)
+        burnt += [cell for cell in gone if point(cell) not in level._things] if level._things else gone
         return sorted(burnt)
 
     def _index(self, cells: list[int]) -> Index:
-        xs, ys = self._sim._world.grid.point(np.array(cells, np.int32)) if cells else np.zeros((2, 0), np.int32)
-        return (xs, ys) if self._sim.order == "xy" else (ys, xs)
+        grid = self._sim._world.grid
+        xs, ys = grid.point(np.array(cells, np.int32)) if cells else np.zeros((2, 0), np.int32)
+        return (xs, ys) if grid.order == "xy" else (ys, xs)
 
     @functools.cached_property
     def tiles(self) -> list[TileChange]:

@@ -37,13 +37,11 @@ class Movement(System):
         self._planned: list[tuple[int, tuple[Point, ...], str]] = []
         world.signals.on(TICK_ENDED, lambda: self.process(), self._planned)  # a tracer replaces `process`
 
-    def is_plain(self, entity: int, path: Sequence[Point]) -> bool:
-        """Whether a move can do nothing but change where an entity is."""
+    def is_plain(self, entity: int, cells: Sequence[int]) -> bool:
+        """Whether a move over some cells can do nothing but change where an entity is."""
         if entity in self.gear.alight or entity in self.heat.in_flames or entity in self.vitals.fallen:
             return False
-        if self._standing and any(self._rows[y] + x in self._standing for x, y in path):
-            return False
-        return not self.ground.any_notable(path, self._rows)
+        return self.ground.are_plain(cells) and (not self._standing or self._standing.keys().isdisjoint(cells))
 
     def trace(self, entity: int, path: Sequence[Point]) -> int:
         """Move an entity along checked points. Returns how many it reached: one that dies on the way falls there."""
@@ -95,6 +93,7 @@ class Movement(System):
         """Between ticks, which is when a game makes the moves that are suggested to it."""
         world = self.world
         vitals = self.vitals
+        rows = self._rows
         planned = self._planned.copy()
         self._planned.clear()
         for entity, path, why in planned:
@@ -102,7 +101,7 @@ class Movement(System):
                 continue
             if self.doors.shut:
                 path = self._as_far_as_a_door(entity, path)
-            if self.is_plain(entity, path):
+            if self.is_plain(entity, [rows[y] + x for x, y in path]):
                 world.put(entity, Position(*path[-1]))
                 world.emit(Moved(world.tick, entity, path, why))
             else:

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from ...components.crews import Route
 from ...rules.grid import Point
-from ..cells.danger import DangerMap
-from ..cells.facts import Level, Walker
+from ..cells.danger import DangerMap, is_calm, threats_and_sparks
+from ..cells.facts import Level, Threat, Walker
 from ..cells.flames import Flames
 from ..core.distances import point_of
 from ..core.world import World
@@ -26,17 +26,22 @@ class Dangers:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self._when: tuple[int, ...] = ()
+        self._when = -1, -1, -1
         self._maps: dict[Walker, DangerMap] = {}
+        self._older: dict[Walker, DangerMap] = {}
+        """Those of an earlier tick, which still hold if hazards state the same."""
 
     def of(self, entity: int) -> DangerMap:
         world = self.world
         if self._when != (now := (world.tick, world.ground.field.rewritten, world.ground.rebuilt)):
+            self._older = self._maps if now[1:] == self._when[1:] and is_calm(world) else {}
             self._when = now
             self._maps = {}
         walker = world.system(Vitals).walker(entity)
         if walker not in self._maps:
-            self._maps[walker] = DangerMap(world, walker)
+            stated = [Threat(list(each.cells), each.level, "") for each in threats_and_sparks(world, walker)]
+            older = self._older.get(walker)
+            self._maps[walker] = older if older and older.calm and older.stated == stated else DangerMap(world, walker, stated)
         return self._maps[walker]
 
 

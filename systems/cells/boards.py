@@ -241,10 +241,13 @@ def gather(b: Boards, f: Field, board: int, origin: int, fact: int) -> int:
 @entry
 def develop(b: Boards) -> int:
     """Turn the picture's planes into `level`, taking every eighth cell of a word at once."""
+    planes = 1
+    while b.painted >> planes:
+        planes += 1
     for w in range(b.words):
         for first in range(8):
             levels = 0
-            for plane in range(PLANES):
+            for plane in range(planes):
                 levels |= ((b.word[b.planes + plane * b.span + w] >> first) & 0x0101010101010101) << plane
             for eighth in range(8):
                 b.level[64 * w + 8 * eighth + first] = levels >> (8 * eighth)

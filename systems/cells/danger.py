@@ -1,5 +1,6 @@
 """One danger, for everyone who picks a way: flight, escape routes, path costs, crews and sentries."""
 
+import functools
 from collections.abc import Iterable
 
 import numpy as np
@@ -96,6 +97,13 @@ def _airs(world: World, area: BoardWindow, walker: Walker) -> list[Levels]:
     return [area.flat(rows) for rows in world.signals.send(BAD_AIR, area.window, walker) if rows is not None]
 
 
+def _worst(area: BoardWindow, layers: list[Levels]) -> Levels:
+    """A new array."""
+    if len(layers) < 2:
+        return layers[0].copy() if layers else np.zeros(area.grid.size, np.uint8)
+    return functools.reduce(np.maximum, layers)
+
+
 def _stated_levels(
     world: World, area: BoardWindow, stated: Iterable[Threat], walker: Walker, airs: list[Levels]
 ) -> Levels | None:
@@ -108,19 +116,25 @@ def _stated_levels(
     marks = [mark for mark in marks if len(mark[0])]
     if not marks and len(layers) < 2:
         return layers[0] if layers else None
-    levels: Levels = np.maximum.reduce(layers) if layers else np.zeros(area.grid.size, np.uint8)
+    levels = _worst(area, layers)
     for cells, level in marks:
         levels[cells] = np.maximum(levels[cells], np.uint8(level))
     return levels
 
 
-def danger(world: World, window: Window, walker: Walker = ANYONE) -> Levels:
-    """A `Level` or 0 for each cell, indexed [y, x]."""
-    area = boards_over(world, window, NEAR_STEPS)
+def threats_and_sparks(world: World, walker: Walker) -> list[Threat]:
+    """With the small flames, which nobody flees but all go round."""
     stated = threats(world, walker)
     if not walker.fireproof:
         small = [cell for answer in world.signals.send(SMALL_FLAMES) for cell, _ in answer]
         stated.append(Threat(small, Level.IMMINENT, "fire"))
+    return stated
+
+
+def danger(world: World, window: Window, walker: Walker = ANYONE, stated: list[Threat] | None = None) -> Levels:
+    """A `Level` or 0 for each cell, indexed [y, x]."""
+    area = boards_over(world, window, NEAR_STEPS)
+    stated = threats_and_sparks(world, walker) if stated is None else stated
     levels = _stated_levels(world, area, stated, walker, _airs(world, area, walker))
     if world.ground.field.alight and not walker.fireproof:
         area.find_fuel()
@@ -173,24 +187,33 @@ def _passable(world: World, area: BoardWindow, flying: bool, opens_doors: bool) 
 
 
 def _warnings(area: BoardWindow, stated: list[Threat], airs: list[Levels]) -> Levels:
-    warned: Levels = np.maximum.reduce(airs) if airs else np.zeros(area.grid.size, np.uint8)
+    warned = _worst(area, airs)
     for threat in stated:
         if threat.cells and not threat.steady:
             warned[area.among(list(threat.cells))] = 1
     return warned
 
 
+def is_calm(world: World) -> bool:
+    """Whether there is neither fire on the ground nor bad air, which change by the tick."""
+    return not (world.ground.field.alight or world.signals.of(BAD_AIR))
+
+
 class DangerMap:
     """The levels of single cells, worked out a tile at a time. It holds until anything changes."""
 
-    def __init__(self, world: World, walker: Walker) -> None:
+    def __init__(self, world: World, walker: Walker, stated: list[Threat]) -> None:
         self.world = world
         self.walker = walker
+        self.stated = stated
+        self.calm = True
+        """Whether the world has been whenever a tile was worked out."""
         self._tiles: dict[tuple[int, int], list[list[int]]] = {}
 
     def at(self, x: int, y: int) -> int:
         key = x // TILE, y // TILE
         if key not in self._tiles:
             window = self.world.grid.clip(key[0] * TILE, key[1] * TILE, TILE, TILE)
-            self._tiles[key] = danger(self.world, window, self.walker).tolist()
+            self.calm = self.calm and is_calm(self.world)
+            self._tiles[key] = danger(self.world, window, self.walker, self.stated).tolist()
         return self._tiles[key][y % TILE][x % TILE]

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -19,43 +19,20 @@ from .board_window import boards_over
 from .boards import spare
 from .facts import HEAT, LIGHTS, SMALL_FLAMES, Light, Spots
 from .flames import Flames
+from .lamplight import SMALL_REACH, add_lamps, levels_at, reach_of
 from .sightlines import Sightlines, in_sight
 from .warmth import blaze_reach_feet
 
-_MM_A_FOOT = 305
 FEW_LIGHTS = 8
-LIGHTS_AT_ONCE = 16
-"""More would have NumPy multiply their matrices on several threads."""
 MOST_GLOW_CELLS = 60
-
-
-def _reach(world: World, feet: int) -> int:
-    """Of a light, as a quadrance."""
-    return footprint.reach_of((feet + 1) * _MM_A_FOOT // 2, world.rules.scale.cell_feet)
-
-
-def _levels(world: World, quadrance: Any, feet: int) -> NDArray[np.uint8]:
-    """From 255 at the source, falling evenly to nothing two cells beyond its reach."""
-    radius = feet // world.rules.scale.cell_feet + 1
-    levels: NDArray[np.uint8] = (255 - 255 * np.sqrt(quadrance) / (2 * radius + 2)).astype(np.uint8)
-    return levels
 
 
 def _large_light(world: World, glow: Light) -> Spots:
     grid = world.grid
-    xs, ys = grid.point(
-        footprint.in_sight(grid, world.ground.field.arrays["solid"], glow.cell, _reach(world, glow.feet)).cells
-    )
-    return xs, ys, _levels(world, grid.quadrance(grid.point(glow.cell), (xs, ys)), glow.feet)
-
-
-def _small_lights(world: World, cells: list[int], feet: int) -> Iterator[Spots]:
-    """Together, six carried torches cost a third of what they would one by one."""
+    cell_feet = world.rules.scale.cell_feet
     solid = world.ground.field.arrays["solid"]
-    for first in range(0, len(cells), LIGHTS_AT_ONCE):
-        centres = np.array(cells[first : first + LIGHTS_AT_ONCE], np.int64)
-        xs, ys, quadrance = footprint.small_discs_in_sight(world.grid, solid, centres, _reach(world, feet))
-        yield xs, ys, _levels(world, quadrance, feet)
+    xs, ys = grid.point(footprint.in_sight(grid, solid, glow.cell, reach_of(cell_feet, glow.feet)).cells)
+    return xs, ys, levels_at(cell_feet, glow.feet, grid.quadrance(grid.point(glow.cell), (xs, ys)))
 
 
 def _add_spots(rows: NDArray[Any], window: Window, sources: Iterable[Spots]) -> None:
@@ -85,8 +62,8 @@ class SteadyLight:
             if window is world.grid.whole or reaches(world, each.cell, each.feet, window):
                 by_feet.setdefault(each.feet, []).append(each)
         for feet, alike in by_feet.items():
-            if _reach(world, feet) <= footprint.SMALL_REACH:
-                _add_spots(rows, window, _small_lights(world, [each.cell for each in alike], feet))
+            if reach_of(world.rules.scale.cell_feet, feet) <= SMALL_REACH:
+                add_lamps(world, rows, window, [each.cell for each in alike], feet)
             else:
                 self._spots.update({each: _large_light(world, each) for each in alike if each not in self._spots})
                 _add_spots(rows, window, map(self._spots.__getitem__, alike))

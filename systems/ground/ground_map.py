@@ -1,6 +1,6 @@
 """The map's ground and the fire on it, as the other systems see them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,6 +57,7 @@ class GroundMap:
         self.rates = Rates(field, rules, grid, seed)
         self._water = self._by_ground(lambda fuel: fuel.water)
         self._lava = self._by_ground(lambda fuel: fuel.always_alight)
+        self._burns = self._by_ground(lambda fuel: fuel.burns)
         self._notable = self._by_ground(lambda fuel: fuel.water or fuel.pit or fuel.always_alight)
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
@@ -120,15 +121,14 @@ class GroundMap:
         """Whether something may befall one who steps there: flames, water, lava or a pit."""
         return bool(self.field.state[cell] & ALIGHT) or self._notable[self.field.ground[cell]]
 
-    def any_notable(self, path: Sequence[Point], row_starts: list[int]) -> bool:
+    def are_plain(self, cells: Iterable[int]) -> bool:
+        """Whether none is notable."""
         state = self.field.state
         under = self.field.ground
-        notable = self._notable
-        for x, y in path:
-            cell = row_starts[y] + x
-            if state[cell] & ALIGHT or notable[under[cell]]:
-                return True
-        return False
+        for cell in cells:  # noqa: SIM110  # `any` takes twice as long
+            if state[cell] & ALIGHT or self._notable[under[cell]]:
+                return False
+        return True
 
     def is_roofed(self, cell: int) -> bool:
         return bool(self.field.state[cell] & ROOFED)
@@ -177,6 +177,13 @@ class GroundMap:
         spent = self.field.ground[cell] & SPENT or self.fuel_at(cell).burns
         return bool(spent) and not (self.field.state[cell] & (READY | ALIGHT) or self.is_lava(cell))
 
+    def left_bare(self, cells: Iterable[int]) -> list[int]:
+        """Those of some cells whose ground is of a kind that burns, and has."""
+        state = self.field.state
+        under = self.field.ground
+        burns = self._burns
+        return [cell for cell in cells if not state[cell] & (READY | ALIGHT) and burns[under[cell]]]
+
     def scorch(self, cells: NDArray[Any]) -> None:
         """Mark ground that cannot burn as burnt."""
         self.field.arrays["ground"][cells] |= SPENT
@@ -217,12 +224,6 @@ class GroundMap:
         fuelled: NDArray[np.bool_] = np.where(state & LAYERED, beneath, (state & READY) != 0)
         return fuelled
 
-    def can_burn(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
-        """Which of some cells have a kind of ground that burns, whether or not it has."""
-        arrays = self.field.arrays
-        burns: NDArray[np.bool_] = (arrays["material"][arrays["ground"][cells] & GROUND_FUEL] & BURNS) != 0
-        return burns
-
     def are_alight(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
         alight: NDArray[np.bool_] = (self.field.arrays["state"][cells] & ALIGHT) != 0
         return alight
@@ -237,11 +238,6 @@ class GroundMap:
         burns = (self.field.arrays["material"][ground & GROUND_FUEL] & BURNS) != 0
         spent: NDArray[np.bool_] = ((ground & SPENT) != 0) | (burns & ((state & (READY | LAYERED)) == 0))
         return spent
-
-    def stages(self, cells: NDArray[Any]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """For some cells: which are burning, and which are burnt."""
-        state = self.field.arrays["state"][cells]
-        return (state & ALIGHT) != 0, self.burnt(state, self.field.arrays["ground"][cells])
 
     def burnt(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
         """Like `spent`: where fire has been and gone, leaving nothing to burn."""

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import emberfield as ef
-from emberfield.rules.footprint import SMALL_REACH, in_sight, small_discs_in_sight
+from emberfield.rules.footprint import in_sight
 
 CELL_METRES = 6 * 0.3048
 GRIDS = ["square8", "square4", "hex"]
@@ -84,15 +84,3 @@ def test_a_blast_in_a_wall_goes_off_on_every_open_side():
     assert {(0, 0), (1, 0), (3, 0), (4, 0)} <= set(reached(sim, 2, 0, "15x2//9"))
 
 
-@pytest.mark.parametrize("name", ["square8", "hex"])
-@pytest.mark.parametrize("size", [(30, 20), (3, 2), (5, 40)])
-def test_many_small_discs_see_just_what_each_does_alone(name, size):
-    random = np.random.default_rng(1)
-    sim = ef.Simulation(*size, grid=name)
-    sim.set_fuel("wall", random.random(size) < 0.25)
-    grid, solid = sim._world.grid, sim._world.ground.field.arrays["solid"]
-    for reach in (0, 4, 50, SMALL_REACH):
-        centres = grid.index(*random.integers(0, size, (10, 2)).T)
-        xs, ys, _ = small_discs_in_sight(grid, solid, centres, reach)
-        alone = [grid.point(cell) for centre in centres.tolist() for cell in in_sight(grid, solid, centre, reach)[0]]
-        assert [point for point in zip(xs, ys, strict=True) if grid.contains(*point)] == alone
