@@ -88,13 +88,11 @@ class ActorCommands(Commands):
                 path = [] if any(field.solid[grid.index(*point)] for point in path) else path
             elif path:  # a game's path may have either end in it, or neither
                 path = [point for point, _ in groupby([grid.point(start), *path, (x, y)])][1:-1]
-            if path or (end != start and not movement.is_plain(entity, (end,))):
+            if path or not (end == start or movement.stride(entity, (end,), x, y)):
                 movement.trace(entity, [*(path or ()), (x, y)])
                 if cells[entity] != end:  # it died on the way, but the game has the last word on where it is
                     put(entity, Position(x, y))
                     movement.footing.settle(entity)
-            elif end != start:
-                put(entity, Position(x, y))
 
     @command
     def set_conscious(self, entity: EntityId, conscious: bool) -> None:

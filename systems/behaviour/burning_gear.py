@@ -1,7 +1,5 @@
 """A creature or its gear is alight: a Wisdom check to roll it out, and then pain each round until it is over."""
 
-from operator import itemgetter
-
 from ...components.condition import GearAlight, Panic
 from ...components.creature import Gear
 from ...components.fire import Extinguished, Fire
@@ -39,7 +37,10 @@ class BurningGear(System):
 
     def _note(self, entity: int, old: GearAlight | None, new: GearAlight | None) -> None:
         if new:
-            end = self._ends[entity] = min([*map(itemgetter(1), new.items), new.body or NOT_DUE])
+            end = new.body or NOT_DUE
+            for _, until in new.items:
+                end = until if until < end else end
+            self._ends[entity] = end
             self._dues[entity] = min(end, new.hurts or 0)
         else:
             del self._ends[entity], self._dues[entity]
@@ -86,7 +87,7 @@ class BurningGear(System):
     def _hurt(self, entity: int, alight: GearAlight) -> None:
         world = self.world
         rules = self.world.rules.harm
-        blame = self.gear.blame(entity)
+        blame = self.gear.blames[entity]
         world.put(entity, GearAlight(alight.items, world.tick + rules.gear.round_ticks, alight.body))
         if self.heat.is_engulfed(entity):
             pass  # an exposure is charged under its worst rule only
@@ -116,11 +117,12 @@ class BurningGear(System):
         world = self.world
         cells = world.positions.cells
         alight = self.gear.alight
+        blames = self.gear.blames
         has_fuel = world.ground.has_unlit_fuel
         by_blame: dict[int, list[int]] = {}
         things = world.signals.of(TORCHED)
         for entity in sorted(alight if things else [each for each in alight if has_fuel(cells[each])]):
-            by_blame.setdefault(self.gear.blame(entity), []).append(cells[entity])
+            by_blame.setdefault(blames[entity], []).append(cells[entity])
         for blame, torched in by_blame.items():
             world.system(Ignition).torch(torched, blame)
 

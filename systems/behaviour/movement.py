@@ -31,17 +31,26 @@ class Movement(System):
         self.footing = world.system(Footing)
         self.doors = world.system(Doors)
         self._standing = world.system(Flames).standing
+        self.ignition = world.system(Ignition)
+        self._alight = self.gear.alight
+        self._in_flames = self.heat.in_flames
+        self._fallen = self.vitals.fallen
         self._steered = world.holders(Steered)
         self._rows = world.positions.row_starts
         self._dead = world.holders(Dead)
         self._planned: list[tuple[int, tuple[Point, ...], str]] = []
         world.signals.on(TICK_ENDED, lambda: self.process(), self._planned)  # a tracer replaces `process`
 
-    def is_plain(self, entity: int, cells: Sequence[int]) -> bool:
-        """Whether a move over some cells can do nothing but change where an entity is."""
-        if entity in self.gear.alight or entity in self.heat.in_flames or entity in self.vitals.fallen:
+    def stride(self, entity: int, cells: Sequence[int], x: int, y: int) -> bool:
+        """Move an entity over some cells to a point, unless anything could befall it there. Most moves are such."""
+        if entity in self._in_flames or entity in self._fallen or not self.ground.are_plain(cells):
             return False
-        return self.ground.are_plain(cells) and (not self._standing or self._standing.keys().isdisjoint(cells))
+        if self._standing and not self._standing.keys().isdisjoint(cells):
+            return False
+        self.world.put(entity, Position(x, y))
+        if entity in self._alight:
+            self.ignition.torch(cells, self.gear.blames[entity])
+        return True
 
     def trace(self, entity: int, path: Sequence[Point]) -> int:
         """Move an entity along checked points. Returns how many it reached: one that dies on the way falls there."""
@@ -50,33 +59,35 @@ class Movement(System):
     def _trace(self, entity: int, path: Sequence[Point], on_foot: bool) -> int:
         """One who is `on_foot` also falls where it is knocked out."""
         world = self.world
-        heat = self.heat
+        ground = self.ground
         vitals = self.vitals
         alive = entity in vitals.living
-        alight = entity in self.gear.alight  # one who catches on the way has its Wisdom check first
-        blame = self.gear.blame(entity) if alight else 0
+        alight = entity in self._alight  # one who catches on the way has its Wisdom check first
+        blame = self.gear.blames[entity] if alight else 0
         trail = []
         reached = 0
         for x, y in path:
             cell = self._rows[y] + x
             reached += 1
-            notable = self.ground.is_notable(cell) or cell in self._standing
-            if notable or entity in heat.in_flames:
+            odd = ground.is_odd(cell)
+            notable = odd or ground.is_alight(cell) or cell in self._standing
+            if notable or entity in self._in_flames:
                 world.put(entity, Position(x, y))
-                self.footing.wet(entity, cell)
-                if entity not in world.positions.cells:  # a tiny flame, which has gone out
-                    return reached
-                heat.touch(entity, cell)
-                alight = alight and entity in self.gear.alight
+                if odd:
+                    self.footing.wet(entity, cell)
+                    if entity not in world.positions.cells:  # a tiny flame, which has gone out
+                        return reached
+                self.heat.touch(entity, cell)
+                alight = alight and entity in self._alight
             if alight:
                 trail.append(cell)
             if notable and alive and (entity not in vitals.living or (on_foot and entity in vitals.unconscious)):
                 break
         if not notable:
-            world.put(entity, Position(*path[reached - 1]))
+            world.put(entity, Position(x, y))
         if trail:
-            world.system(Ignition).torch(trail, blame)
-        if notable or entity in vitals.fallen:
+            self.ignition.torch(trail, blame)
+        if odd or entity in self._fallen:
             self.footing.settle(entity)
         return reached
 
@@ -97,17 +108,16 @@ class Movement(System):
         planned = self._planned.copy()
         self._planned.clear()
         for entity, path, why in planned:
-            if entity in vitals.unconscious or entity in vitals.fallen or entity in self._dead:
+            if entity in vitals.unconscious or entity in self._fallen or entity in self._dead:
                 continue
             if self.doors.shut:
                 path = self._as_far_as_a_door(entity, path)
-            if self.is_plain(entity, [rows[y] + x for x, y in path]):
-                world.put(entity, Position(*path[-1]))
-                world.emit(Moved(world.tick, entity, path, why))
-            else:
-                before = len(world.events)
-                reached = self._trace(entity, path, on_foot=True)
-                world.events.insert(before, Moved(world.tick, entity, path[:reached], why))
+            before = len(world.events)
+            strode = self.stride(entity, [rows[y] + x for x, y in path], *path[-1])
+            if not strode:
+                path = path[: self._trace(entity, path, on_foot=True)]
+            world.events.insert(before, Moved(world.tick, entity, path, why))
+            if not strode or entity in self._alight:
                 world.disturbed = True
 
     def save(self) -> Any:

@@ -75,17 +75,19 @@ class Flames(System):
         ground = self.ground
         if self.lava and ground.is_lava(cell):
             return Flame(self._tall[ground.fuel_id(cell)], 0, deep=True)
-        standing = self.standing.get(cell)
-        if standing and standing.fills:
-            return standing.flame
-        return Flame(self._tall[ground.surface_id(cell)], ground.field.blame[cell]) if ground.is_alight(cell) else None
+        if cell in self.standing and self.standing[cell].fills:
+            return self.standing[cell].flame
+        fuel = ground.burning_id(cell)
+        return None if fuel is None else Flame(self._tall[fuel], ground.field.blame[cell])
 
     def on(self, entity: int, cell: int) -> Flame | None:
         """The flame that an entity in a cell is in."""
-        standing = self.standing.get(cell)
-        if standing and standing.burns(entity):
-            return standing.flame
-        return None if standing and not self.ground.is_alight(cell) else self.at(cell)
+        if cell in self.standing:
+            if self.standing[cell].burns(entity):
+                return self.standing[cell].flame
+            if not self.ground.is_alight(cell):
+                return None
+        return self.at(cell)
 
     def touching(self, cell: int) -> Flame | None:
         """A flame in a cell or beside it, and not just across two solid corners."""

@@ -36,6 +36,7 @@ from .rates import Rates
 
 LASTING = SURFACE | LAYERED
 """The bits of a cell's state that are facts, not the kernel's bookkeeping."""
+_CATCHING = READY | LAYERED
 
 
 class Burn(NamedTuple):
@@ -58,7 +59,7 @@ class GroundMap:
         self._water = self._by_ground(lambda fuel: fuel.water)
         self._lava = self._by_ground(lambda fuel: fuel.always_alight)
         self._burns = self._by_ground(lambda fuel: fuel.burns)
-        self._notable = self._by_ground(lambda fuel: fuel.water or fuel.pit or fuel.always_alight)
+        self._odd = self._by_ground(lambda fuel: fuel.water or fuel.pit or fuel.always_alight)
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
         self.rebuilt = 0
@@ -95,7 +96,7 @@ class GroundMap:
         return self.rates.fuels[(self.field.state[cell] & FUEL) >> FUEL_SHIFT]
 
     def is_alight(self, cell: int) -> bool:
-        return bool(self.field.state[cell] & ALIGHT)
+        return (self.field.state[cell] & ALIGHT) != 0
 
     def _by_ground(self, test: Callable[[FuelRules], bool]) -> list[bool]:
         """A table by the value of a cell's `ground`, spent or not."""
@@ -117,16 +118,16 @@ class GroundMap:
         """Whether its ground is always alight."""
         return self._lava[self.field.ground[cell]]
 
-    def is_notable(self, cell: int) -> bool:
-        """Whether something may befall one who steps there: flames, water, lava or a pit."""
-        return bool(self.field.state[cell] & ALIGHT) or self._notable[self.field.ground[cell]]
+    def is_odd(self, cell: int) -> bool:
+        """Whether it is water, lava or a pit."""
+        return self._odd[self.field.ground[cell]]
 
     def are_plain(self, cells: Iterable[int]) -> bool:
-        """Whether none is notable."""
+        """Whether none is alight or odd."""
         state = self.field.state
         under = self.field.ground
         for cell in cells:  # noqa: SIM110  # `any` takes twice as long
-            if state[cell] & ALIGHT or self._notable[under[cell]]:
+            if state[cell] & ALIGHT or self._odd[under[cell]]:
                 return False
         return True
 
@@ -141,7 +142,7 @@ class GroundMap:
 
     def has_unlit_fuel(self, cell: int) -> bool:
         """Whether it is not alight, and its ground or a liquid on that could be."""
-        return bool(self.field.state[cell] & READY)
+        return (self.field.state[cell] & READY) != 0
 
     def has_unlit_liquid(self, cell: int) -> bool:
         return (self.field.state[cell] & (READY | LAYERED)) == (READY | LAYERED)
@@ -152,13 +153,18 @@ class GroundMap:
 
     def may_catch(self, cell: int) -> bool:
         """False if a torch could do nothing to the ground."""
-        return bool(self.field.state[cell] & (READY | LAYERED))
+        return (self.field.state[cell] & _CATCHING) != 0
 
     def fuel_id(self, cell: int) -> int:
         return self.field.ground[cell] & GROUND_FUEL
 
     def surface_id(self, cell: int) -> int:
         return (self.field.state[cell] & FUEL) >> FUEL_SHIFT
+
+    def burning_id(self, cell: int) -> int | None:
+        """The `surface_id` of a cell that is alight."""
+        state = self.field.state[cell]
+        return (state & FUEL) >> FUEL_SHIFT if state & ALIGHT else None
 
     def moisture_at(self, cell: int) -> int:
         """An index into MOISTURES, with the rain counted in."""

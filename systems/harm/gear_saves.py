@@ -39,9 +39,11 @@ class GearSaves(System):
         self.vitals = world.system(Vitals)
         self.lying: set[int] = set()
         """The corpses and heaps that have any items."""
-        self._fires = world.holders(Fire)
         self._burnable: set[int] = set()
         """Those of them with an item that can burn, and none that is burning."""
+        self.blames: dict[int, int] = {}
+        """Of whatever has a `Fire`."""
+        world.watch(Fire, self._note_blame)
         self._heaps = CellIndex(world, self._burnable)
         world.signals.on(PUT_OUT, self.put_out, self.alight)
         world.signals.on(SMALL_FLAMES, self._flames, self.alight)
@@ -52,11 +54,15 @@ class GearSaves(System):
             world.signals.on(TINDER, self._tinder, self._burnable)
 
     def _flames(self) -> list[tuple[int, int]]:
-        return [(self.world.positions.cells[entity], self.blame(entity)) for entity in self.alight]
+        cells = self.world.positions.cells
+        blames = self.blames
+        return [(cells[entity], blames[entity]) for entity in self.alight]
 
-    def blame(self, entity: int) -> int:
-        fire = self._fires[entity]
-        return to_blame(fire.by, fire.magical)
+    def _note_blame(self, entity: int, old: Fire | None, new: Fire | None) -> None:
+        if new:
+            self.blames[entity] = to_blame(new.by, new.magical)
+        else:
+            del self.blames[entity]
 
     def _note_lying(self, entity: int) -> None:
         gear = self._worn.get(entity)
@@ -92,7 +98,7 @@ class GearSaves(System):
         vitals = self.vitals
         if entity in vitals.immune or entity in vitals.fallen:
             return False
-        return not vitals.in_water(entity, self.world.positions.cells[entity])
+        return not self.world.ground.is_water(self.world.positions.cells[entity]) or vitals.is_flying(entity)
 
     def set_alight(self, entity: int, ticks: int, blame: int) -> bool:
         """Have a living creature itself burn for at least so many ticks, unless it is immune or in water."""

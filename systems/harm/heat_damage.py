@@ -91,7 +91,7 @@ class HeatDamage(System):
             whole = flame.tall or wholly
             figures = self.rules.physical
             self._scorch(entity, figures.body if whole else figures.legs, "engulfed" if whole else "contact", blame)
-        elif wholly or self._long_in_tall_flames(tall_since):
+        elif wholly or (flame.tall and self._long_in_tall_flames(tall_since)):
             burns = self._burns.get(entity)
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
                 self.engulf(entity, blame)
