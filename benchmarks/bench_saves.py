@@ -34,8 +34,7 @@ def patchwork(width: int, height: int, patch: int, torches: int) -> ef.Simulatio
     def scattered(share: float) -> NDArray[np.bool_]:
         return (generator.random((width // patch, height // patch)) < share).repeat(patch, 0).repeat(patch, 1)
 
-    fuels = [name for name, fuel in sim.rules.fuels.items() if fuel.burns and not fuel.liquid][:3]
-    for fuel in fuels:
+    for fuel in ("grass", "light_brush", "heavy_brush"):
         sim.set_fuel(fuel, scattered(0.15))
     sim.set_moisture("damp", scattered(0.1))
     sim.ignite_area(generator.integers(0, (width, height), (torches, 2)))

@@ -99,7 +99,7 @@ class Grid:
         return points
 
     def _bands(self, flat: NDArray[Any], window: Window) -> Iterator[tuple[slice, NDArray[Any]]]:
-        """Views of a flat array of hexes that between them cover a window, each with the window's rows that it holds."""
+        """On hexes: views of a flat array that together cover a window, each with the rows of it that it holds."""
         x, y, width, height = window
         top = y + BORDER_ROWS
         for first in (0, 1):

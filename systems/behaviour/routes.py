@@ -41,7 +41,8 @@ class Dangers:
         if walker not in self._maps:
             stated = [Threat(list(each.cells), each.level, "") for each in threats_and_sparks(world, walker)]
             older = self._older.get(walker)
-            self._maps[walker] = older if older and older.calm and older.stated == stated else DangerMap(world, walker, stated)
+            holds = older and older.calm and older.stated == stated
+            self._maps[walker] = older if older and holds else DangerMap(world, walker, stated)
         return self._maps[walker]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...rules.grid import Grid
 from ..ground.access import Fact, fact_flags
 from ..ground.kernel.field import WAYS, Field
-from .boards import PLANES, Boards, develop, gather
+from .boards import MOST_RAYS, PLANES, Boards, develop, gather
 
 _SINGLE = (
     "inside",
@@ -30,7 +30,7 @@ _SINGLE = (
     "upright",
     "blank",
 )
-_BOARDS = dict.fromkeys(_SINGLE, 1) | {"entries": WAYS, "planes": PLANES, "spare": 0}
+_BOARDS = dict.fromkeys(_SINGLE, 1) | {"entries": WAYS, "clear_rays": MOST_RAYS, "planes": PLANES, "spare": 0}
 _WEIGHTS = np.array([1 << bit for bit in range(PLANES)], np.uint64)
 
 Cut = Callable[[NDArray[Any]], NDArray[Any]]
@@ -42,6 +42,7 @@ class BoardForm(ABC):
 
     def __init__(self) -> None:
         self.boards = Boards()
+        self.boards.allocate("stride", MOST_RAYS)
 
     def reshape(self, grid: Grid, spares: int) -> None:
         """Make empty boards for a window's own grid, with so many to spare."""

@@ -10,6 +10,7 @@ from ..ground.kernel.field import Field
 from ..native import Memory, column, entry, kernel, layout, scalar
 
 PLANES = 8
+MOST_RAYS = 24
 
 
 @layout
@@ -38,6 +39,10 @@ class Boards(Memory):
     roofed = scalar()
     entries = scalar()
     """A board for each way: the cells that a step can land on without cutting between two solid corners."""
+    clear_rays = scalar()
+    stride = column("i8")
+    rays_found = scalar()
+    """Once light has been asked for: by ray, a board of the cells where a stride can end, and the stride as a step."""
     alight = scalar()
     fuel = scalar()
     lava = scalar()
@@ -208,6 +213,7 @@ def find_entries(b: Boards) -> int:
     """Make `open`, which holds the solid cells, hold the others; and fill in `entries`."""
     word = b.word
     without(b, b.open, b.inside, b.open)
+    b.rays_found = 0
     for way in range(b.ways):
         one = b.side[2 * way]
         other = b.side[2 * way + 1]

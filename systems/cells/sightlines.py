@@ -126,7 +126,7 @@ class Sightlines(Memory):
 
     @property
     def spares(self) -> int:
-        return self.kinds + self.deepest + 1 + self.values + self.bands + 7
+        return self.kinds + self.deepest + 1 + self.values + self.bands + 6
 
 
 @kernel()
@@ -141,14 +141,16 @@ def cast(b: Boards, s: Sightlines, sources: int, kind: int, rings: int) -> None:
     if s.rank[s.start[kind]] >= 0:
         ring = rings + s.rank[s.start[kind]] * span
         either(b, ring, ring, sources)
+    first_entries = b.entries
+    each_word = range(words)
     for row in range(s.start[kind] + 1, s.start[kind + 1]):
         way = s.way[row]
         rank = s.rank[row]
         before = steps + s.depth[row] * span
         step = b.step[way]
-        entries = b.entries + way * span
+        entries = first_entries + way * span
         ring = rings + rank * span
-        for w in range(words):
+        for w in each_word:
             reached = moved(word, before + w, step) & word[entries + w]
             word[before + span + w] = reached & word[open_ + w]
             if rank >= 0:
@@ -156,10 +158,9 @@ def cast(b: Boards, s: Sightlines, sources: int, kind: int, rings: int) -> None:
 
 
 @kernel()
-def find_clear(b: Boards, s: Sightlines, ray: int, clear_: int, work: int) -> int:
-    """Make a board of the cells where a stride of one ray can end. Returns the stride, as one step."""
+def find_clear(b: Boards, s: Sightlines, ray: int, clear_: int, work: int) -> None:
+    """Make a board of the cells where a stride of one ray can end."""
     word = b.word
-    stride = 0
     for row in range(s.ray_start[ray], s.ray_start[ray + 1]):
         step = b.step[s.ray_way[row]]
         entries = b.entries + s.ray_way[row] * b.span
@@ -168,8 +169,7 @@ def find_clear(b: Boards, s: Sightlines, ray: int, clear_: int, work: int) -> in
         before = b.inside if row == s.ray_start[ray] else work if left & 1 else clear_
         for w in range(b.words):
             word[into + w] = moved(word, before + w, step) & word[entries + w] & word[b.open + w]
-        stride += step
-    return stride
+        b.stride[ray] = step + (b.stride[ray] if row > s.ray_start[ray] else 0)
 
 
 @kernel()
@@ -177,17 +177,24 @@ def cast_rays(b: Boards, s: Sightlines, lone: int, bands: int, work: int) -> Non
     """Follow the rays out of the `lone` board and the next, adding the cells where their strides end to the bands."""
     word = b.word
     span = b.span
-    clear_ = work
-    here = work + span
-    there = work + 2 * span
-    for ray in range(s.rays):
-        stride = find_clear(b, s, ray, clear_, here)
-        for kind in range(2):
+    each_word = range(b.words)
+    here = work
+    there = work + span
+    if not b.rays_found:
+        b.rays_found = 1
+        for ray in range(s.rays):
+            find_clear(b, s, ray, b.clear_rays + ray * span, work)
+    for kind in range(2):
+        first = s.band_start[kind]
+        each_band = range(first - s.near_strides, s.band_start[kind + 1])
+        for ray in range(s.rays if holds_at_least(b, lone + kind * span, 1) else 0):
+            clear_ = b.clear_rays + ray * span
+            stride = b.stride[ray]
             before = lone + kind * span
-            for band in range(s.band_start[kind] - s.near_strides, s.band_start[kind + 1]):
-                into = bands + band * span if band >= s.band_start[kind] else work + 3 * span
+            for band in each_band:
+                into = bands + band * span if band >= first else work + 2 * span
                 going = 0
-                for w in range(b.words):
+                for w in each_word:
                     word[here + w] = reached = moved(word, before + w, stride) & word[clear_ + w]
                     word[into + w] |= reached
                     going |= reached

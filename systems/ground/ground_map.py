@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Rules
-from ...rules.grid import Grid, Point, Window
+from ...rules.grid import Grid, Window
 from ...rules.spread import FuelRules
 from .kernel import edit
 from .kernel.burn import fuel_beneath

@@ -16,6 +16,9 @@ from .kernel.field import BURN_OUTS, HALL_BITS, WHEEL, Field
 from .kernel.layout import ALIGHT, FUEL, FUEL_SHIFT, ROOFED
 from .kernel.queue import AHEAD, earlier, entries, upcoming
 
+SCAN_CELLS = 200
+"""NumPy looks at so many cells while the interpreter lists one."""
+
 
 @layout
 class Fumes(Memory):
@@ -85,8 +88,11 @@ def _list_by_loop(f: Field, fumes: Fumes) -> int:
 def _list(f: Field, fumes: Fumes) -> int:
     if f.any_halls:
         return _list_by_loop(f, fumes)
-    count = gather_alight(f)
-    cells = f.arrays["batch_cell"][:count]
+    if len(f.state) < SCAN_CELLS * f.alight:
+        (cells,) = (f.arrays["state"] & ALIGHT).astype(np.bool_).nonzero()
+    else:
+        count = gather_alight(f)
+        cells = f.arrays["batch_cell"][:count]
     state = f.arrays["state"][cells]
     outputs = fumes.arrays["output"][(state & FUEL) >> FUEL_SHIFT]
     roofed = state & ROOFED

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import emberfield as ef
-from emberfield.rules.footprint import in_sight
 
 CELL_METRES = 6 * 0.3048
 GRIDS = ["square8", "square4", "hex"]
@@ -82,5 +81,3 @@ def test_a_blast_in_a_wall_goes_off_on_every_open_side():
     sim = ef.Simulation(5, 1)
     sim.set_fuel("wall", (2, 0))
     assert {(0, 0), (1, 0), (3, 0), (4, 0)} <= set(reached(sim, 2, 0, "15x2//9"))
-
-

@@ -27,18 +27,20 @@ from .layout import (
 )
 from .queue import AHEAD, fetch_around, push
 
+_OUT_BITS = DETAIL_BITS + TICK_BITS
 _ROUNDING = (TICK - 1) << DETAIL_BITS
+_GATHERED_ALIGHT = GATHERED | ALIGHT
 
 
 @kernel(inline=True)
 def out_tick(f: Field, cell: int) -> int:
     """The tick in which an alight cell burns out."""
-    return (f.when[cell] + _ROUNDING) >> (DETAIL_BITS + TICK_BITS)
+    return (f.when[cell] + _ROUNDING) >> _OUT_BITS
 
 
 @kernel(inline=True)
 def proved_until(f: Field, cell: int) -> int:
-    return out_tick(f, cell) - f.margin[cell]
+    return ((f.when[cell] + _ROUNDING) >> _OUT_BITS) - f.margin[cell]
 
 
 @kernel(inline=True)
@@ -75,15 +77,20 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
     """
     found = f.flood
     state = f.state
+    whens = f.when
     steps = f.step
-    straight = min(f.ways, f.diagonals)
+    largest = f.largest
+    ways = f.ways
+    straight = min(ways, f.diagonals)
+    lasting = ((horizon + 1) << _OUT_BITS) - _ROUNDING  # the least `when` that outlasts it
     found[0] = seed
     state[seed] |= GATHERED
     count = 1
     done = 0
     done_diagonally = 0
-    until = out_tick(f, seed)
-    proved = f.largest == 1
+    first_out = seed
+    until = UNREACHED
+    proved = largest == 1
     while done_diagonally < count and not proved:
         if done < count:
             cell = found[done]
@@ -91,26 +98,26 @@ def flood(f: Field, seed: int, horizon: int, trusting: bool) -> tuple[int, int]:
             done += 1
         else:  # seldom needed
             cell = found[done_diagonally]
-            first, stop = straight, f.ways
+            first, stop = straight, ways
             done_diagonally += 1
         for way in range(first, stop):
             other = cell + steps[way]
-            if (state[other] & (GATHERED | ALIGHT)) == ALIGHT and out_tick(f, other) > horizon:
-                out = out_tick(f, other)
-                if trusting and not state[other] & SMALL and out - f.margin[other] > horizon:
-                    until = min(until, out - f.margin[other])
+            if (state[other] & _GATHERED_ALIGHT) == ALIGHT and whens[other] >= lasting:
+                if trusting and not state[other] & SMALL and proved_until(f, other) > horizon:
+                    until = proved_until(f, other)
                     proved = True
                     break
                 state[other] |= GATHERED
                 found[count] = other
                 count = count + 1
-                until = min(until, out)
-                if count == f.largest:
+                if whens[other] < whens[first_out]:
+                    first_out = other
+                if count == largest:
                     proved = True
                     break
     for index in range(count):
         state[found[index]] ^= GATHERED
-    return count, until if proved else 0
+    return count, min(until, out_tick(f, first_out)) if proved else 0
 
 
 @kernel()
