@@ -1,12 +1,13 @@
 """The order in which the systems act, and how a stretch of ticks is played."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import esper
 from msgspec.structs import replace
 
 from ..components.base import Event
-from ..systems.core.subject import Phase, Subject
+from ..systems.core.subject import Subject
 from ..systems.core.system import TICK_ENDED, System
 from ..systems.core.timers import NOT_DUE
 from ..systems.core.world import World
@@ -19,7 +20,8 @@ def has_process(kind: type[System]) -> bool:
 
 def in_order(subjects: Sequence[Subject]) -> list[type[System]]:
     """Their systems, phase by phase."""
-    return [kind for phase in Phase for subject in subjects for kind in subject.systems.get(phase, ())]
+    phases = sorted([each for subject in subjects for each in subject.systems.items()], key=itemgetter(0))
+    return [kind for _, kinds in phases for kind in kinds]
 
 
 def install(world: World, subjects: Sequence[Subject]) -> "Schedule":

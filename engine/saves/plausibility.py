@@ -77,7 +77,7 @@ def _check_alike(world: World, kinds: tuple[Kind, ...], entities: list[tuple[int
         validators = world.validators(kinds)
         checked = [place for place, kind in enumerate(kinds) if kind.check is not Component.check]
         for entity, components in entities:
-            by_kind = dict(zip(kinds, components, strict=True))
+            by_kind = {type(each): each for each in components}
             for kind, name in times:
                 if (since := getattr(by_kind[kind], name)) is not None and since > world.now:
                     raise EmberfieldError(f"{kind.__name__}.{name} cannot be {since} at tick {world.tick}")

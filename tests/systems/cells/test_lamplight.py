@@ -10,7 +10,7 @@ from emberfield.systems.cells.lamplight import SMALL_REACH, add_lamps, levels_at
 
 @pytest.mark.parametrize("name", ["square8", "hex"])
 @pytest.mark.parametrize("size", [(30, 20), (3, 2), (5, 40)])
-@pytest.mark.parametrize("feet", [1, 10, 35, 95])
+@pytest.mark.parametrize("feet", [1, 6, 20, 59])
 def test_lamps_together_cast_the_shadows_that_a_blast_from_each_would(name, size, feet):
     random = np.random.default_rng(1)
     sim = ef.Simulation(*size, grid=name)
