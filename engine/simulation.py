@@ -13,6 +13,7 @@ from .commands.gases import GasCommands
 from .commands.ground import GroundCommands
 from .commands.layers import GroundQueries
 from .commands.lightning import LightningCommands
+from .commands.looks import LookQueries
 from .commands.odds import OddsQueries
 from .commands.saving import Saving
 from .commands.sights import SightQueries
@@ -38,6 +39,7 @@ class Simulation(
     GasCommands,
     GroundQueries,
     SightQueries,
+    LookQueries,
     OddsQueries,
     Foresight,
     Saving,

@@ -19,9 +19,9 @@ from ...systems.core.interrupts import uninterrupted
 from .as_json import dump_level, load_level
 from .cast import Actor, Cast, Thing
 from .commands import KeyedCommands
+from .listing import Outfit
 from .report import Report
 from .running import take_back, unsteered
-from .stage import Outfit
 
 Rekey = Mapping[Any, Any] | Callable[[Any], Any]
 

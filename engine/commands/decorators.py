@@ -158,6 +158,7 @@ def run_checked(subject: Commands, name: str, checked: dict[str, Any]) -> Any:
 
 def _apply(subject: Commands, name: str, checked: dict[str, Any]) -> Any:
     result = COMMANDS[name].call(subject, checked)
+    subject._world.commands += 1
     subject._world.disturbed = True
     if subject._observers:
         try:

@@ -225,24 +225,3 @@ class SightQueries(Commands):
         `level` is as in `Layers.danger`. A creature that is immune to its `kind` of harm ignores it.
         """
         self._world.system(MarkedDangers).mark(self._region(where), kind, level, ticks and self._world.tick + ticks)
-
-    @query
-    def sight_range(self, x: int, y: int) -> int | None:
-        """How many cells one can see from here through the smoke; None if there is none to speak of."""
-        self._world.grid.cell(x, y)
-        rules = self._world.rules.smoke
-        density = int(Layers(self, Window(x, y, 1, 1)).smoke[0, 0])
-        farthest, nearest = rules.sight_cells
-        if density < rules.noticed:
-            return None
-        return farthest - (farthest - nearest) * (density - rules.noticed) // max(255 - rules.noticed, 1)
-
-    @query
-    def look(self, x: int, y: int) -> Look:
-        """The fire as it bears on one cell, for games without arrays. `cell` has the ground, and is quicker."""
-        sight = self.sight_range(x, y)
-        one = Layers(self, Window(x, y, 1, 1))
-        flame, lit, smoke, opaque, hot, risk = (getattr(one, name).item() for name in Look._fields[:-1])
-        look = Look(flame, lit, smoke, opaque, hot, risk, sight)
-        look.gases = {name: one.gas(name).item() for name in one.gases}
-        return look

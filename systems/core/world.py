@@ -57,6 +57,8 @@ class World(EsperWorld):
         """The last tick that the spread may reach before another system is due."""
         self.disturbed = True
         """Whether a command has been given since the last tick, so that every system must see the next."""
+        self.commands = 0
+        """How many have been given since it was made or loaded. With `tick`, it says whether anything has changed."""
         self.events: list[Event] = []
         self.emit = self.events.append
         self.dice_used: dict[tuple[int, str], int] = {}

@@ -182,3 +182,14 @@ def test_reading_a_campfires_heat_in_ever_new_winds_keeps_no_memory():
         assert read(range(40, 140)) - before < 60_000
     finally:
         tracemalloc.stop()
+
+
+def test_a_look_sees_each_command_and_tick_since_the_last():
+    sim = ef.Simulation(20, 20, rules="roguelike")
+    assert (sim.look(5, 5).flame, sim.look(5, 5).gases, sim.sight_range(6, 5)) == (0, {}, None)
+    sim.flame([(5, 5)], 1)
+    sim.release("poison", (6, 5), 300)
+    assert sim.look(5, 5).flame > 0
+    assert (sim.look(6, 5).gases["poison"], "poison" in sim.look(7, 5).gases) == (300, False)
+    sim.advance(3)
+    assert sim.look(5, 5).flame == 0
