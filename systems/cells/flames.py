@@ -70,24 +70,21 @@ class Flames(System):
 
     # What is where
 
-    def at(self, cell: int) -> Flame | None:
-        """The flame that fills a cell."""
+    def at(self, cell: int, entity: int = 0) -> Flame | None:
+        """The flame that fills a cell or, given an entity there, that it is in."""
         ground = self.ground
+        standing = self.standing.get(cell)
+        if standing and entity:
+            if standing.burns(entity):
+                return standing.flame
+            if not ground.is_alight(cell):
+                return None
         if self.lava and ground.is_lava(cell):
             return Flame(self._tall[ground.fuel_id(cell)], 0, deep=True)
-        if cell in self.standing and self.standing[cell].fills:
-            return self.standing[cell].flame
+        if standing and standing.fills:
+            return standing.flame
         fuel = ground.burning_id(cell)
         return None if fuel is None else Flame(self._tall[fuel], ground.field.blame[cell])
-
-    def on(self, entity: int, cell: int) -> Flame | None:
-        """The flame that an entity in a cell is in."""
-        if cell in self.standing:
-            if self.standing[cell].burns(entity):
-                return self.standing[cell].flame
-            if not self.ground.is_alight(cell):
-                return None
-        return self.at(cell)
 
     def touching(self, cell: int) -> Flame | None:
         """A flame in a cell or beside it, and not just across two solid corners."""

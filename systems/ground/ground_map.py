@@ -155,6 +155,11 @@ class GroundMap:
         """False if a torch could do nothing to the ground."""
         return (self.field.state[cell] & _CATCHING) != 0
 
+    def catching(self, cells: Iterable[int]) -> list[int]:
+        """Those of some cells that `may_catch`."""
+        state = self.field.state
+        return [cell for cell in cells if state[cell] & _CATCHING]
+
     def fuel_id(self, cell: int) -> int:
         return self.field.ground[cell] & GROUND_FUEL
 

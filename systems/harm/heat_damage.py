@@ -49,11 +49,12 @@ class HeatDamage(System):
 
     def flame_on(self, entity: int, cell: int) -> Flame | None:
         """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
-        flame = self.flames.on(entity, cell)
         vitals = self.vitals
         if entity in self._bodies:
-            flames = filter(None, [self.flames.on(entity, each) for each in self.world.positions.filled(entity, cell)])
+            flames = filter(None, [self.flames.at(each, entity) for each in self.world.positions.filled(entity, cell)])
             flame = max(flames, key=attrgetter("deep", "tall"), default=None)
+        else:
+            flame = self.flames.at(cell, entity)
         if flame is None or entity in vitals.immune or entity in vitals.fallen:
             return None
         return None if entity in self._flying and not (flame.tall or vitals.is_prone(entity)) else flame
@@ -80,10 +81,10 @@ class HeatDamage(System):
 
     def _burn(self, entity: int, flame: Flame, stay: InFlames | None) -> None:
         world = self.world
-        now = self.world.now
+        now = world.now
         blame = flame.blame
         contact = stay is None or now >= stay.touched + self._contact_ticks
-        wholly = flame.deep or self.vitals.is_prone(entity)
+        wholly = flame.deep or entity in self.vitals.down
         tall_since = None if not flame.tall else now if stay is None or stay.tall_since is None else stay.tall_since
         if stay is None or contact or tall_since != stay.tall_since:
             world.put(entity, InFlames(stay.touched if stay and not contact else now, tall_since))

@@ -50,6 +50,15 @@ class Vitals(System):
         self._breathless = world.holders(Breathless)
         self._per_point = world.rules.harm.health_per_hit_point
         world.watch(Resistance, self._note_immunity)
+        self.down: set[int] = set()
+        """Those who lie on the ground if they are alive: prone, asleep, unconscious or fallen."""
+        for kind in (Posture, Activity, Unconscious, Fallen):
+            world.watch(kind, self._note_down)
+
+    def _note_down(self, entity: int, old: object, new: object) -> None:
+        lying = entity in self._postures and self._postures[entity].stance == "prone"
+        down = lying or entity in self.unconscious or entity in self.fallen or self.is_asleep(entity)
+        (self.down.add if down else self.down.discard)(entity)
 
     def _note_immunity(self, entity: int, old: Resistance | None, new: Resistance | None) -> None:
         (self.immune.add if new and new.fire == 100 else self.immune.discard)(entity)
@@ -69,9 +78,7 @@ class Vitals(System):
         return entity in self.living and not out_of_it
 
     def is_prone(self, entity: int) -> bool:
-        if entity not in self._postures and entity not in self._activities:
-            return entity in self.unconscious or entity not in self.living or entity in self.fallen
-        return (entity in self._postures and self._postures[entity].stance == "prone") or not self.is_awake(entity)
+        return entity in self.down or entity not in self.living
 
     def is_flying(self, entity: int) -> bool:
         return entity in self._winged and not self.is_prone(entity)
