@@ -25,7 +25,7 @@ def _aimed(world: World, blast: Blast, direct: int | None, attacker_speed: int |
     blast = blasts.aim(blast)
     if direct is not None:
         world.system(Vitals).need_living(direct)
-        if direct not in next(blasts.chain([blast]))[1].entities:
+        if direct not in next(blasts.chain([blast]))[1].creatures:
             raise EmberfieldError(f"direct: a blast at {world.grid.point(blast.cell)} does not reach entity {direct}")
     return replace(blast, direct=direct, attacker_speed=attacker_speed)
 

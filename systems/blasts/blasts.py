@@ -66,9 +66,9 @@ class Blasts(System):
         self._armed = world.holders(Explosive)
         self._alight = world.holders(Fire)
         self._primed = world.holders(Primed)
-        self._reaches: dict[int, frozenset[int]] = {}
+        self._reaches: dict[tuple[object, ...], frozenset[int]] = {}
+        """By `_likeness`: all that an explosive and its chain would reach, while nothing is built and none changes."""
         self._reaches_of: tuple[int, int] | None = None
-        """By explosive: all that it and its chain would reach, while nothing is built and none of them changes."""
         world.signals.on(TORCHED, self._torch, self._armed)
         world.signals.on(TINDER, self._unlit, self._armed)
         world.signals.on(MAY_STRIKE, self._may_strike, self._armed)
@@ -159,7 +159,8 @@ class Blasts(System):
             world.signals.send(SWEPT, reached.cells, "fire" if blast.kind == "burst" else blast.kind)
             if blast.source:
                 self._spend(blast.source)
-            for entity in [each for each in reached.entities if each in living]:
+            reached.creatures[:] = filter(living.__contains__, reached.creatures)  # for the next keg of a heap too
+            for entity in reached.creatures:
                 victims.add(entity)
                 harm.suffer(entity, bool(world.positions.most(entity, reached.cells)), hit)
             self._break(reached, blast.blame)
@@ -186,8 +187,7 @@ class Blasts(System):
             cells = reached.cells
             harm = BlastHarm(world, blast)
             points = world.grid.points(np.fromiter(cells, np.int64, len(cells)))
-            creatures = [each for each in reached.entities if each in self.vitals.living]
-            victims = {entity: harm.prospect(entity, bool(world.positions.most(entity, cells))) for entity in creatures}
+            victims = {each: harm.prospect(each, bool(world.positions.most(each, cells))) for each in reached.creatures}
             previews.append(BlastPreview(blast.source, points, np.fromiter(cells.values(), np.bool_), victims))
         return previews[0]._replace(chain=tuple(previews[1:]))
 
@@ -198,22 +198,27 @@ class Blasts(System):
         if self._reaches and (entity in self._armed or self.world.get(entity, Door)):
             self._reaches = {}
 
+    def _likeness(self, entity: int) -> tuple[object, ...]:
+        """The same for explosives that make the same blast. Their cell comes first."""
+        made = self._armed[entity]
+        return self.explosives.cells[entity], made.charge, made.charges, made.kind
+
     def _all_reached_by(self, entity: int) -> frozenset[int]:
         world = self.world
         if self._reaches_of != (now := (world.ground.rebuilt, self.explosives.changes)):
             self._reaches_of = now
             self._reaches = {}
-        if entity not in self._reaches:
-            links = list(self.chain([self.blast_of(entity, 0)]))
-            cells = frozenset(cell for _, reached in links for cell in reached.cells)
-            self._reaches[entity] = cells
-            if all(
-                blast.charge == links[0][0].charge and not reached.walls + reached.things for blast, reached in links
-            ):
-                alike = self._armed[entity]  # like kegs reach each other both ways, and so have the one chain
-                if all(self._armed[blast.source or 0] == alike for blast, _ in links):
-                    self._reaches.update({blast.source or 0: cells for blast, _ in links})
-        return self._reaches[entity]
+        key = self._likeness(entity)
+        if key not in self._reaches:
+            heap = self.explosives.at[self.explosives.cells[entity]]
+            first = min(each for each in heap if self._likeness(each) == key)  # whichever of them is asked about
+            links = list(self.chain([self.blast_of(first, 0)]))
+            cells = self._reaches[key] = frozenset(cell for _, reached in links for cell in reached.cells)
+            kinds = {self._likeness(blast.source or 0) for blast, _ in links}
+            breaks = any(reached.walls or reached.things for _, reached in links)
+            if not breaks and all(each[1:] == key[1:] for each in kinds):
+                self._reaches.update(dict.fromkeys(kinds, cells))  # like kegs reach each other, so have the one chain
+        return self._reaches[key]
 
     def _threats(self) -> list[Threat]:
         stated = {(self._all_reached_by(entity), fuse.due) for entity, fuse in self._primed.items()}

@@ -15,8 +15,8 @@ from .victims import Blast
 class Reach(NamedTuple):
     cells: dict[int, bool]
     """In reading order, each with whether it is within the range. Walls that stand are left out."""
-    entities: list[int]
-    """All that are in those cells, in order."""
+    creatures: list[int]
+    """The living in those cells, in order."""
     walls: list[int]
     """The walls that it breaks."""
     things: list[int]
@@ -130,7 +130,7 @@ def reach(world: World, blast: Blast, wreckage: Wreckage) -> Reach:
     for cell in kept:
         if blast.origins or cell != blast.cell:
             del cells[cell]
-    entities = [each for each in near if positions.cells[each] in cells]
+    creatures = [each for each in near if each in positions.living and positions.cells[each] in cells]
     if large := [each for each in positions.large() if not cells.keys().isdisjoint(positions.filled(each))]:
-        entities = sorted({*entities, *large})
-    return Reach(cells, entities, sorted(set(walls)), things, scorched)
+        creatures = sorted({*creatures, *large})
+    return Reach(cells, creatures, sorted(set(walls)), things, scorched)
