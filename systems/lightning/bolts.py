@@ -10,7 +10,7 @@ from ...components.lightning import LightningStruck, LightningWarned, Shocked
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
-from ...rules.lightning import BUILDING, DITCH, EARTHEN_BUILDING, GROVE, LONE_TREE, OPEN, OVERHANG, UNDERGROUND
+from ...rules.lightning import BUILDING, DITCH, EARTHEN_BUILDING, OPEN, OVERHANG, UNDERGROUND
 from ...rules.reading import convert
 from ...rules.region import Region, to_region
 from ...rules.units import EntityId, Tick
@@ -47,7 +47,11 @@ class Bolts(System):
         self.rules = world.rules.lightning
         self.vitals = world.system(Vitals)
         self.terrain = world.system(Terrain)
+        self.gear = world.system(GearSaves)
+        self.ignition = world.system(Ignition)
         self.exposure = Exposure(world)
+        self._radius = max(self.rules.current.open_cells, self.rules.debris.cells)
+        """How far a bolt's current and debris reach over open ground."""
         self.pending: list[tuple[int, Bolt]] = []
         """The bolts that have given their warning, in order, each after the tick in which it falls."""
         world.signals.on(THREATS, self._threats, self.pending)
@@ -68,7 +72,7 @@ class Bolts(System):
     def _threats(self) -> list[Threat]:
         """A warned bolt's cell, and all that its current and debris may reach."""
         grid = self.world.grid
-        radius = max(self.rules.current.open_cells, self.rules.debris.cells)
+        radius = self._radius
         stated = []
         for due, bolt in self.pending:
             point = grid.point(bolt.cell)
@@ -105,42 +109,48 @@ class Bolts(System):
 
     def _fall(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
         world = self.world
+        positions = world.positions
         cell = bolt.cell
-        cells = self.world.positions.cells
-        x, y = point = world.grid.point(cell)
-        tree = self.terrain.cover_at(cell) in (LONE_TREE, GROVE)
-        radius = max(self.rules.current.open_cells, self.rules.debris.cells)
-        near = living_in(world, world.grid.around(x, y, radius))
-        under = [
-            each for each in world.positions.inside(Region.one(cell)) if each in near or each in world.positions.large()
-        ]
-        victims = tuple([each for each in under if bolt.called or each == bolt.target])
-        lying = world.system(GearSaves).lying.intersection(world.positions.at(cell)).difference(self.vitals.fallen)
+        cells = positions.cells
+        x, y = world.grid.point(cell)
+        near = living_in(world, world.grid.around(x, y, self._radius))
+        under = [each for each in near if cells[each] == cell]
+        if positions.bodies:
+            under = sorted({*under, *(each for each in positions.large() if cell in positions.filled(each))})
+        victims = tuple(under) if bolt.called else (bolt.target,) if bolt.target in under else ()
+        heaps = [each for each in positions.at(cell) if each in self.gear.lying] if self.gear.lying else []
         channel, stroke = self._channel(cell)
         world.emit(LightningStruck(world.now, x, y, victims, from_blame(bolt.blame)[0], rolls + stroke))
         for entity in victims:
             self._hit(entity, bolt)
-        water = through_water(world, [cell]) if self._reaches_the_floor(bolt) else {}
+        on_the_floor = self._reaches_the_floor(bolt)
+        water = through_water(world, [cell]) if on_the_floor else {}
         if channel := channel | water:
             xs, ys = zip(*map(world.grid.point, channel), strict=True)
             along = living_in(world, Window(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1))
             near = sorted({*near, *(each for each in along if cells[each] in channel)})
         for entity in sorted(set(near).difference(victims)):
-            cover = self.terrain.cover_at(cells[entity])
-            steps = world.grid.walk(point, world.grid.point(cells[entity]))
-            if cover in _INSULATED:
-                if cells[entity] in water and not self.vitals.is_flying(entity):
-                    self._graze(entity, "current", self.rules.current.dice, water[cells[entity]], bolt.blame)
-                continue
-            if tree and steps <= self.rules.debris.cells and cover != OVERHANG:
+            self._pass_by(entity, bolt, channel, water)
+        if on_the_floor:
+            for entity in heaps:
+                if entity not in self.vitals.fallen:
+                    self.gear.expose(entity, "lightning", bolt.blame)
+            self.ignition.torch([cell], bolt.blame)
+
+    def _pass_by(self, entity: int, bolt: Bolt, channel: dict[int, int], water: dict[int, int]) -> None:
+        """Debris and current, for one whom a bolt has missed. Indoors, only water carries anything."""
+        grid = self.world.grid
+        cell = self.world.positions.cells[entity]
+        cover = self.terrain.cover_at(cell)
+        if cover in _INSULATED:
+            share = water.get(cell, 0)
+        else:
+            steps = grid.walk(grid.point(bolt.cell), grid.point(cell))
+            if steps <= self.rules.debris.cells and cover != OVERHANG and self.terrain.cover_at(bolt.cell) in TREES:
                 self._graze(entity, "debris", self.rules.debris.dice, WHOLE, bolt.blame)
-            share = max(fade(steps, self.rules.current.open_cells), channel.get(cells[entity], 0))
-            if share > 0 and not self.vitals.is_flying(entity):
-                self._graze(entity, "current", self.rules.current.dice, share, bolt.blame)
-        if self._reaches_the_floor(bolt):
-            for entity in sorted(lying):
-                world.system(GearSaves).expose(entity, "lightning", bolt.blame)
-            world.system(Ignition).torch([cell], bolt.blame)
+            share = max(fade(steps, self.rules.current.open_cells), channel.get(cell, 0))
+        if share > 0 and not self.vitals.is_flying(entity):
+            self._graze(entity, "current", self.rules.current.dice, share, bolt.blame)
 
     def _channel(self, cell: int) -> tuple[dict[int, int], tuple[Roll, ...]]:
         """The current's share in each cell of ditch or overhang that it follows, and the roll for how far it does."""
@@ -199,7 +209,7 @@ class Bolts(System):
             rolls += (world.roll(rules.tenths_dice, entity, "lightning_tenths"),)
             amount = (health.max_hp if rules.tenths_of == "full" else health.hp) * rolls[-1].total // 10
         self._wound(entity, amount, "lightning", bolt.blame, rolls)
-        world.system(GearSaves).expose(entity, "lightning", bolt.blame)
+        self.gear.expose(entity, "lightning", bolt.blame)
 
     def process(self) -> None:
         if self.pending and self.pending[0][0] <= self.world.tick:

@@ -15,8 +15,10 @@ def fade(steps: int, farthest: int) -> int:
 def through_water(world: World, cells: list[int]) -> dict[int, int]:
     """The share of a current in each cell of the water that some cells are in, by the water's own path."""
     ground = world.ground
-    farthest = world.rules.lightning.current.water_cells
     front = list(filter(ground.is_water, cells))
+    if not front:
+        return {}
+    farthest = world.rules.lightning.current.water_cells
     shares = dict.fromkeys(front, WHOLE)
     for steps in range(1, farthest + 1):
         onward = {
