@@ -119,10 +119,10 @@ class BurningGear(System):
         alight = self.gear.alight
         blames = self.gear.blames
         has_fuel = world.ground.has_unlit_fuel
-        by_blame: dict[int, list[int]] = {}
+        by_blame: dict[int, dict[int, None]] = {}
         things = world.signals.of(TORCHED)
         for entity in sorted(alight if things else [each for each in alight if has_fuel(cells[each])]):
-            by_blame.setdefault(blames[entity], []).append(cells[entity])
+            by_blame.setdefault(blames[entity], {})[cells[entity]] = None  # a heap is one torch
         for blame, torched in by_blame.items():
             world.system(Ignition).torch(torched, blame)
 

@@ -181,8 +181,13 @@ class SpatialIndex:
     def within(self, window: Window) -> list[int]:
         """The entities in a rectangle of the map, in order."""
         left, top, width, height = window
-        placed = ((entity, *self.grid.point(self.cells[entity])) for entity in self._around(window))
-        return sorted(entity for entity, x, y in placed if 0 <= x - left < width and 0 <= y - top < height)
+        point = self.grid.point
+        found = []
+        for entity in self._around(window):
+            x, y = point(self.cells[entity])
+            if 0 <= x - left < width and 0 <= y - top < height:
+                found.append(entity)
+        return sorted(found)
 
     def at(self, cell: int) -> list[int]:
         """The entities in a cell, in order."""
