@@ -81,7 +81,7 @@ class KeyedCommands(Stage):
         self._blaming("freeze", by, where=where)
 
     def shock(self, where: Where, dice: str, by: Any = None) -> None:
-        """Shock whoever stands on some tiles, or in the water that those are in, less with distance; not flyers."""
+        """Shock whoever is on some tiles and, less with distance, whoever wades in the water that those are in."""
         self._blaming("shock", by, where=where, dice=dice)
 
     def strike(self, x: int, y: int, by: Any = None, magical: bool = False) -> None:

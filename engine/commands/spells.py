@@ -65,6 +65,6 @@ class SpellCommands(Commands):
 
     @command
     def shock(self, where: Where, dice: Dice, by: EntityId | None = None) -> None:
-        """Shock whoever stands in some cells, or in the water that those are in, less with distance; not flyers."""
+        """Shock whoever is in some cells and, less with distance, whoever wades in the water that those are in."""
         self._world.check_culprit(by)
         self._world.system(Bolts).shock(self._region(where).cells(), dice, to_blame(by))

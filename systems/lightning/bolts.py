@@ -85,15 +85,17 @@ class Bolts(System):
         return stated
 
     def shock(self, cells: list[int], dice: str, blame: int) -> None:
-        """A spell's current: in full in some cells, and fading through any water that they are in."""
+        """A spell's current: in full in some cells, and fading through any water that they are in, under flyers."""
         world = self.world
-        shares = dict.fromkeys(cells, WHOLE) | through_water(world, cells)
+        aimed = dict.fromkeys(cells, WHOLE)
+        shares = aimed | through_water(world, cells)
         points = tuple(map(world.grid.point, sorted(shares)))
         if points:
             world.emit(Shocked(world.now, *points[0], points, from_blame(blame)[0]))
         for entity in world.positions.inside(Region.of(shares)) if shares else ():
-            if entity in self.vitals.living and not (self.vitals.is_flying(entity) or entity in self.vitals.fallen):
-                self._graze(entity, "current", dice, world.positions.most(entity, shares), blame, spares=False)
+            share = world.positions.most(entity, aimed if self.vitals.is_flying(entity) else shares)
+            if share and entity in self.vitals.living and entity not in self.vitals.fallen:
+                self._graze(entity, "current", dice, share, blame, spares=False)
 
     def call(self, bolt: Bolt, rolls: tuple[Roll, ...] = ()) -> None:
         """Bring a bolt down, after the rules' warning. Nothing reaches a cell that is underground."""

@@ -72,6 +72,14 @@ def test_current_fades_by_the_waters_own_path():
     assert (stage.lost(stage.monk), stage.lost(stage.ogre)) == (3, 0)  # 10 steps of the 13 that end it
 
 
+@pytest.mark.parametrize("floor", ["bare", "water", "chasm"])
+def test_a_shock_hits_a_flyer_that_it_is_aimed_at_and_not_one_over_the_water_beside(floor):
+    stage = Stage("bb", floor=floor)
+    stage.sim.shock((1, 0), "13")
+    stage.play()
+    assert [(hit.entity, hit.amount) for hit in stage.seen(ef.Damaged)] == [(stage.bat, 13)]
+
+
 def test_a_shock_on_dry_ground_hurts_those_in_its_cells_and_can_kill():
     stage = Stage("@rM")
     stage.sim.shock((1, 0), "50", by=stage.hero)
