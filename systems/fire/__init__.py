@@ -16,9 +16,9 @@ FIRE = Subject(
         Phase.BEFORE_SPREAD: (ObjectHeating,),
         Phase.SPREAD: (Spread, Ignition, ObjectBurning),
         Phase.HAZARDS: (Lava,),
-        Phase.AFTERMATH: (Fronts, Turning, Collapses),
+        Phase.AFTERMATH: (Fronts, Turning, Collapses, Lamps),
     },
-    services=(FirstFlames, Lamps),
+    services=(FirstFlames,),
     phrases={
         "ObjectIgnited": Phrase("{who} [catches/catch] fire", 4),
         "ObjectBurntOut": Phrase("{who} [burns/burn] away", 2),

@@ -1,16 +1,22 @@
 """A carried torch or a brazier gives light, harms nobody, and goes out in water."""
 
+from collections.abc import Set
+
 from ...components.creature import Health
 from ...components.fire import Lamp, LampLit, LampOut, from_blame, to_blame
-from ..cells.facts import LIGHTS, PILOT_FLAMES, PUT_OUT, TORCHED, Light
+from ..cells.facts import LIGHTS, PILOT_FLAMES, PUT_OUT, TINDER, TORCHED, Light
+from ..cells.flames import Flames
 from ..core.cell_index import CellIndex
 from ..core.system import System
+from ..core.timers import NOT_DUE
 from ..core.world import World
 
 
 class Lamps(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
+        self.flames = world.system(Flames)
+        self._bodies = world.holders(Health)
         self._lamps = world.holders(Lamp)
         self._index = CellIndex(world, Lamp)
         self._changes = -1
@@ -21,20 +27,49 @@ class Lamps(System):
         self._unlit: set[int] = set()
         world.watch(Lamp, self._note)
         world.signals.on(TORCHED, self._torch, self._unlit)
+        world.signals.on(TINDER, self._tinder, self._unlit)
 
     def _note(self, entity: int, old: Lamp | None, new: Lamp | None) -> None:
         (self._unlit.add if new and not new.lit else self._unlit.discard)(entity)
 
-    def _torch(self, cell: int, blame: int) -> bool:
+    def _cold_braziers(self, among: Set[int]) -> list[int]:
         """Whoever carries a lamp may want it dark, so only the game lights that."""
+        cold = []
+        for entity in self._unlit & among:
+            fuel = self.world.ground.fuel_at(self._index.cells[entity])
+            if not (entity in self._bodies or fuel.water or fuel.pit):
+                cold.append(entity)
+        return sorted(cold)
+
+    def _light(self, entity: int, blame: int) -> None:
         world = self.world
-        fuel = world.ground.fuel_at(cell)
-        here = () if fuel.water or fuel.pit else self._index.at.get(cell, ())
-        braziers = sorted(each for each in here if each in self._unlit and not world.get(each, Health))
+        world.put(entity, Lamp(self._lamps[entity].light_feet))
+        world.emit(LampLit(world.now, entity, from_blame(blame)[0]))
+
+    def _tinder(self, cell: int) -> list[int]:
+        return self._cold_braziers(self._index.at[cell]) if cell in self._index.at else []
+
+    def _torch(self, cell: int, blame: int) -> bool:
+        braziers = self._tinder(cell)
         for entity in braziers:
-            world.put(entity, Lamp(self._lamps[entity].light_feet))
-            world.emit(LampLit(world.now, entity, from_blame(blame)[0]))
+            self._light(entity, blame)
         return bool(braziers)
+
+    def _in_flames(self, among: Set[int]) -> list[tuple[int, int]]:
+        """The cold braziers that flames are on, each with the blame."""
+        flames = [(each, self.flames.on(each, self._index.cells[each])) for each in self._cold_braziers(among)]
+        return [(entity, flame.blame) for entity, flame in flames if flame]
+
+    def process(self) -> None:
+        if self._unlit:
+            for among in (self.world.positions.near_fire(), self.flames.near):
+                for entity, blame in self._in_flames(among):
+                    self._light(entity, blame)
+
+    def due(self) -> int:
+        if self._unlit and (self._cold_braziers(self.world.positions.near_fire()) or self._in_flames(self.flames.near)):
+            return self.world.tick + 1
+        return NOT_DUE
 
     def _lit(self) -> list[Light]:
         if self._changes != self._index.changes:

@@ -158,6 +158,7 @@ THINGS = {
     "crate": (ef.Flammable("lumber"),),
     "door": (ef.Flammable("lumber"), ef.Door()),
     "keg": (ef.Explosive("1x1//1"),),
+    "cold brazier": (ef.Lamp(lit=False),),
 }
 HARMS = {
     "engulfed": "engulfed",
@@ -179,6 +180,7 @@ FATES = {
     ef.GearDestroyed: "burns",
     ef.ObjectIgnited: "burns",
     ef.CampfireLit: "burns",
+    ef.LampLit: "burns",
 }
 LEFT = {("bridge", "chasm"): "burns", ("wood_wall", "bare"): "burns", ("ice", "water"): "melts"}
 

@@ -155,6 +155,7 @@ def dungeon(sim):
     sim.shock((11, 0), "3d6", by=wizard)
     sim.mark_danger((13, 9), ticks=5)
     sim.spawn(ef.Position(0, 1), ef.Flammable())
+    sim.spawn(ef.Position(3, 0), ef.Lamp(lit=False))
     bat = sim.spawn(ef.Position(13, 6), ef.Health(30, 30), ef.Flying())
     sim.advance(10)
     sim.hurt(bat, 30, "arrow")

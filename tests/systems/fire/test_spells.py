@@ -163,3 +163,27 @@ def test_spells_stay_in_sync(grid):
     }
     events = assert_in_sync(lambda: Stage("..C~~~| @!?~M~+ .._~~~|", grid=grid).sim, 8, script)
     assert {ef.GroundTurned, ef.Shocked, ef.LampOut, ef.ObjectIgnited} <= set(map(type, events))
+
+
+@pytest.mark.parametrize("floor", ["grass", "web", "wood"])
+def test_fire_that_spreads_under_a_cold_brazier_lights_it_and_leaves_a_carried_lamp_dark(floor):
+    def make():
+        sim = ef.Simulation(24, 1, rules="roguelike")
+        sim.set_fuel(floor)
+        sim.spawn(ef.Position(23, 0), ef.Lamp(lit=False))
+        lighter = sim.spawn(ef.Position(0, 0), ef.Health(9, 9), ef.Resistance(100), ef.Lamp(lit=False))
+        sim.ignite(0, 0, by=lighter)
+        return sim
+
+    events = assert_in_sync(make, 90)
+    (arrival,) = [
+        each.tick for each in events if isinstance(each, ef.GroundChanged) and [23, 0] in each.caught.tolist()
+    ]
+    assert [each for each in events if isinstance(each, ef.LampLit)] == [ef.LampLit(arrival, 3, 4)]
+
+
+def test_a_cold_brazier_beside_lava_leaves_a_level_idle():
+    stage = Stage("L!")
+    stage.sim.set(stage.brazier, ef.Lamp(lit=False))
+    stage.play()
+    assert stage.sim.idle and not stage.seen(ef.LampLit)
