@@ -51,7 +51,8 @@ class FuelRules(RulesTable, frozen=True):
     freezes_to: str | None = None
     """The ground that it becomes when it has burnt, when flame is on it or beside it, and in frost."""
     toughness: Count | None = None
-    """The strength x efficiency of a blast that breaks a wall or an object of it; None if none does."""
+    """The strength x efficiency of a blast that breaks a wall or an object of it, or a floor that has `burns_to` or
+    `melts_to`; None if none does."""
     smoke_percent: Annotated[int, Meta(ge=0, le=1000)] = 100
     """Of the usual smoke of a burning cell."""
     replaceable: bool = False

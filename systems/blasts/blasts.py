@@ -100,7 +100,7 @@ class Blasts(System):
         queue = deque(first)
         sources = {blast.source for blast in first}
         swept = set()
-        wreckage = Wreckage(set(), set())
+        wreckage = Wreckage(set(), set(), set())
         everywhere = self.world.rules.blasts.outer_band.sets_off_explosives
         stores = self.explosives.at
         here: dict[tuple[object, ...], Reach] = {}  # kegs in one cell come together, and share the work
@@ -112,7 +112,7 @@ class Blasts(System):
                 here = {}
             key = blast.charge, blast.charges, blast.kind
             reached = here.get(key) or reach(self.world, blast, wreckage)
-            if reached.walls or reached.things:
+            if reached.walls or reached.floors or reached.things:
                 here.clear()
             else:
                 here[key] = reached
@@ -130,8 +130,8 @@ class Blasts(System):
             world.take(entity, Door, Flammable, Fuel, Toughness)
             world.emit(Broken(world.now, entity, from_blame(blame)[0]))
             world.announce(entity, before)
-        if reached.walls:
-            ground_changes.turn(world, dict.fromkeys(reached.walls, blame), "broken")
+        if broken := reached.walls + reached.floors:
+            ground_changes.turn(world, dict.fromkeys(broken, blame), "broken")
 
     def _spend(self, entity: int) -> None:
         """A keg that has gone off leaves nothing to catch fire."""

@@ -1,5 +1,6 @@
 """Where a blast falls, and what it breaks on the way."""
 
+from math import inf
 from typing import NamedTuple
 
 from ...components.blasts import Explosive, Toughness
@@ -19,6 +20,8 @@ class Reach(NamedTuple):
     """The living in those cells, in order."""
     walls: list[int]
     """The walls that it breaks."""
+    floors: list[int]
+    """The bridges and the ice that it breaks."""
     things: list[int]
     """The doors and objects that it breaks."""
     scorched: list[int]
@@ -30,6 +33,7 @@ class Wreckage(NamedTuple):
 
     cells: set[int]
     things: set[int]
+    floors: set[int]
 
 
 def faces(world: World, cell: int, culprit: int | None) -> tuple[int, ...]:
@@ -80,6 +84,20 @@ def _fall(world: World, blast: Blast, range_mm: int, broken: set[int]) -> dict[i
             return reached
         cells.update({cell: near for cell, near in reached.items() if near or cell not in cells})
     return dict(sorted(cells.items()))
+
+
+def _floors(world: World, cells: dict[int, bool], forces: dict[bool, int]) -> list[int]:
+    """The ground underfoot that gives way. A wooden floor has nothing under it to give way to."""
+    ground = world.ground
+    rates = ground.rates
+    brittle = {
+        number: points
+        for number in (*rates.met["turning"], *rates.met["melting"])
+        if (points := rates.fuels[number].toughness) is not None and not rates.fuels[number].solid
+    }
+    if not brittle:
+        return []
+    return [cell for cell, near in cells.items() if brittle.get(ground.fuel_id(cell), inf) <= forces[near]]
 
 
 def reach(world: World, blast: Blast, wreckage: Wreckage) -> Reach:
@@ -133,4 +151,6 @@ def reach(world: World, blast: Blast, wreckage: Wreckage) -> Reach:
     creatures = [each for each in near if each in positions.living and positions.cells[each] in cells]
     if large := [each for each in positions.large() if not cells.keys().isdisjoint(positions.filled(each))]:
         creatures = sorted({*creatures, *large})
-    return Reach(cells, creatures, sorted(set(walls)), things, scorched)
+    floors = [cell for cell in _floors(world, cells, forces) if cell not in wreckage.floors]
+    wreckage.floors.update(floors)
+    return Reach(cells, creatures, sorted(set(walls)), floors, things, scorched)

@@ -95,7 +95,7 @@ def turn(world: World, blames: dict[int, int], how: str) -> None:
         groups.setdefault((ground.fuel_id(cell), blame), []).append(cell)
     for (number, blame), cells in groups.items():
         was = ground.rates.fuels[number]
-        fuel = {"melted": was.melts_to, "frozen": was.freezes_to}.get(how, was.burns_to) or "bare"
+        fuel = {"melted": was.melts_to, "frozen": was.freezes_to}.get(how, was.burns_to or was.melts_to) or "bare"
         points = tuple(map(world.grid.point, cells))
         world.emit(
             GroundTurned(world.now, *points[0], points, ground.rates.names[number], fuel, how, from_blame(blame)[0])

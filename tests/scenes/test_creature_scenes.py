@@ -118,11 +118,10 @@ def test_a_burning_bomber_goes_off_where_it_has_run_to():
     assert abs(stage.seen(ef.Exploded)[0].x - 8) == 3
 
 
-def test_a_keg_on_a_bridge_brings_it_down():
+def test_a_keg_on_a_bridge_brings_down_at_once_all_that_is_within_range():
     stage = Stage(".--K--.", floor="bridge")
     stage.sim.detonate(stage.keg)
-    stage.play(15)
-    assert {stage.fuel(x, 0) for x in range(1, 6)} == {"chasm"}
+    assert [stage.fuel(x, 0) for x in range(1, 6)] == ["bridge", "chasm", "chasm", "chasm", "bridge"]
 
 
 @each_preset

@@ -83,3 +83,40 @@ def test_a_blast_in_a_wall_goes_off_on_its_makers_side_or_else_on_both(grid):
 def test_a_blast_aimed_deep_into_rock_goes_off_where_it_hit():
     stage = Stage("@...###..")
     assert reached(stage, 5, 0, "10x1//2", by=stage.hero) == [1, 2, 3]
+
+
+@each_grid
+@pytest.mark.parametrize(("floor", "toughness", "left"), [("bridge", 30, "chasm"), ("ice", 20, "water")])
+def test_a_blast_as_strong_as_a_bridge_or_ice_is_tough_breaks_it_within_range(floor, toughness, left, grid):
+    for strength, broken in ((toughness - 1, 0), (toughness, 3)):
+        stage = Stage("O......@", "tabletop", grid)
+        stage.sim.set_fuel(floor, ef.Window(0, 0, 7, 1))
+        stage.sim.explode(0, 0, f"{strength}x1//4", by=stage.hero)
+        stage.play()
+        assert [stage.fuel(x, 0) for x in range(7)] == [left] * broken + [floor] * (7 - broken)
+        assert bool(stage.seen(ef.Fell, entity=stage.ogre, by=stage.hero)) == (bool(broken) and left == "chasm")
+        assert stage.lost(stage.ogre)
+
+
+def test_two_kegs_on_a_bridge_both_go_off_and_break_it_once():
+    stage = Stage("K-", floor="bridge")
+    stage.sim.spawn(ef.Position(0, 0), ef.Explosive("15x2//3"))
+    stage.sim.detonate(stage.keg)
+    assert "The bridge is blown apart." in stage.play()
+    assert len(stage.seen(ef.Exploded)) == 2
+    assert [(each.cells, each.fuel) for each in stage.seen(ef.GroundTurned)] == [(((0, 0), (1, 0)), "chasm")]
+
+
+def test_a_forecast_knows_that_a_lit_keg_will_take_the_bridge_before_it_can_burn():
+    stage = Stage('-K"')
+    stage.sim.ignite(1, 0)
+    assert (stage.sim.forecast(9)[:, 0] > 0).tolist() == [False, False, True]
+    stage.play(9)
+    assert stage.fuel(0, 0) == "chasm"
+
+
+def test_a_blast_lights_a_wooden_floor_and_a_web_and_breaks_neither():
+    stage = Stage("_.*")
+    stage.sim.explode(1, 0, "100x3//5")
+    stage.play(30)
+    assert not stage.seen(ef.GroundTurned) and stage.sim.burnt[:, 0].tolist() == [True, False, True]
