@@ -119,6 +119,15 @@ class TorchLit(Event, frozen=True):
     by: EntityId | None
 
 
+class FlameConjured(Event, frozen=True):
+    """A spell has filled these cells with flames. (x, y) is the first."""
+
+    x: int
+    y: int
+    cells: tuple[tuple[int, int], ...]
+    by: EntityId | None
+
+
 class TorchFailed(Event, frozen=True):
     """A small flame found nothing that it could light: `reason` is "no fuel" or "too wet"."""
 

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from ...components.base import Event
 from ...components.blasts import Exploded
 from ...components.camp import CampfireEscaped, SparkFlew
-from ...components.fire import TorchLit
+from ...components.fire import FlameConjured, TorchLit
 from ...components.gases import GasIgnited
 from ...components.ground import GroundTurned
 from ...components.harm import CaughtFire, Damaged, Died, Fell
@@ -21,15 +21,15 @@ from ..game_components import saved_event
 from ..simulation import Simulation
 from .items import ITEM_VERBS, ITSELF, is_plural
 from .log import place_of, without_gas_blasts
-from .phrases import PHRASES, ROLL_PHRASES, Namer, name_of, phrase_of, possessive, say
+from .phrases import EXPLOSIVE, PHRASES, ROLL_PHRASES, Namer, name_of, phrase_of, possessive, say
 
 CAUSES_KEPT = 256
 QUIET_ROUNDS = 2
 """Harm that comes after so long without any begins a new story, unless it is the weather's slow work."""
 STORY_EVENTS = 60
 """A longer story keeps its beginning and its end."""
-_CAUSES = (TorchLit, Exploded, GasIgnited, LightningStruck, CampfireEscaped, SparkFlew, Shocked)
-_BLAMING = (Exploded, GasIgnited, LightningStruck, Shocked, Died)
+_CAUSES = (TorchLit, FlameConjured, Exploded, GasIgnited, LightningStruck, CampfireEscaped, SparkFlew, Shocked)
+_BLAMING = (FlameConjured, Exploded, GasIgnited, LightningStruck, Shocked, Died)
 _FROM_A_FIRE = frozenset({"contact", "engulfed", "heat", "smoke"})
 _SUDDEN = frozenset({"blast", "burst", "acid", "lightning", "current", "debris"})
 """Kinds of damage whose cause is in the same tick."""
@@ -58,6 +58,10 @@ def _gave_way(turned: list[GroundTurned], point: Point | None) -> list[Event]:
     """The turning of the ground under one who has fallen, for that cell alone."""
     under = [event for event in turned if point in event.cells]
     return [replace(under[-1], x=point[0], y=point[1], cells=(point,))] if under and point else []
+
+
+def _in_one_cell(spell: FlameConjured, point: Point) -> FlameConjured:
+    return replace(spell, x=point[0], y=point[1], cells=(point,))
 
 
 def _blasts(events: Iterable[Event]) -> set[Event]:
@@ -89,6 +93,7 @@ class Chronicle:
         quiet = QUIET_ROUNDS * sim.rules.scale.round_ticks
         stories = self._stories
         turned: list[GroundTurned] = []
+        spells: list[FlameConjured] = []
         lighters = {getattr(each, "by", None) for each in self._causes if type(each) is not Shocked}
         event: Any
         for event in without_gas_blasts(events):
@@ -103,6 +108,8 @@ class Chronicle:
                     lighters.add(getattr(event, "by", None))
                 if type(event) is Exploded:
                     self._keep_name(sim, event)
+                elif type(event) is FlameConjured:
+                    spells.append(event)
             elif event.entity:
                 if (story := stories.get(event.entity)) is None:
                     story = stories[event.entity] = []
@@ -111,7 +118,8 @@ class Chronicle:
                 ):
                     story.clear()
                 if use == _HARM and (event.kind in _SUDDEN or (event.by in lighters and event.kind in _FROM_A_FIRE)):
-                    self._trace(sim, story, event)
+                    if not (spells and self._trace_spell(sim, story, event, spells)):
+                        self._trace(sim, story, event)
                 elif turned and type(event) is Fell:
                     story += _gave_way(turned, place_of(sim, event))
                 story.append(event)
@@ -119,6 +127,16 @@ class Chronicle:
                     del story[STORY_EVENTS // 4]
         if self._causes and not sim.cells_alight and sim.idle:
             self._causes.clear()
+
+    def _trace_spell(self, sim: Simulation, story: list[Event], harm: Damaged, spells: list[FlameConjured]) -> bool:
+        """Add the flames that have just been conjured on a victim, if any have, whatever its story has already."""
+        here = place_of(sim, harm) if harm.kind in ("contact", "engulfed") else None
+        for spell in reversed(spells):
+            if here and (spell.tick, spell.by) == (harm.tick, harm.by) and here in spell.cells:
+                if (cause := _in_one_cell(spell, here)) not in story:
+                    story.append(cause)
+                return True
+        return False
 
     def _trace(self, sim: Simulation, story: list[Event], harm: Damaged) -> None:
         """Add what lay behind some harm, unless the story has it: what that culprit set off nearest the victim."""
@@ -130,12 +148,15 @@ class Chronicle:
         causes = [each for each in causes if harm.kind == "current" or type(each) is not Shocked]
         here = place_of(sim, harm) if causes else None
 
-        def nearest(among: list[Event]) -> list[Event]:
-            def distance(cause: Event) -> int:
-                there: Point | None = place_of(sim, cause)
-                return int(sim._world.grid.quadrance(here, there)) if here and there else 1 << 60
+        def distance(there: Point | None) -> int:
+            return int(sim._world.grid.quadrance(here, there)) if here and there else 1 << 60
 
-            return [min(reversed(among), key=distance)] if among else []
+        def nearest(among: list[Event]) -> list[Event]:
+            among = [
+                _in_one_cell(each, min(each.cells, key=distance)) if type(each) is FlameConjured else each
+                for each in among
+            ]
+            return [min(reversed(among), key=lambda cause: distance(place_of(sim, cause)))] if among else []
 
         chain = nearest([each for each in causes if not sudden or each.tick == harm.tick])
         if chain and isinstance(chain[0], Exploded) and chain[0].entity:  # something lit the keg
@@ -157,7 +178,7 @@ class Chronicle:
                 continue
             who = name_of(sim, fields.get("entity"), name)
             if who == "something":
-                who = self._name_in(event) or who
+                who = self._name_in(event) or (EXPLOSIVE if type(event) is Exploded and event.entity else who)
             if verb := ITEM_VERBS.get(type(event)):
                 item = who if fields["key"] == ITSELF else f"{possessive(who, False)} {fields['item']}"
                 text = say("{who} " + verb, item, is_plural(fields["item"]), {})

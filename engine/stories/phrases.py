@@ -13,10 +13,12 @@ from ...components.fire import Lamp
 from ...components.harm import Damaged
 from ...components.place import Door, Name
 from ...systems.core.subject import Phrase
+from ...systems.fire.remains import Remains
 from ..simulation import Simulation
 
 Namer = Callable[[int], str | None]
-_SORTS = {Health: "something", Door: "the door", Campfire: "the campfire", Explosive: "the explosive", Lamp: "the lamp"}
+EXPLOSIVE = "the explosive"
+_SORTS = {Health: "something", Door: "the door", Campfire: "the campfire", Explosive: EXPLOSIVE, Lamp: "the lamp"}
 _ROW_NAMES = ("kind", "was", "fuel", "gas")
 """The fields that name a row of the rules, such as "swamp_gas"."""
 
@@ -53,7 +55,7 @@ def phrase_of(event: Event, table: dict[str, Phrase] = PHRASES) -> tuple[str, Ph
 
 
 def name_of(sim: Any, entity: int | None, names: Namer | None) -> str:
-    """The game's word for an entity, or its `Name`, or what sort of thing it is."""
+    """The game's word for an entity, or its `Name`, or what sort of thing it is or was."""
     given = names(entity) if names and entity else None
     if given is not None:
         return str(given)
@@ -61,7 +63,8 @@ def name_of(sim: Any, entity: int | None, names: Namer | None) -> str:
         return "something"
     if known := sim.find(entity, Name):
         return str(known.text)
-    return next((name for kind, name in _SORTS.items() if sim.has(entity, kind)), "something")
+    was = sim._world.system(Remains).was(entity)
+    return next((name for kind, name in _SORTS.items() if kind is was or sim.has(entity, kind)), "something")
 
 
 def name_among(components: Iterable[Component]) -> str | None:

@@ -8,6 +8,7 @@ from .ignition import Ignition
 from .lamps import Lamps
 from .lava import Lava
 from .objects import ObjectBurning, ObjectHeating
+from .remains import Remains
 from .spread import Spread
 from .turning import Turning
 
@@ -18,7 +19,7 @@ FIRE = Subject(
         Phase.HAZARDS: (Lava,),
         Phase.AFTERMATH: (Fronts, Turning, Collapses, Lamps),
     },
-    services=(FirstFlames,),
+    services=(FirstFlames, Remains),
     phrases={
         "ObjectIgnited": Phrase("{who} [catches/catch] fire", 4),
         "ObjectBurntOut": Phrase("{who} [burns/burn] away", 2),
@@ -27,4 +28,5 @@ FIRE = Subject(
         "TorchLit": Phrase("a small flame takes hold", 2, "small flames take hold"),
         "TorchFailed": Phrase("the flame gutters out", 2, "the flames gutter out"),
     },
+    story_phrases={"FlameConjured": Phrase("flames are conjured", 0)},
 )

@@ -4,6 +4,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from ...components.fire import FlameConjured, from_blame
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
 from ...rules.spread import MAX_FUELS
@@ -32,6 +33,8 @@ def flame(world: World, region: Region, ticks: int, blame: int) -> None:
         raise EmberfieldError(f"flame: it needs one of the {MAX_FUELS} rows of fuels, and these rules use them all")
     ground.rates.meet(ground.rates.bare_flame)
     cells = region.cells()
+    if points := tuple(map(world.grid.point, cells)):
+        world.emit(FlameConjured(world.now, *points[0], points, from_blame(blame)[0]))
     solid = [cell for cell in cells if ground.field.solid[cell]]
     ignition = world.system(Ignition)
     ignition.kindle([cell for cell in cells if not ground.field.solid[cell]], blame, ticks)

@@ -96,3 +96,38 @@ def test_the_names_of_blasts_that_are_in_no_story_are_not_kept():
         fire.detonate(number)
         fire.turn([])
     assert len(fire._chronicle._names) < 600
+
+
+def test_a_death_by_a_spell_says_who_conjured_flames_on_the_victim_though_they_lit_a_fire_before():
+    fire, hero, orc = ef.Bridge([",.......,"], TABLE), Orc(1, 0, name="Ada"), Orc(8, 0, 99)
+    fire.update(actors([hero, orc]))
+    fire.ignite(8, 0, by=hero)
+    play(fire, [hero, orc], ticks=4)
+    orc.x = 6
+    orc.hp = 1
+    fire.flame(fire.ray(1, 0, 7, 0), by=hero)
+    play(fire, [hero, orc])
+    assert in_order(
+        fire.story(orc),
+        "Ada starts a fire",
+        "Tick 5: Flames are conjured at (6, 0), and Ada",
+        "is burned",
+        "The orc dies",
+    )
+
+
+def test_a_death_in_a_fire_that_a_spell_lit_begins_with_the_nearest_of_its_flames():
+    fire, hero, orc = ef.Bridge(["....,,,,,"], TABLE), Orc(0, 0, name="Ada"), Orc(8, 0, 1)
+    fire.update(actors([hero, orc]))
+    fire.flame(fire.ray(0, 0, 4, 0), by=hero)
+    play(fire, [hero, orc], ticks=20)
+    assert fire.story(orc)[0] == "Tick 1: Flames are conjured at (4, 0), and Ada is to blame."
+    loaded, same_orc = pickle.loads(pickle.dumps((fire, orc)))
+    assert loaded.story(same_orc) == fire.story(orc)
+
+
+def test_a_keg_with_no_name_is_the_explosive_in_a_story():
+    fire, orc = ef.Bridge(["0."], TABLE | {"0": ef.Ground("bare", thing=(ef.Explosive("20x3//5"),))}), Orc(1, 0, 5)
+    fire.ignite(0, 0)
+    play(fire, [orc], ticks=3)
+    assert in_order(fire.story(orc), "The explosive explodes at (0, 0)", "dies")

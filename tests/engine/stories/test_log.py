@@ -174,3 +174,20 @@ def test_one_who_panics_and_is_not_moved_is_not_said_to_run():
     fire.set_alight(hero)
     lines = texts(fire.turn(actors([hero]), ticks=2).lines(player=hero))
     assert {"You panic!", "Your panic fans the flames for 1."} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("thing", "end", "line"),
+    [
+        ((ef.Door(), ef.Flammable()), lambda sim: sim.flame((0, 0)), "The door burns away."),
+        ((ef.Door(), ef.Flammable()), lambda sim: sim.explode(1, 0, "20x3//5"), "The door is blown apart."),
+        ((ef.Explosive(),), lambda sim: sim.ignite(0, 0), "The explosive explodes!"),
+    ],
+)
+def test_a_thing_with_no_name_is_called_what_it_was_as_it_ends(thing, end, line):
+    sim = ef.Simulation(2, 1, rules="roguelike")
+    sim.spawn(ef.Position(0, 0), *thing)
+    end(sim)
+    sim = ef.Simulation.from_bytes(sim.to_bytes())
+    lines = [each.text for _ in range(30) for each in ef.log_lines(sim, sim.step())]
+    assert line in lines
