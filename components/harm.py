@@ -9,7 +9,7 @@ from .creature import ItemKey
 class Damaged(Event, frozen=True):
     """`amount` is never 0, and may be more than the creature had left; `hp` is what it has now.
 
-    `kind` is "contact", "engulfed", "gear", "panic", "heat", "cold", "smoke", "blast", "lightning" and so on.
+    `kind` is "contact", "engulfed", "lava", "gear", "panic", "heat", "cold", "smoke", "blast", "lightning" and so on.
     """
 
     entity: EntityId

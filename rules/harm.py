@@ -48,6 +48,8 @@ class EngulfedRules(RulesTable, frozen=True):
     """Burning items that cover more of the body than this engulf it."""
     wake_ticks: Interval
     """Clear of the fire for so long, one who was knocked out comes round."""
+    lava_dice: Dice | None = None
+    """In lava, in place of `dice` and with no check to halve it."""
 
 
 class PhysicalRules(RulesTable, frozen=True):

@@ -32,6 +32,7 @@ _STATES: dict[type[ef.Component], str] = {
 _DEATHS = {
     "contact": "by the flames",
     "engulfed": "by the flames",
+    "lava": "by the lava",
     "gear": "by burning gear",
     "panic": "by burning gear",
     "blast": "by a blast",

@@ -15,7 +15,7 @@ from ...systems.harm.vitals import Vitals
 from .decorators import Commands, Subjects, command
 
 Purpose = Annotated[str, Meta(min_length=1, max_length=200)]
-FIRE_KINDS = ("fire", "contact", "engulfed", "gear", "burning", "panic", "heat", "burst")
+FIRE_KINDS = ("fire", "contact", "engulfed", "lava", "gear", "burning", "panic", "heat", "burst")
 """The kinds of damage that `Resistance` applies to."""
 
 GAME_HAZARDS = Subject(phrases={"Damaged fire": Phrase("{who} [is/are] burned for {amount}", 4, "{who} are burned")})

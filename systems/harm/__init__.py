@@ -20,6 +20,9 @@ HARM = Subject(
         "Damaged": Phrase("{who} [is/are] hurt for {amount}", 4, "{who} are hurt"),
         "Damaged contact": Phrase("{who} [is/are] burned for {amount}", 4, "{who} are burned"),
         "Damaged engulfed": Phrase("{who} [is/are] engulfed in flames for {amount}", 5, "{who} are engulfed in flames"),
+        "Damaged lava": Phrase(
+            "{who} [sinks/sink] in the lava and [burns/burn] for {amount}", 7, "{who} sink in the lava"
+        ),
         "Damaged heat": Phrase("{who} [suffers/suffer] {amount} from the heat", 3, "{who} suffer from the heat"),
         "Damaged cold": Phrase("{who} [suffers/suffer] {amount} from the cold", 3, "{who} suffer from the cold"),
         "CaughtFire": Phrase("{who} [catches/catch] fire", 6),

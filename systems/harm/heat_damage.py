@@ -91,11 +91,12 @@ class HeatDamage(System):
         if self.physical:
             whole = flame.tall or wholly
             figures = self.rules.physical
-            self._scorch(entity, figures.body if whole else figures.legs, "engulfed" if whole else "contact", blame)
+            kind = "lava" if flame.deep else "engulfed" if whole else "contact"
+            self._scorch(entity, figures.body if whole else figures.legs, kind, blame)
         elif wholly or (flame.tall and self._long_in_tall_flames(tall_since)):
             burns = self._burns.get(entity)
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
-                self.engulf(entity, blame)
+                self.engulf(entity, blame, flame.deep)
         elif contact:
             self._singe(entity, blame)
         if contact:
@@ -134,17 +135,19 @@ class HeatDamage(System):
             if not (alight and alight.body and 2 * (alight.body - self.world.now) > burning.ticks):
                 self.gear.set_alight(entity, burning.ticks, blame)
 
-    def engulf(self, entity: int, blame: int) -> None:
+    def engulf(self, entity: int, blame: int, in_lava: bool = False) -> None:
         world = self.world
         vitals = self.vitals
         rules = self.rules.engulfed
-        rolls: tuple[Roll, ...] = (world.roll(rules.dice, entity, "engulfed"),)
-        if entity not in vitals.unconscious:
+        kind = "lava" if in_lava else "engulfed"
+        own_dice = rules.lava_dice if in_lava else None
+        rolls: tuple[Roll, ...] = (world.roll(own_dice or rules.dice, entity, kind),)
+        if not (own_dice or entity in vitals.unconscious):
             rolls += (
                 world.check(entity, "constitution_check", vitals.abilities(entity).constitution, rules.check_modifier),
             )
         points = -(-rolls[0].total // 2) if rolls[-1].passed else rolls[0].total
-        damage = vitals.hurt(entity, points, "engulfed", blame, rolls)
+        damage = vitals.hurt(entity, points, kind, blame, rolls)
         if entity in vitals.living:
             burns = self._burns.get(entity)
             total = damage + (burns.total if burns else 0)

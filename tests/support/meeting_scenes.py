@@ -161,6 +161,7 @@ THINGS = {
     "cold brazier": (ef.Lamp(lit=False),),
 }
 HARMS = {
+    "lava": "sinks",
     "engulfed": "engulfed",
     "contact": "burnt",
     "burst": "seared",

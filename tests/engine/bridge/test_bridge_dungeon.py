@@ -252,7 +252,7 @@ def test_a_large_actor_is_harmed_once(kind, where, grid, order):
 def test_a_large_actor_is_burnt_by_lava_under_its_tail_and_falls_only_with_nothing_under_it():
     fire = ef.Bridge(["..L"], GROUNDS)
     assert [hit.kind for hit in fire.turn([ef.Actor("worm", 0, 0, 99, 99, cells=[(1, 0), (2, 0)])], 3).damage] == [
-        "engulfed"
+        "lava"
     ] * 3
     fire = ef.Bridge([".::"], GROUNDS)
     assert fire.turn([ef.Actor("worm", 1, 0, 9, 9, cells=[(0, 0)])]).fell == []

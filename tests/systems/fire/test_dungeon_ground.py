@@ -98,7 +98,24 @@ def test_lava_engulfs_a_wader_and_spares_a_flyer_and_a_salamander():
     stage = Stage("ObS", floor="lava")
     stage.sim.unset(stage.bat, ef.Flight)
     stage.play(3)
-    assert {(hit.entity, hit.kind, hit.by) for hit in stage.seen(ef.Damaged)} == {(stage.ogre, "engulfed", None)}
+    assert {(hit.entity, hit.kind, hit.by) for hit in stage.seen(ef.Damaged)} == {(stage.ogre, "lava", None)}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_in_roguelike_lava_kills_the_toughest_hero_in_5_turns_which_is_the_least_that_a_fire_may_take(seed):
+    stage = Stage("@", floor="lava", seed=seed)
+    stage.sim.set(stage.hero, ef.Abilities(constitution=25))
+    assert stage.play_until(lambda: stage.seen(ef.Died, kind="lava")) == 5
+    assert f"You sink in the lava and burn for {stage.seen(ef.Damaged)[0].amount}!" in stage.log
+
+
+def test_in_tabletop_lava_does_what_being_engulfed_does():
+    stage = Stage("O", "tabletop", floor="lava")
+    stage.play(31)
+    assert [(hit.tick, hit.rolls[0].dice, len(hit.rolls)) for hit in stage.seen(ef.Damaged, kind="lava")] == [
+        (1, "1d6+9", 2),
+        (31, "1d6+9", 2),
+    ]
 
 
 @pytest.mark.parametrize("thatched", [True, False])
