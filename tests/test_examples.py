@@ -81,11 +81,13 @@ class TestWhatTwentyLinesGive:
         assert ("The grass catches fire." in game.log) == fiery
         assert any(line.startswith("You are burned") for line in game.log) == fiery
 
-    def test_blocked_sight(self, module, name, fiery):
+    def test_sight_that_smoke_blocks_and_flames_do_not(self, module, name, fiery):
         game = arena(module, name, ['@."""..', '.."""..', '.."""..'])
         assert game.map.visible[7, 1]
         game.throw("torch", 4, 2)
-        wait(game, 12)
+        wait(game, 10)
+        assert game.map.visible[7, 1], "flames hide nothing"
+        wait(game, 10)
         assert game.map.visible[7, 1] != fiery
 
     def test_careful_monsters(self, module, name, fiery):

@@ -241,7 +241,7 @@ class Report:
         point = ground.grid.point
         if any(tile.liquid for tile in level._grounds):
             spilt = [cell for cell in out.difference(gone) if level._grounds[level._laid[point(cell)[::-1]]].liquid]
-            gone += filter(ground.is_burnt, spilt)
+            gone += filter(ground.is_burnt_out, spilt)
         burnt += [cell for cell in gone if point(cell) not in level._things] if level._things else gone
         return sorted(burnt)
 

@@ -21,7 +21,7 @@ class MinimalFire(Game):
         self.log += [line.text for line in report.lines(self.map.visible, self.player)]
 
     def transparent(self):
-        return super().transparent() & ~self.map.fire.layers().opaque
+        return super().transparent() & (self.map.fire.layers().burning | ~self.map.fire.layers().opaque)
 
     def path_cost(self):
         return self.map.fire.layers().path_cost(super().path_cost())

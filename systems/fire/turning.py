@@ -98,7 +98,7 @@ class Turning(System):
         ground = self.ground
         field = self.ground.field
         count = list_burnt_out(field, int("thatch" in self.terrain.layers))
-        burnt = {cell: field.blame[cell] for cell in field.batch_cell[:count].tolist() if ground.is_burnt(cell)}
+        burnt = {cell: field.blame[cell] for cell in field.batch_cell[:count].tolist() if ground.is_burnt_out(cell)}
         if turned := {cell: blame for cell, blame in burnt.items() if ground.fuel_id(cell) in self._turns}:
             ground_changes.turn(world, turned, "burnt")
         if fallen := sorted(filter(self._is_thatched, burnt)):
@@ -129,7 +129,7 @@ class Turning(System):
         field = self.ground.field
         cells = field.arrays["went_out"][: field.went_out_count]
         cells = cells[(field.arrays["blame"][cells] != 0) & ~self.ground.have_fuel(cells)]
-        return {cell: field.blame[cell] for cell in cells.tolist() if self.ground.is_burnt(cell)}
+        return {cell: field.blame[cell] for cell in cells.tolist() if self.ground.is_burnt_out(cell)}
 
     def save(self) -> Any:
         point = self.world.grid.point
@@ -145,7 +145,7 @@ class Turning(System):
                 cell = self.world.grid.cell(x, y)
                 if name == "thawing":
                     self._thawing[cell] = blame
-                elif self.ground.is_burnt(cell):
+                elif self.ground.is_burnt_out(cell):
                     self.ground.field.blame[cell] = blame
 
     certain = True

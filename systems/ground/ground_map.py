@@ -57,6 +57,7 @@ class GroundMap:
         self.field = field = Field()
         self.rates = Rates(field, rules, grid, seed)
         self._water = self._by_ground(lambda fuel: fuel.water)
+        self._leaves_no_ash = np.array(self._by_ground(lambda fuel: fuel.water or fuel.always_alight))
         self._lava = self._by_ground(lambda fuel: fuel.always_alight)
         self._burns = self._by_ground(lambda fuel: fuel.burns)
         self._odd = self._by_ground(lambda fuel: fuel.water or fuel.pit or fuel.always_alight)
@@ -184,6 +185,10 @@ class GroundMap:
         return self.field.state[cell] & LASTING, self.field.ground[cell], self.rates.rain[0]
 
     def is_burnt(self, cell: int) -> bool:
+        """Whether it is burnt out, and shows it: water does not."""
+        return self.is_burnt_out(cell) and not self.is_water(cell)
+
+    def is_burnt_out(self, cell: int) -> bool:
         """Whether fire has been and gone, leaving nothing to burn."""
         spent = self.field.ground[cell] & SPENT or self.fuel_at(cell).burns
         return bool(spent) and not (self.field.state[cell] & (READY | ALIGHT) or self.is_lava(cell))
@@ -253,8 +258,8 @@ class GroundMap:
     def burnt(self, state: NDArray[Any], ground: NDArray[Any]) -> NDArray[np.bool_]:
         """Like `spent`: where fire has been and gone, leaving nothing to burn."""
         burnt: NDArray[np.bool_] = self.spent(state, ground) & ((state & (ALIGHT | READY)) == 0)
-        if self.rates.met["lava"]:  # a liquid that has burnt on it leaves no ash
-            burnt &= ~np.array(self._lava).take(ground)
+        if (self.rates.met["lava"] or self.rates.met["water"]) and burnt.any():
+            burnt[burnt] = ~self._leaves_no_ash.take(ground[burnt])
         return burnt
 
     def alight_cells(self) -> NDArray[np.int32]:

@@ -166,6 +166,15 @@ def test_a_thatched_hut_burns_to_the_ground():
     assert view.burnt.all() and not view.roofed.any() and not view.solid.any()
 
 
+def test_oil_that_has_burnt_on_water_leaves_no_ash_and_on_stone_does():
+    stage = Stage("~.")
+    stage.sim.spill("oil")
+    stage.sim.ignite(0, 0)
+    stage.play(20)
+    for sim in (stage.sim, ef.Simulation.from_bytes(stage.sim.to_bytes())):
+        assert sim.burnt[:, 0].tolist() == [sim.cell(x, 0).burnt for x in (0, 1)] == [False, True]
+
+
 def test_oil_flares_on_lava_and_leaves_no_ash():
     stage = Stage("LLL")
     stage.sim.spill("oil", (1, 0))

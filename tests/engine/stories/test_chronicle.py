@@ -110,8 +110,7 @@ def test_a_death_by_a_spell_says_who_conjured_flames_on_the_victim_though_they_l
     assert in_order(
         fire.story(orc),
         "Ada starts a fire",
-        "Tick 5: Flames are conjured at (6, 0), and Ada",
-        "is burned",
+        "Tick 5: Flames are conjured at (6, 0), and Ada is to blame.",
         "The orc dies",
     )
 
