@@ -51,7 +51,6 @@ class Air(Memory):
     flow_down = column("i2")
     flow_slant = column("i2")
     work_owner = column("u2")
-    heir = column("u2")
     stirred = column("i2")
     """By column, for a band's top, middle and bottom: not 0 if the gas there must move again."""
     run_first = column("i4", table="runs", offset=0)
@@ -105,9 +104,8 @@ class Airways:
         self._top = self._bottom = 0
 
     def make_room_for_owners(self) -> None:
-        if not len(self.air.heir):
+        if not len(self.air.work_owner):
             self.air.allocate("work_owner", 2 * self.air.room)
-            self.air.allocate("heir", self.air.room)
 
     def cover(self, top: int, bottom: int) -> None:
         """Make sure of some rows, and those that gas in them could reach in a step."""

@@ -158,15 +158,15 @@ def heir_of(air: Air, at: int, width: int, stride: int, axes: int) -> Any:
 
 @kernel()
 def pass_blame(air: Air, base: int, first: int, stop: int, width: int, stride: int, only: int) -> None:
-    """To the cells whose links have the bits `only`."""
+    """To the cells whose links have the bits `only`. The heirs wait in `flow_across`, which is free between passes."""
     if air.hex:
         for at in range(first, stop):
-            air.heir[at] = heir_of(air, base + at, width, stride, 3)
+            air.flow_across[at] = heir_of(air, base + at, width, stride, 3)
     else:
         for at in range(first, stop):
-            air.heir[at] = heir_of(air, base + at, width, stride, 2)
+            air.flow_across[at] = heir_of(air, base + at, width, stride, 2)
     for at in range(first, stop):
-        heir = air.heir[at]
+        heir = air.flow_across[at]
         owner = air.work_owner[base + at]
         air.work_owner[base + at] = heir if short(air.work_links[base + at] & only) == short(only) else owner
 
