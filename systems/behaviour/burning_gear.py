@@ -5,7 +5,7 @@ from ...components.creature import Gear
 from ...components.fire import Extinguished, Fire
 from ...components.harm import KeptBurning
 from ...components.weather import Rain
-from ..cells.facts import FORESEEN_TORCHES, TORCHED, Torch
+from ..cells.facts import FORESEEN_TORCHES, Torch
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import WEATHER, World
@@ -22,6 +22,7 @@ class BurningGear(System):
         self.vitals = world.system(Vitals)
         self.gear = world.system(GearSaves)
         self.heat = world.system(HeatDamage)
+        self.ignition = world.system(Ignition)
         self._ends: dict[int, int] = {}
         self._dues: dict[int, int] = {}
         """For each entity: when something on it next burns out, and when anything next happens."""
@@ -112,19 +113,21 @@ class BurningGear(System):
             if over and entity not in self.heat.in_flames and not world.ground.is_roofed(world.positions.cells[entity]):
                 self.gear.put_out(entity, "rain")
 
+    def _cells_to_light(self) -> set[int]:
+        return self.ignition.may_take(set(map(self.world.positions.cells.__getitem__, self.gear.alight)))
+
     def _light_cells(self) -> None:
         """Whatever is alight is a torch on its cell."""
-        world = self.world
-        cells = world.positions.cells
-        alight = self.gear.alight
+        if not (to_light := self._cells_to_light()):
+            return
+        cells = self.world.positions.cells
         blames = self.gear.blames
-        has_fuel = world.ground.has_unlit_fuel
         by_blame: dict[int, dict[int, None]] = {}
-        things = world.signals.of(TORCHED)
-        for entity in sorted(alight if things else [each for each in alight if has_fuel(cells[each])]):
-            by_blame.setdefault(blames[entity], {})[cells[entity]] = None  # a heap is one torch
+        for entity in sorted(self.gear.alight):
+            if cells[entity] in to_light:
+                by_blame.setdefault(blames[entity], {})[cells[entity]] = None  # a heap is one torch
         for blame, torched in by_blame.items():
-            world.system(Ignition).torch(torched, blame)
+            self.ignition.torch(torched, blame)
 
     def process(self) -> None:
         if not self.gear.alight:
@@ -146,4 +149,9 @@ class BurningGear(System):
         self._light_cells()
 
     def due(self) -> int:
-        return self.world.tick + 1 if self.gear.alight else NOT_DUE
+        """Gear that lies burning where it can light nothing only waits to burn away."""
+        if not self._ends:
+            return NOT_DUE
+        lies = self.vitals.living.isdisjoint(self._ends)
+        waits = lies and not (self.world.get(WEATHER, Rain) or self._cells_to_light())
+        return min(self._ends.values()) if waits else self.world.tick + 1

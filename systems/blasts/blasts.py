@@ -69,7 +69,7 @@ class Blasts(System):
         self._reaches: dict[tuple[object, ...], frozenset[int]] = {}
         """By `_likeness`: all that an explosive and its chain would reach, while nothing is built and none changes."""
         self._reaches_of: tuple[int, int] | None = None
-        world.signals.on(TORCHED, self._torch, self._armed)
+        world.signals.on(TORCHED, self._torch, self.explosives.at)
         world.signals.on(TINDER, self._unlit, self._armed)
         world.signals.on(MAY_STRIKE, self._may_strike, self._armed)
         world.signals.on(PUT_OUT, self.put_out, self._primed)

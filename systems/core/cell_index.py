@@ -2,7 +2,7 @@
 
 from ...components.base import Component
 from ...components.place import Position
-from .signals import Signal
+from .signals import ByCell, Signal
 from .world import World
 
 
@@ -12,7 +12,7 @@ class CellIndex:
     def __init__(self, world: World, members: type[Component] | set[int]) -> None:
         """Of those that have a kind of component; or of a set, whose owner calls `update` after each change to it."""
         self.world = world
-        self.at: dict[int, set[int]] = {}
+        self.at = ByCell()
         self.cells: dict[int, int] = {}
         self.changes = 0
         """Rises whenever one of the entities is changed or moved."""

@@ -13,6 +13,10 @@ class Signal(Generic[P, R]):
     """A typed name to listen for, such as `DIED: Signal[[int], None]`. A *hook* is one whose listeners answer."""
 
 
+class ByCell(dict[int, set[int]]):
+    """Entities by cell. A listener that listens `while_any` of these exist has nothing to do in any other cell."""
+
+
 class Listeners:
     """One world's listeners. They are called in the order in which their systems were made."""
 
@@ -32,6 +36,15 @@ class Listeners:
     def of(self, signal: Signal[P, R]) -> list[Callable[P, R]]:
         """Those who are listening now."""
         return list(compress(*self._by_signal.get(signal, ((), ()))))
+
+    def cells_heard(self, signal: Signal[P, R]) -> list[ByCell] | None:
+        """The only cells that those who are listening care for; None if it may be any."""
+        found = []
+        for things in filter(None, self._by_signal.get(signal, ((), ()))[1]):
+            if not isinstance(things, ByCell):
+                return None
+            found.append(things)
+        return found
 
     def send(self, signal: Signal[P, R], *args: P.args, **keywords: P.kwargs) -> list[R]:
         """Call each listener, and return the answers."""

@@ -100,6 +100,16 @@ class Ignition(System):
             self._light(cell, self.ground.surface_id(cell), blame)
         return self._start(cell, blame) or liquid
 
+    def may_take(self, cells: set[int]) -> set[int]:
+        """Those of some cells in which a torch might do anything."""
+        heard = self.world.signals.cells_heard(TORCHED)
+        if heard is None:
+            return cells
+        found = set(filter(self.ground.may_catch, cells))
+        for things in heard:
+            found |= things.keys() & cells
+        return found
+
     def torch(self, cells: Iterable[int], blame: int, *, report: bool = False) -> None:
         """Act as a torch on cells and the objects in them. With `report`, an event says how each went."""
         world = self.world

@@ -50,7 +50,7 @@ class GearSaves(System):
         world.signals.on(DIED, self._died)
         world.signals.on(FLASHED, self._flashed, self.lying)
         if world.rules.harm.gear_loss:  # or else two heaps could light each other for ever
-            world.signals.on(TORCHED, self._torched, self._burnable)
+            world.signals.on(TORCHED, self._torched, self._heaps.at)
             world.signals.on(TINDER, self._tinder, self._burnable)
 
     def _flames(self) -> list[tuple[int, int]]:

@@ -115,12 +115,15 @@ class Bolts(System):
         cell = bolt.cell
         cells = positions.cells
         x, y = world.grid.point(cell)
-        near = living_in(world, world.grid.around(x, y, self._radius))
+        around = [
+            each for each in positions.within(world.grid.around(x, y, self._radius)) if each not in self.vitals.fallen
+        ]
+        near = list(filter(self.vitals.living.__contains__, around))
         under = [each for each in near if cells[each] == cell]
         if positions.bodies:
             under = sorted({*under, *(each for each in positions.large() if cell in positions.filled(each))})
         victims = tuple(under) if bolt.called else (bolt.target,) if bolt.target in under else ()
-        heaps = [each for each in positions.at(cell) if each in self.gear.lying] if self.gear.lying else []
+        heaps = [each for each in around if cells[each] == cell and each in self.gear.lying]
         channel, stroke = self._channel(cell)
         world.emit(LightningStruck(world.now, x, y, victims, from_blame(bolt.blame)[0], rolls + stroke))
         for entity in victims:
@@ -135,8 +138,7 @@ class Bolts(System):
             self._pass_by(entity, bolt, channel, water)
         if on_the_floor:
             for entity in heaps:
-                if entity not in self.vitals.fallen:
-                    self.gear.expose(entity, "lightning", bolt.blame)
+                self.gear.expose(entity, "lightning", bolt.blame)
             self.ignition.torch([cell], bolt.blame)
 
     def _pass_by(self, entity: int, bolt: Bolt, channel: dict[int, int], water: dict[int, int]) -> None:

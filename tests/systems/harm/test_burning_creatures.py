@@ -108,3 +108,20 @@ def test_burning_creatures_stay_in_sync(grid):
     script = {0: lambda sim: [sim.set_alight(each) for each in sim.each(ef.Health)]}
     events = assert_in_sync(lambda: Stage('""O""~ "b"@"~', grid=grid, floor="grass").sim, 12, script)
     assert any(isinstance(event, ef.Panicked) for event in events)
+
+
+@pytest.mark.parametrize("later", ["nothing", "a keg", "rain"])
+def test_gear_that_lies_burning_on_stone_is_still_a_torch_on_what_comes_to_its_cell(later):
+    def make():
+        sim = ef.Simulation(3, 1)
+        sim.spawn(ef.Position(1, 0), ef.Gear((ef.Item("cloak", "leather", bonus=-20),)))
+        sim.flame((1, 0))
+        return sim
+
+    act, outcome = {
+        "nothing": (lambda sim: None, (ef.GearDestroyed, 91)),
+        "a keg": (lambda sim: sim.spawn(ef.Position(1, 0), ef.Explosive()), (ef.Exploded, 11)),
+        "rain": (lambda sim: sim.set_rain("downpour"), None),
+    }[later]
+    events = {(type(each), each.tick) for each in assert_in_sync(make, 100, {10: act})}
+    assert outcome in events if outcome else ef.GearDestroyed not in dict(events)
