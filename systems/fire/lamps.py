@@ -57,7 +57,7 @@ class Lamps(System):
 
     def _in_flames(self, among: Set[int]) -> list[tuple[int, int]]:
         """The cold braziers that flames are on, each with the blame."""
-        flames = [(each, self.flames.on(each, self._index.cells[each])) for each in self._cold_braziers(among)]
+        flames = [(each, self.flames.at(self._index.cells[each], each)) for each in self._cold_braziers(among)]
         return [(entity, flame.blame) for entity, flame in flames if flame]
 
     def process(self) -> None:

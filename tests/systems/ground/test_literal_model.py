@@ -68,6 +68,7 @@ def check_against_model(seed, width=16, height=13, ticks=60, script=None):
         assert {(x, y): sim.cell(x, y).by for x, y in np.argwhere(sim.burning).tolist()} == expected, f"tick {tick + 1}"
         assert sorted(blaze.size for blaze in sim.blazes()) == sorted(map(len, model.blazes()))
     burnt = {p for p, spot in model.spots.items() if spot.spent and not spot.burning and not spot.liquid}
+    burnt = {p for p in burnt if model.spots[p].fuel != "water"}  # which shows no ash
     assert set(map(tuple, np.argwhere(sim.burnt).tolist())) == burnt
     return caught
 

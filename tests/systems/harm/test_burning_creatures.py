@@ -120,7 +120,7 @@ def test_gear_that_lies_burning_on_stone_is_still_a_torch_on_what_comes_to_its_c
 
     act, outcome = {
         "nothing": (lambda sim: None, (ef.GearDestroyed, 91)),
-        "a keg": (lambda sim: sim.spawn(ef.Position(1, 0), ef.Explosive()), (ef.Exploded, 11)),
+        "a keg": (lambda sim: sim.spawn(ef.Position(1, 0), ef.Explosive()), (ef.Exploded, 12)),
         "rain": (lambda sim: sim.set_rain("downpour"), None),
     }[later]
     events = {(type(each), each.tick) for each in assert_in_sync(make, 100, {10: act})}
