@@ -102,6 +102,7 @@ LOCAL: dict[str, Case] = {
     "stand_by": lambda sim, turn: sim.stand_by(turn.friend, turn.fire, 10),
     "bed_down": lambda sim, turn: sim.bed_down(turn.friend, turn.fire),
     "hurt": lambda sim, turn: sim.hurt(turn.person, "1d6", "poison"),
+    "set_item_alight": lambda sim, turn: sim.set_item_alight(turn.person, 0, 5),
     "set_alight": lambda sim, turn: sim.set_alight(turn.person),
     "set_conscious": lambda sim, turn: sim.set_conscious(turn.friend, False),
     "crew": lambda sim, turn: sim.crew(turn.x + 6, turn.y, 5),

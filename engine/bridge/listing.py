@@ -3,6 +3,7 @@
 import functools
 import reprlib
 from collections.abc import Hashable, Iterable
+from operator import attrgetter
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
@@ -52,6 +53,20 @@ class Recast:
         self.new: list[tuple[tuple[int, ...], Any, Outfit]] = []
         """The x and y and any hp and max_hp of each newcomer, with its key."""
         self.dressed: list[tuple[int, Role, Outfit]] = []
+
+    @functools.cached_property
+    def gone(self) -> list[Role]:
+        """Those who were present and are not listed."""
+        present = self.cast.present
+        return sorted([present[key] for key in present.keys() - self.seen], key=attrgetter("entity"))
+
+    def changing(self) -> list[Role]:
+        """Before the change: those who may lose an item."""
+        return self.gone + [role for _, role, _ in self.dressed]
+
+    def receiving(self) -> list[Role]:
+        """After it: those who may have gained one."""
+        return [self.cast.present[identity(key)] for _, key, _ in self.new] + [role for _, role, _ in self.dressed]
 
     def __bool__(self) -> bool:
         return bool(self.new or self.dressed or len(self.seen) < len(self.cast.present))

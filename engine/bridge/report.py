@@ -160,7 +160,8 @@ class Report:
         kind = type(event)
         if kind in _STATES:
             self.states.append(StateChange(role.key, _STATES[kind]))
-        if kind in (Died, KnockedOut, Fell):
+        move = self._moves.get(role.entity)
+        if kind in (Died, KnockedOut, Fell) or (kind is Calmed and move and move.why == "panic"):
             self._moves.pop(role.entity, None)
         if kind is CaughtFire:
             self.caught_fire.append(role.key)

@@ -1,7 +1,6 @@
 """Keeping a simulation in step with the actors and things that a game lists."""
 
 from collections.abc import Hashable, Iterable
-from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,6 +15,7 @@ from ...systems.harm.vitals import Vitals
 from ..commands.actors import Whereabouts
 from ..commands.decorators import run_checked
 from .cast import Actor, Cast, Role, Thing, as_worn, label
+from .handing_over import burning_items, hand_over
 from .listing import Listing, Outfit, Recast
 
 
@@ -49,6 +49,10 @@ class Stage(Listing):
         floor: Recast | None,
         pushed: list[tuple[int, int, int]],
     ) -> None:
+        recasts = [each for each in (floor, recast) if each]
+        receives = any(each.new or each.dressed for each in recasts)
+        losers = [role for each in recasts for role in each.changing()] if receives else []
+        burning = burning_items(self.sim, losers, self._cast, self._pending()) if receives else {}
         if floor:
             self._dismiss_and_dress(floor)
         for entity, x, y in sorted(pushed):
@@ -62,6 +66,8 @@ class Stage(Listing):
         self._admit_all(recast)
         if recast.new:
             self._set_minds(minds)
+        if burning:
+            hand_over(self.sim, burning, [role for each in recasts for role in each.receiving()])
 
     def _set_minds(self, minds: list[tuple[Hashable, bool]]) -> None:
         world = self.sim._world
@@ -76,8 +82,7 @@ class Stage(Listing):
                     self.sim.set_conscious(entity, conscious)
 
     def _dismiss_and_dress(self, recast: Recast) -> None:
-        present = recast.cast.present
-        for role in sorted([present[key] for key in present.keys() - recast.seen], key=attrgetter("entity")):
+        for role in recast.gone:
             self._dismiss(role)
         for _, role, outfit in sorted(recast.dressed):
             self._wear(role, outfit)

@@ -10,7 +10,7 @@ from ...components.blasts import Explosive, Primed
 from ...components.camp import Campfire, TinyFlame
 from ...components.condition import Burns, GearAlight, Panic, SmokeBlind, Unconscious
 from ...components.creature import Gear, Health
-from ...components.fire import Fire, Flammable, to_blame
+from ...components.fire import Consumed, Fire, Flammable, to_blame
 from ...components.place import Position
 from ...rules.errors import EmberfieldError
 from ...rules.reading import Table
@@ -18,6 +18,7 @@ from ...rules.units import Count, EntityId, Ticks
 from ...systems.behaviour.movement import Movement
 from ...systems.blasts.blasts import Blasts
 from ...systems.core.world import World
+from ...systems.fire.objects import ObjectBurning
 from ...systems.harm.footing import Footing
 from ...systems.harm.gear_saves import GearSaves
 from ...systems.harm.vitals import Vitals
@@ -45,6 +46,8 @@ class Afflictions(Table, frozen=True):
     """If the creature itself is alight."""
     fuse_in: Ticks | None = None
     """If it carries an `Explosive` whose fuse is lit."""
+    burns_for: Ticks | None = None
+    """If it is a `Flammable` object that is alight."""
 
 
 def _is_a_heap(world: World, entity: int) -> bool:
@@ -129,6 +132,7 @@ class ActorCommands(Commands):
             blind_for=(blind.due or tick + smoke.spotting_ticks) - tick if blind else 0,
             alight_for=alight.body - tick if alight and alight.body else None,
             fuse_in=fuse.due - tick if (fuse := world.get(entity, Primed)) else None,
+            burns_for=consumed.due - tick if (consumed := world.get(entity, Consumed)) else None,
         )
 
     @command
@@ -138,7 +142,7 @@ class ActorCommands(Commands):
         tick = self._world.tick
         has = afflictions
         world.need(entity, Position)
-        of_a_thing = Afflictions(has.burning, has.magical, has.hurts_in, fuse_in=has.fuse_in)
+        of_a_thing = Afflictions(has.burning, has.magical, has.hurts_in, fuse_in=has.fuse_in, burns_for=has.burns_for)
         if world.get(entity, Health) or has != of_a_thing or (has.burning and not _is_a_heap(world, entity)):
             world.system(Vitals).need_living(entity)
         world.check_culprit(by)
@@ -147,6 +151,8 @@ class ActorCommands(Commands):
             raise EmberfieldError(f"afflict: entity {entity} does not have the items that were alight")
         if has.fuse_in is not None and world.get(entity, Explosive):
             world.system(Blasts).prime(entity, to_blame(by, has.magical), max(has.fuse_in - 1, 0))
+        if has.burns_for and world.get(entity, Flammable):
+            world.system(ObjectBurning).burn_on(entity, has.burns_for, to_blame(by, has.magical))
         if has.burning or has.alight_for:
             burning = {place: tick + left for place, left in has.burning}
             world.put(entity, Fire(tick, by, has.magical))

@@ -10,7 +10,7 @@ from ...components.harm import GearDropped, KeptBurning
 from ...components.place import Position
 from ...rules.errors import EmberfieldError, unknown
 from ...rules.grid import Point
-from ...rules.units import EntityId, Interval
+from ...rules.units import Count, EntityId, Interval
 from ...systems.behaviour import BEHAVIOUR
 from ...systems.behaviour.movement import Movement
 from ...systems.behaviour.work import stands_in_flames
@@ -84,6 +84,16 @@ class CreatureCommands(Commands):
             fire = world.need(entity, Fire)
             world.system(Ignition).torch([world.positions.cells[entity]], to_blame(fire.by, fire.magical))
         gear.lose(entity, [place])
+
+    @command
+    def set_item_alight(self, entity: EntityId, place: Count, ticks: Interval, by: EntityId | None = None) -> bool:
+        """Have the item at a place in some `Gear` burn for so many ticks. False if it cannot, as in water."""
+        world = self._world
+        world.need(entity, Position)
+        world.check_culprit(by)
+        if place >= len(items := world.need(entity, Gear).items):
+            raise EmberfieldError(f"entity {entity} has {len(items)} items, so none is at place {place}")
+        return world.system(GearSaves).set_item_alight(entity, place, ticks, to_blame(by))
 
     @command
     def set_alight(self, entity: EntityId, ticks: Interval | None = None, by: EntityId | None = None) -> bool:

@@ -12,6 +12,7 @@ from ...systems.cells.terrain import Terrain
 from ...systems.core.world import WEATHER
 from ...systems.fire import FIRE
 from ...systems.fire.ignition import Ignition
+from ...systems.fire.spells import splashed
 from ...systems.weather.weather import Weather
 from .decorators import Commands, Subjects, command
 
@@ -55,8 +56,8 @@ class GroundCommands(Commands):
 
     @command
     def douse(self, where: Where = None) -> None:
-        """Put out the ground and everything on it, and leave it wet for a time."""
-        self._world.system(Weather).drying.douse(self._region(where))
+        """Put out the ground and everything on it, and any door or wall beside it, and leave them wet for a time."""
+        self._world.system(Weather).drying.douse(splashed(self._world, self._region(where)))
 
     @command
     def mop_up(self, where: Where = None) -> None:

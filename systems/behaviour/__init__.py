@@ -14,7 +14,7 @@ BEHAVIOUR = Subject(
         "Panicked": Phrase("{who} [panics/panic]", 7),
         "Calmed": Phrase("{who} [calms/calm] down", 1),
         "Extinguished rolled": Phrase("{who} [rolls/roll] on the ground and [puts/put] out the flames", 4),
-        "Trapped": Phrase("{who} [is/are] trapped by the fire", 4),
+        "Trapped": Phrase("{who} [is/are] trapped", 4),
     },
     story_phrases={
         "KeptBurning": Phrase("{who} [goes/go] on burning", 0),

@@ -102,6 +102,8 @@ class BurningGear(System):
         if world.get(entity, Panic):
             roll = world.roll(rules.panic.dice, entity, "panic")
             self.vitals.hurt(entity, roll.total, "panic", blame, (roll,))
+        if entity not in self.gear.alight:  # it has died, and its flames with it, before they could light anything
+            self.ignition.torch(world.positions.filled(entity), blame)
 
     def _rain_out(self, rain: Rain) -> None:
         """In the open and out of the flames, it ends after the share of its time that the rain leaves."""
@@ -114,18 +116,23 @@ class BurningGear(System):
                 self.gear.put_out(entity, "rain")
 
     def _cells_to_light(self) -> set[int]:
-        return self.ignition.may_take(set(map(self.world.positions.cells.__getitem__, self.gear.alight)))
+        positions = self.world.positions
+        cells = set(map(positions.cells.__getitem__, self.gear.alight))
+        for entity in positions.bodies.keys() & self.gear.alight.keys() if positions.bodies else ():
+            cells.update(positions.filled(entity))
+        return self.ignition.may_take(cells)
 
     def _light_cells(self) -> None:
-        """Whatever is alight is a torch on its cell."""
+        """Whatever is alight is a torch on each cell that it is in."""
         if not (to_light := self._cells_to_light()):
             return
-        cells = self.world.positions.cells
+        positions = self.world.positions
         blames = self.gear.blames
         by_blame: dict[int, dict[int, None]] = {}
         for entity in sorted(self.gear.alight):
-            if cells[entity] in to_light:
-                by_blame.setdefault(blames[entity], {})[cells[entity]] = None  # a heap is one torch
+            for cell in positions.filled(entity) if entity in positions.bodies else (positions.cells[entity],):
+                if cell in to_light:
+                    by_blame.setdefault(blames[entity], {})[cell] = None  # a heap is one torch
         for blame, torched in by_blame.items():
             self.ignition.torch(torched, blame)
 

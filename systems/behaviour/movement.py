@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...components.condition import Dead
+from ...components.condition import Dead, Panic
 from ...components.creature import Steered
 from ...components.harm import Moved, MoveSuggested
 from ...components.place import Position
 from ...rules.grid import Point
 from ..cells.doors import Doors
+from ..cells.facts import PASSED
 from ..cells.flames import Flames
 from ..core.system import TICK_ENDED, System
 from ..core.world import World
@@ -32,6 +33,8 @@ class Movement(System):
         self.doors = world.system(Doors)
         self._standing = world.system(Flames).standing
         self.ignition = world.system(Ignition)
+        self._bodies = world.positions.bodies
+        self._panics = world.holders(Panic)
         self._alight = self.gear.alight
         self._in_flames = self.heat.in_flames
         self._fallen = self.vitals.fallen
@@ -45,7 +48,7 @@ class Movement(System):
         """Move an entity over some cells to a point, unless anything could befall it there. Most moves are such."""
         if entity in self._in_flames or entity in self._fallen or not self.ground.are_plain(cells):
             return False
-        if self._standing and not self._standing.keys().isdisjoint(cells):
+        if entity in self._bodies or (self._standing and not self._standing.keys().isdisjoint(cells)):
             return False
         self.world.put(entity, Position(x, y))
         if entity in self._alight:
@@ -54,7 +57,14 @@ class Movement(System):
 
     def trace(self, entity: int, path: Sequence[Point]) -> int:
         """Move an entity along checked points. Returns how many it reached: one that dies on the way falls there."""
-        return self._trace(entity, path, on_foot=False) if path else 0
+        reached = self._trace(entity, path, on_foot=False) if path else 0
+        if reached > 1:
+            self._pass(entity, path[:reached])
+        return reached
+
+    def _pass(self, entity: int, path: Sequence[Point]) -> None:
+        for listener in self.world.signals.of(PASSED):
+            listener(entity, [self._rows[y] + x for x, y in path])
 
     def _trace(self, entity: int, path: Sequence[Point], on_foot: bool) -> int:
         """One who is `on_foot` also falls where it is knocked out."""
@@ -70,7 +80,7 @@ class Movement(System):
             cell = self._rows[y] + x
             reached += 1
             odd = ground.is_odd(cell)
-            notable = odd or ground.is_alight(cell) or cell in self._standing
+            notable = odd or ground.is_alight(cell) or cell in self._standing or entity in self._bodies
             if notable or entity in self._in_flames:
                 world.put(entity, Position(x, y))
                 if odd:
@@ -80,7 +90,7 @@ class Movement(System):
                 self.heat.touch(entity, cell)
                 alight = alight and entity in self._alight
             if alight:
-                trail.append(cell)
+                trail += world.positions.filled(entity, cell)
             if notable and alive and (entity not in vitals.living or (on_foot and entity in vitals.unconscious)):
                 break
         if not notable:
@@ -110,6 +120,8 @@ class Movement(System):
         for entity, path, why in planned:
             if entity in vitals.unconscious or entity in self._fallen or entity in self._dead:
                 continue
+            if why == "panic" and entity not in self._panics:  # the ice has melted under it, say
+                continue
             if self.doors.shut:
                 path = self._as_far_as_a_door(entity, path)
             before = len(world.events)
@@ -117,6 +129,7 @@ class Movement(System):
             if not strode:
                 path = path[: self._trace(entity, path, on_foot=True)]
             world.events.insert(before, Moved(world.tick, entity, path, why))
+            self._pass(entity, path)
             if not strode or entity in self._alight:
                 world.disturbed = True
 

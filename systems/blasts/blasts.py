@@ -19,6 +19,7 @@ from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
 from ..cells import ground_changes
 from ..cells.facts import (
+    CARRIED_FLAME,
     EXPLODE,
     MAY_STRIKE,
     PILOT_FLAMES,
@@ -76,6 +77,7 @@ class Blasts(System):
         world.signals.on(SPLASH, self._splash, self._primed)
         world.signals.on(THREATS, self._threats, self._primed)
         world.signals.on(PILOT_FLAMES, self._lit_fuses, self._primed)
+        world.signals.on(CARRIED_FLAME, self._carried_fuse, self._primed)
         world.signals.on(EXPLODE, self._explode)
         for kind in (Toughness, Flammable, Fallen):
             world.watch(kind, self._way_changed)
@@ -235,6 +237,10 @@ class Blasts(System):
             ):
                 struck |= self._all_reached_by(entity)
         return struck
+
+    def _carried_fuse(self, entity: int) -> int | None:
+        fuse = self._primed.get(entity)
+        return to_blame(fuse.by, fuse.magical) if fuse else None
 
     def _lit_fuses(self) -> list[tuple[int, int]]:
         return [

@@ -4,10 +4,11 @@ from ..core.subject import Phase, Phrase, Subject
 from .doors import Doors
 from .flames import Flames
 from .marked_dangers import MarkedDangers
+from .tall_flames import TallFlames
 from .terrain import Terrain
 
 CELLS = Subject(
-    systems={Phase.WAKING: (Flames,), Phase.AFTERMATH: (MarkedDangers,)},
+    systems={Phase.WAKING: (Flames, TallFlames), Phase.AFTERMATH: (MarkedDangers,)},
     services=(Doors, Terrain),
     phrases={
         "GroundTurned burnt": Phrase("the {was} burns through", 3, "the {was} burns through"),

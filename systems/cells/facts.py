@@ -72,6 +72,10 @@ SMALL_FLAMES: Signal[[], Iterable[tuple[int, int]]] = Signal()
 """The cell and the blame of each flame that does not fill its cell: a torch's, a spark's, a burning creature's."""
 PILOT_FLAMES: Signal[[], Iterable[tuple[int, int]]] = Signal()
 """The same of each flame that is kept in, and lights only gas: a lamp, a campfire, a fuse."""
+CARRIED_FLAME: Signal[[int], int | None] = Signal()
+"""The blame of such a flame on an entity, if it has one."""
+PASSED: Signal[[int, Sequence[int]], None] = Signal()
+"""An entity has just moved through some cells."""
 LIGHTS: Signal[[], Iterable[Light]] = Signal()
 HEAT: Signal[[Window], Iterable[Spots]] = Signal()
 """The °F added, in or near a window."""

@@ -57,6 +57,8 @@ class Flames(System):
         self.standing: dict[int, Standing] = {}
         self.flashes: dict[int, int] = {}
         """By cell: the tick after which a flash is no longer seen."""
+        self.raised: dict[int, int] = {}
+        """By cell: the last tick in which a spell makes its low flames tall. `TallFlames` keeps it."""
         self.near: set[int] = set()
         """The entities in or beside lava or a standing flame."""
         self.lava = world.ground.rates.met["lava"]
@@ -84,7 +86,13 @@ class Flames(System):
         if standing and standing.fills:
             return standing.flame
         fuel = ground.burning_id(cell)
-        return None if fuel is None else Flame(self._tall[fuel], ground.field.blame[cell])
+        return None if fuel is None else Flame(self._tall[fuel] or cell in self.raised, ground.field.blame[cell])
+
+    def aloft(self, cell: int, flame: Flame) -> Flame | None:
+        """What reaches a flyer, of the flame in its cell."""
+        if flame.tall:
+            return flame
+        return Flame(True, self.ground.field.blame[cell]) if cell in self.raised else None
 
     def touching(self, cell: int) -> Flame | None:
         """A flame in a cell or beside it, and not just across two solid corners."""
@@ -128,7 +136,7 @@ class Flames(System):
         if self.lava:
             rows[self.ground.where(lambda fuel: fuel.always_alight, lambda flat: grid.rows(flat, window))] = 2
         heights = {cell: 2 + each.flame.tall if each.fills else 1 for cell, each in self.standing.items()}
-        raise_cells(rows, grid, window, heights | dict.fromkeys(self.flashes, 3))
+        raise_cells(rows, grid, window, heights | dict.fromkeys([*self.flashes, *self.raised], 3))
 
     # Saying so
 

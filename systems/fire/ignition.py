@@ -14,6 +14,7 @@ from ...rules.spread import FuelRules
 from ..cells.facts import KINDLED, SMALL_FLAMES, SPLASH, TORCHED
 from ..cells.flames import FLAME_STOOD, IGNITE, Flames
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
+from ..cells.tall_flames import TallFlames
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
@@ -41,6 +42,7 @@ class Ignition(System):
         self.ground = world.ground
         self.field = world.ground.field
         self.collapses = world.system(Collapses)
+        self.tall_flames = world.system(TallFlames)
         self.flames: dict[int, Flame] = {}
         self._filling: dict[int, set[int]] = {}
         """The cells of the flames, by the tick that they are due."""
@@ -142,6 +144,7 @@ class Ignition(System):
         """Light at once all that a torch could light in some cells. With `flame_ticks`, add a flame without fuel."""
         ground = self.ground
         signals = self.world.signals
+        low = []
         for cell in cells:
             if ground.has_unlit_liquid(cell):
                 self._light(cell, ground.surface_id(cell), blame)
@@ -151,7 +154,10 @@ class Ignition(System):
                 self._light(cell, ground.rates.bare_flame, blame, 1 if ground.is_water(cell) else flame_ticks)
             signals.send(KINDLED, cell, blame)
             signals.send(TORCHED, cell, blame)
+            if flame_ticks and (ground.surface_at(cell).flames == "low" or ground.is_lava(cell)):
+                low.append(cell)
         ground.finish()
+        self.tall_flames.raise_until(low, self.world.now + flame_ticks - 1)
 
     def snuff(self, cell: int) -> None:
         if flame := self.flames.pop(cell, None):

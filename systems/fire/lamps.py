@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from ...components.creature import Health
 from ...components.fire import Lamp, LampLit, LampOut, from_blame, to_blame
-from ..cells.facts import LIGHTS, PILOT_FLAMES, PUT_OUT, TINDER, TORCHED, Light
+from ..cells.facts import CARRIED_FLAME, LIGHTS, PILOT_FLAMES, PUT_OUT, TINDER, TORCHED, Light
 from ..cells.flames import Flames
 from ..core.cell_index import CellIndex
 from ..core.system import System
@@ -23,6 +23,7 @@ class Lamps(System):
         self._lights: list[Light] = []
         world.signals.on(LIGHTS, self._lit, self._lamps)
         world.signals.on(PILOT_FLAMES, self._flames, self._lamps)
+        world.signals.on(CARRIED_FLAME, self._carried, self._lamps)
         world.signals.on(PUT_OUT, self._put_out, self._lamps)
         self._unlit: set[int] = set()
         world.watch(Lamp, self._note)
@@ -86,6 +87,9 @@ class Lamps(System):
         return [
             (cell, to_blame(entity)) for entity, cell in sorted(self._index.cells.items()) if self._lamps[entity].lit
         ]
+
+    def _carried(self, entity: int) -> int | None:
+        return to_blame(entity) if entity in self._lamps and self._lamps[entity].lit else None
 
     def _put_out(self, entity: int, how: str) -> None:
         if (lamp := self._lamps.get(entity)) and lamp.lit:

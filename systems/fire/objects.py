@@ -237,12 +237,20 @@ class ObjectBurning(System):
 
     def light(self, entity: int, blame: int) -> None:
         """Set an object alight now. End with `ground.finish`."""
+        self.world.emit(ObjectIgnited(self.world.now, entity, from_blame(blame)[0]))
+        self._burn(entity, blame)
+
+    def burn_on(self, entity: int, ticks: int, blame: int) -> None:
+        """Have an object that has come from elsewhere alight burn for so many ticks more, which is no news."""
+        self.world.put(entity, Fuel(min(ticks, MAX_BURNING_TICKS)))
+        self._burn(entity, blame)
+        self.ground.finish()
+
+    def _burn(self, entity: int, blame: int) -> None:
         world = self.world
-        (by, magical) = from_blame(blame)
         world.take(entity, Catching)
-        world.put(entity, Fire(world.tick, by, magical))
+        world.put(entity, Fire(world.tick, *from_blame(blame)))
         world.put(entity, Consumed(world.tick + max(world.need(entity, Fuel).ticks * self._percent(entity) // 100, 1)))
-        world.emit(ObjectIgnited(world.now, entity, by))
         self._hold(world.positions.cells[entity], entity)
 
     def put_out(self, entity: int, how: str) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...components.fire import FlameConjured, from_blame
 from ...rules.errors import EmberfieldError
-from ...rules.region import Region
+from ...rules.region import Cells, Region
 from ...rules.spread import MAX_FUELS
 from ..cells import ground_changes
 from ..cells.doors import Doors
@@ -15,16 +15,29 @@ from ..core.world import World
 from .ignition import Ignition
 
 
-def _licked(world: World, cells: list[int]) -> list[int]:
-    """The shut doors and the walls with fuel that share a side with flames. No shape goes into those."""
+def _solids_beside(world: World, cells: Cells) -> Cells:
+    """The walls and shut doors that share a side with some open cells. No shape goes into those."""
     grid = world.grid
-    ground = world.ground
-    solid = ground.field.arrays["solid"]
-    flames = np.array(cells, np.int64)
+    solid = world.ground.field.arrays["solid"]
     steps = np.array([step for step, corner in zip(grid.steps, grid.sides, strict=True) if not corner])
-    beside = (flames[solid[flames] == 0, None] + steps).ravel()
+    beside = (cells[solid[cells] == 0, None] + steps).ravel()
+    found: Cells = beside[solid[beside] != 0]
+    return found
+
+
+def _licked(world: World, cells: list[int]) -> list[int]:
+    """The shut doors and the walls with fuel that flames are up against."""
     doors = world.system(Doors).shut
-    return [cell for cell in sorted(set(beside[solid[beside] != 0].tolist())) if cell in doors or ground.has_fuel(cell)]
+    solids = sorted(set(_solids_beside(world, np.array(cells, np.int64)).tolist()))
+    return [cell for cell in solids if cell in doors or world.ground.has_fuel(cell)]
+
+
+def splashed(world: World, region: Region) -> Region:
+    """A region, and the burning doors and walls that it is up against: what a shape can light, it can put out."""
+    solids = [_solids_beside(world, cells) for cells in region.chunks()] if world.ground.field.alight else []
+    burning = {cell for cells in solids for cell in cells[world.ground.are_alight(cells)].tolist()}
+    beyond = burning.difference(region.among(burning))
+    return Region.of(np.concatenate([*region.chunks(), np.array(list(beyond))])) if beyond else region
 
 
 def flame(world: World, region: Region, ticks: int, blame: int) -> None:
@@ -45,7 +58,7 @@ def flame(world: World, region: Region, ticks: int, blame: int) -> None:
 
 
 def freeze(world: World, region: Region, blame: int) -> None:
-    ground_changes.quench(world, region, "frost", blame)
+    ground_changes.quench(world, splashed(world, region), "frost", blame)
     freezing = [
         cell
         for cells in region.chunks()

@@ -1,6 +1,6 @@
 """Any flame lights a flammable gas, and the whole cloud goes at once: a flash if it is thin, a blast where thick."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...rules.grid import Window
 from ...rules.reading import convert
 from ...rules.region import Cells, Region
 from ..cells.board_window import widened
-from ..cells.facts import EXPLODE, MAY_STRIKE, PILOT_FLAMES, SMALL_FLAMES, SWEPT, TORCHED
+from ..cells.facts import CARRIED_FLAME, EXPLODE, MAY_STRIKE, PASSED, PILOT_FLAMES, SMALL_FLAMES, SWEPT, TORCHED
 from ..cells.flames import Flames
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -57,6 +57,7 @@ class Flashes(System):
         self._exploding: int | None = None
         """The blame, while a cloud's blast goes off."""
         world.signals.on(SWEPT, self._swept, self.clouds)
+        world.signals.on(PASSED, self._passed, self.clouds)
         world.signals.on(TORCHED, self._torch, self.clouds)
         world.signals.on(MAY_STRIKE, self._may_strike, self.clouds)
         world.signals.on(MAY_STRIKE, self._may_fill, world.holders(Vent))
@@ -68,6 +69,11 @@ class Flashes(System):
         if lights := self._would_light(cell):
             self._sparks.setdefault(cell, blame)
         return lights
+
+    def _passed(self, entity: int, cells: Sequence[int]) -> None:
+        for blame in self.world.signals.send(CARRIED_FLAME, entity):
+            for cell in cells if blame is not None else ():
+                self._torch(cell, blame or 0)
 
     def _swept(self, cells: Collection[int], kind: str) -> None:
         """A cloud's blast is all flame, so it lights the gas behind a door that it breaks."""

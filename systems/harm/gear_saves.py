@@ -114,6 +114,20 @@ class GearSaves(System):
         world.put(entity, GearAlight(items, hurts, max(body or 0, world.now + ticks)))
         return True
 
+    def set_item_alight(self, entity: int, place: int, ticks: int, blame: int) -> bool:
+        """With no save. What is in a burning chest or a campfire has no fire of its own."""
+        world = self.world
+        item = self._worn[entity].items[place]
+        burns = world.rules.materials[item.material].burns_rounds
+        if not (burns and self._can_catch(entity) and _OTHER_FIRES.isdisjoint(world.components(entity))):
+            return False
+        if entity not in self.alight:
+            world.put(entity, Fire(world.now, *from_blame(blame)))
+        if place not in (burning := self.burning(entity)):
+            world.emit(GearIgnited(world.now, entity, item.name, from_blame(blame)[0], (), item.key))
+        self.keep_burning(entity, burning | {place: world.tick + ticks})
+        return True
+
     def burning(self, entity: int) -> dict[int, int]:
         """The place in `Gear` of each item that is alight, with the tick in which it is destroyed."""
         alight = self.alight.get(entity)

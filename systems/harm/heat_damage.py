@@ -19,6 +19,9 @@ from .close_heat import CloseHeat
 from .gear_saves import GearSaves
 from .vitals import DIED, Vitals
 
+_SEARED = "seared"
+"""Noted among a tick's dice, which are saved and forgotten with it."""
+
 
 def hurting_blaze(rules: Rules) -> tuple[int, int]:
     """How many cells a blaze must have for its heat to hurt, and within how many steps it does."""
@@ -49,15 +52,14 @@ class HeatDamage(System):
 
     def flame_on(self, entity: int, cell: int) -> Flame | None:
         """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
-        vitals = self.vitals
-        if entity in self._bodies:
-            flames = filter(None, [self.flames.at(each, entity) for each in self.world.positions.filled(entity, cell)])
-            flame = max(flames, key=attrgetter("deep", "tall"), default=None)
-        else:
-            flame = self.flames.at(cell, entity)
-        if flame is None or entity in vitals.immune or entity in vitals.fallen:
+        if entity in self.vitals.immune or entity in self.vitals.fallen:
             return None
-        return None if entity in self._flying and not (flame.tall or vitals.is_prone(entity)) else flame
+        if entity not in self._bodies and entity not in self._flying:
+            return self.flames.at(cell, entity)
+        flames = [(each, self.flames.at(each, entity)) for each in self.world.positions.filled(entity, cell)]
+        flying = self.vitals.is_flying(entity)
+        reaching = [self.flames.aloft(each, flame) if flying else flame for each, flame in flames if flame]
+        return max(filter(None, reaching), key=attrgetter("deep", "tall"), default=None)
 
     def touch(self, entity: int, cell: int) -> None:
         """Charge a creature or a heap of gear for being in a cell in this tick: staying, or on its way through."""
@@ -84,6 +86,7 @@ class HeatDamage(System):
         now = world.now
         blame = flame.blame
         contact = stay is None or now >= stay.touched + self._contact_ticks
+        seared = stay is None and (entity, _SEARED) in world.dice_used
         wholly = flame.deep or entity in self.vitals.down
         tall_since = None if not flame.tall else now if stay is None or stay.tall_since is None else stay.tall_since
         if stay is None or contact or tall_since != stay.tall_since:
@@ -97,9 +100,9 @@ class HeatDamage(System):
             burns = self._burns.get(entity)
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
                 self.engulf(entity, blame, flame.deep)
-        elif contact:
+        elif contact and not seared:
             self._singe(entity, blame)
-        if contact:
+        if contact and not seared:
             self._try_gear(entity, blame)
 
     def _long_in_tall_flames(self, since: int | None) -> bool:
@@ -114,9 +117,18 @@ class HeatDamage(System):
         return in_lava or self.vitals.is_prone(entity) or self._long_in_tall_flames(stay.tall_since)
 
     def sear(self, entity: int, blame: int, hurts: bool = True) -> None:
-        """Brief contact with a flash of flame. Without `hurts`, its maker has rolled the damage."""
+        """Brief contact with a flash of flame. Without `hurts`, its maker has rolled the damage.
+
+        It is one exposure with the flames that the entity is in, or that come with it.
+        """
+        world = self.world
         if entity in self.vitals.immune:
             return
+        in_flames = self.flame_on(entity, world.positions.cells[entity])
+        if hurts and not self.physical and (in_flames or (entity, _SEARED) in world.dice_used):
+            return
+        if not in_flames:
+            world.dice_used[entity, _SEARED] = 1
         if hurts and self.physical:
             self._scorch(entity, self.rules.physical.body, "engulfed", blame)
         elif hurts:

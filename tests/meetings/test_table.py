@@ -90,7 +90,8 @@ def test_the_page_has_no_entry_that_is_not_played():
 
 
 def test_every_command_has_a_scene_or_makes_no_new_kind_of_fire():
-    as_another = "afflict bed_down drop_item light_campfire put_out_campfire refuel set_storm update_creatures"
+    as_another = """afflict bed_down drop_item light_campfire put_out_campfire refuel set_item_alight set_storm
+        update_creatures"""
     by_crews = "clear_site crew dig_firebreak firebreak send_crew stop_work"
     no_fire = """emit find_fuel gather_fuel hurt mark_danger mop_up remove revive roll set_cover set_gusts set_height
         set_conscious set_height_bytes set_moisture set_temperature set_time set_wind unset_named"""

@@ -27,7 +27,7 @@ def test_a_bat_escapes_over_a_chasm_that_traps_a_rat(grid):
     stage = Stage("%%%%b::::::::.. %%%%r::::::::..", grid=grid, floor="heavy_brush")
     stage.sim.ignite(0, 0)
     stage.play(30)
-    assert {"The rat is trapped by the fire.", "The rat dies!"} <= set(stage.log)
+    assert {"The rat is trapped.", "The rat dies!"} <= set(stage.log)
     assert not stage.lost(stage.bat) and not stage.seen(ef.Fell)
 
 

@@ -154,6 +154,8 @@ def dungeon(sim):
     sim.set_alight(rat, by=wizard)
     sim.shock((11, 0), "3d6", by=wizard)
     sim.mark_danger((13, 9), ticks=5)
+    sim.flame((0, 0), 2)
+    sim.set_item_alight(sim.spawn(ef.Position(6, 9), ef.Gear((ef.Item("map", "paper"),))), 0, 3, by=wizard)
     sim.spawn(ef.Position(0, 1), ef.Flammable())
     sim.spawn(ef.Position(3, 0), ef.Lamp(lit=False))
     bat = sim.spawn(ef.Position(13, 6), ef.Health(30, 30), ef.Flying())
