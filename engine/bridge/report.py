@@ -160,9 +160,9 @@ class Report:
         kind = type(event)
         if kind in _STATES:
             self.states.append(StateChange(role.key, _STATES[kind]))
-        move = self._moves.get(role.entity)
-        if kind in (Died, KnockedOut, Fell) or (kind is Calmed and move and move.why == "panic"):
-            self._moves.pop(role.entity, None)
+        move = self._moves and self._moves.get(role.entity)
+        if move and (kind in (Died, KnockedOut, Fell) or (kind is Calmed and move.why == "panic")):
+            del self._moves[role.entity]
         if kind is CaughtFire:
             self.caught_fire.append(role.key)
         elif kind is Extinguished:

@@ -115,6 +115,7 @@ class Movement(System):
         world = self.world
         vitals = self.vitals
         rows = self._rows
+        heeded = world.signals.of(PASSED)
         planned = self._planned.copy()
         self._planned.clear()
         for entity, path, why in planned:
@@ -129,7 +130,8 @@ class Movement(System):
             if not strode:
                 path = path[: self._trace(entity, path, on_foot=True)]
             world.events.insert(before, Moved(world.tick, entity, path, why))
-            self._pass(entity, path)
+            if heeded:
+                self._pass(entity, path)
             if not strode or entity in self._alight:
                 world.disturbed = True
 

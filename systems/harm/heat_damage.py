@@ -86,7 +86,7 @@ class HeatDamage(System):
         now = world.now
         blame = flame.blame
         contact = stay is None or now >= stay.touched + self._contact_ticks
-        seared = stay is None and (entity, _SEARED) in world.dice_used
+        singes = contact and (stay is not None or (entity, _SEARED) not in world.dice_used)
         wholly = flame.deep or entity in self.vitals.down
         tall_since = None if not flame.tall else now if stay is None or stay.tall_since is None else stay.tall_since
         if stay is None or contact or tall_since != stay.tall_since:
@@ -100,9 +100,9 @@ class HeatDamage(System):
             burns = self._burns.get(entity)
             if stay is None or burns is None or now >= burns.last + self.rules.engulfed.every_ticks:
                 self.engulf(entity, blame, flame.deep)
-        elif contact and not seared:
+        elif singes:
             self._singe(entity, blame)
-        if contact and not seared:
+        if singes:
             self._try_gear(entity, blame)
 
     def _long_in_tall_flames(self, since: int | None) -> bool:
