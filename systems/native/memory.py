@@ -5,7 +5,10 @@ reference counts, no wrap-around and no checks. Both read as Python-sized intege
 """
 
 import ctypes
-import io
+import mmap
+import sys
+import weakref
+from _tracemalloc import is_tracing  # `tracemalloc` itself is slow to import
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -39,9 +42,17 @@ def column(dtype: str, *, table: str = "", offset: int = 0, grows: bool = False)
 def _in_small_pages(size: int) -> NDArray[np.uint8]:
     """Zeroes, untouched as yet, without the huge pages that NumPy asks Linux for from 4 MiB on.
 
-    A front touches a little of every row, and in a virtual machine that is far slower in huge pages.
+    A front touches a little of every row, and in a virtual machine that is far slower in huge pages. `malloc` will not
+    do, as it hands out again what NumPy has freed.
     """
-    return np.frombuffer(io.BytesIO(bytes(size)).getbuffer(), np.uint8)
+    if sys.platform != "linux":
+        return np.zeros(size, np.uint8)
+    block = np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE), np.uint8)
+    if is_tracing():  # so that memory profilers count it, as they do NumPy's own
+        place = np.lib.tracemalloc_domain, ctypes.c_size_t(block.ctypes.data)
+        ctypes.pythonapi.PyTraceMalloc_Track(*place, ctypes.c_size_t(size))
+        weakref.finalize(block, ctypes.pythonapi.PyTraceMalloc_Untrack, *place)
+    return block
 
 
 class Memory(ctypes.Structure):
