@@ -14,8 +14,9 @@ from ...components.condition import Dead
 from ...components.creature import Health
 from ...components.gases import GasIgnited
 from ...components.ground import GroundChanged
-from ...components.harm import Died, Fell
-from ...components.place import Name
+from ...components.harm import Damaged, Died, Fell
+from ...components.lightning import LightningWarned
+from ...components.place import Name, Position
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...systems.core.subject import Phrase
@@ -87,6 +88,20 @@ def _ground_line(changes: list[GroundChanged], view: View) -> str | None:
     if burns and not fuels:
         return "Flames spring up"
     return f"The {fuels.most_common(1)[0][0].replace('_', ' ')} catches fire" if fuels else None
+
+
+def _reaches(sim: Simulation, player: int | None, events: list[Event], number: int) -> bool:
+    """Whether the player feels an event that it cannot see: the air crackling round it, or a blast that hurts it."""
+    event = events[number]
+    if type(event) is LightningWarned:
+        return player is not None and sim._world.holders(Position).get(player) == Position(event.x, event.y)
+    if type(event) is Exploded and player is not None:
+        for later in map(events.__getitem__, range(number + 1, len(events))):
+            if type(later) is Exploded or later.tick != event.tick:
+                break
+            if type(later) is Damaged and (later.entity, later.kind) == (player, event.kind):
+                return True
+    return False
 
 
 def _item_texts(sim: Simulation, events: Numbered, yours: bool, name: Namer | None) -> list[tuple[int, str]]:
@@ -170,7 +185,8 @@ def log_lines(
     dead: set[int] = set()
     corpses = sim._world.holders(Dead)
     event: Any
-    for number, event in enumerate(without_gas_blasts(events)):
+    events = without_gas_blasts(events)
+    for number, event in enumerate(events):
         sort = event.__class__
         if sort is GroundChanged:
             changes.append(event)
@@ -183,7 +199,7 @@ def log_lines(
             if sort in ITEM_VERBS and player in corpses:
                 continue  # the dead have other cares
         elif where == "place":
-            if not view.sees_place(event):
+            if not (view.sees_place(event) or _reaches(sim, player, events, number)):
                 continue
         else:
             if entity not in seen:

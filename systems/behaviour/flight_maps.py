@@ -137,6 +137,11 @@ def paint_room(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
             alarmed |= ANYONE | (ANYONE_CLEVER if crowd.speed[row] < 0 else 0)
     if alarmed:
         either(b, work, work, beside)
+        doorways = spare(b, WORK + 1)
+        copy(b, doorways, b.fire)
+        grow(b, doorways, b.unwalled, b.open)
+        paint(b, doorways, FLAME_DEPTH + 1)  # a shut door alarms nobody behind it, but is as hot to step into
+        either(b, beside, beside, doorways)
         done = max(c.alarm - 1, 1)
         paint_rings(b, work, FLAME_DEPTH + done + 1, c.alarm + c.run - 2 - done)
         paint(b, cool, FLAME_DEPTH + c.alarm + c.run - 1)

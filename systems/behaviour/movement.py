@@ -41,7 +41,7 @@ class Movement(System):
         self._steered = world.holders(Steered)
         self._rows = world.positions.row_starts
         self._dead = world.holders(Dead)
-        self._planned: list[tuple[int, tuple[Point, ...], str]] = []
+        self._planned: dict[int, tuple[tuple[Point, ...], str]] = {}
         world.signals.on(TICK_ENDED, lambda: self.process(), self._planned)  # a tracer replaces `process`
 
     def stride(self, entity: int, cells: Sequence[int], x: int, y: int) -> bool:
@@ -108,7 +108,7 @@ class Movement(System):
         if entity in self._steered:
             self.world.emit(MoveSuggested(self.world.now, entity, self._as_far_as_a_door(entity, path), why))
         else:
-            self._planned.append((entity, path, why))
+            self._planned.setdefault(entity, (path, why))  # one move a tick: the first is the most pressing
 
     def process(self) -> None:
         """Between ticks, which is when a game makes the moves that are suggested to it."""
@@ -118,7 +118,7 @@ class Movement(System):
         heeded = world.signals.of(PASSED)
         planned = self._planned.copy()
         self._planned.clear()
-        for entity, path, why in planned:
+        for entity, (path, why) in planned.items():
             if entity in vitals.unconscious or entity in self._fallen or entity in self._dead:
                 continue
             if why == "panic" and entity not in self._panics:  # the ice has melted under it, say
@@ -137,7 +137,7 @@ class Movement(System):
 
     def save(self) -> Any:
         """There is none between ticks, so this is never in a snapshot. A trace sees by it who planned a move."""
-        return [[entity, *path[-1]] for entity, path, _ in self._planned] or None
+        return [[entity, *path[-1]] for entity, (path, _) in self._planned.items()] or None
 
     def _as_far_as_a_door(self, entity: int, path: tuple[Point, ...]) -> tuple[Point, ...]:
         """Opening a door ends a move, in the doorway. A game opens its own doors."""

@@ -1,11 +1,11 @@
 """How crews and sentries walk to their work: round walls and danger, and never through flames."""
 
 import heapq
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...components.crews import Route
 from ...rules.grid import Point
-from ..cells.danger import DangerMap, is_calm, threats_and_sparks
+from ..cells.danger import DangerMap, is_calm, is_perilous, threats_and_sparks
 from ..cells.facts import Level, Threat, Walker
 from ..cells.flames import Flames
 from ..core.distances import point_of
@@ -48,6 +48,11 @@ class Dangers:
 
 def danger_to(world: World, entity: int, point: Point) -> int:
     return world.service(Dangers).of(entity).at(*point)
+
+
+def in_peril(world: World, entity: int, cell: int) -> bool:
+    """Whether it would be in the reach of a lit fuse, in poison or the like."""
+    return is_perilous(world, world.system(Vitals).walker(entity), cell)
 
 
 def _is_closed(world: World, danger: DangerMap, cell: int) -> bool:
@@ -159,6 +164,8 @@ def carry_on(world: World, entity: int, checked: bool = False) -> bool:
         danger = world.service(Dangers).of(entity)
         safe = all(_can_go(world, danger, a, b) and danger.at(*b) < Level.HARMFUL for a, b in pairwise(ahead))
         ahead = ahead if safe else ()
+    elif checked:  # danger is only a cost to the search
+        ahead = ahead[:1] + tuple(takewhile(lambda to: not in_peril(world, entity, world.grid.index(*to)), ahead[1:]))
     if len(ahead) < 2:
         world.take(entity, Route)
         return False

@@ -5,7 +5,7 @@ from ...components.camp import Errand, Sentry
 from ...components.creature import Steered
 from ...components.crews import Route
 from ...components.place import Position
-from ..behaviour.routes import has_arrived, head_for, retreat
+from ..behaviour.routes import has_arrived, head_for, in_peril, retreat
 from ..behaviour.work import stands_in_flames, unfit
 from ..campfires.sparks import Sparks
 from ..cells.facts import Level
@@ -48,6 +48,8 @@ class Sentries(System):
         flame = errand.flame
         if stands_in_flames(world, sentry):
             retreat(world, sentry, Level.AFLAME)
+            return True
+        if in_peril(world, sentry, world.positions.cells[sentry]) and retreat(world, sentry, Level.IMMINENT):
             return True
         if flame is None:
             return not has_arrived(world, sentry, errand.post) and head_for(world, sentry, errand.post)

@@ -6,6 +6,7 @@ from ...components.fire import Fuel
 from ...components.place import Position
 from ...rules.compass import heading
 from ...rules.errors import EmberfieldError, look_up
+from ...rules.grid import Point
 from ...rules.weather import HOUR_SECONDS
 from ..core.distances import clear_line, point_of, spot
 from ..core.world import World
@@ -30,6 +31,11 @@ def lay_campfire(world: World, x: int, y: int, size: str, sheltered: bool, wood_
     return world.spawn(Position(x, y), Fuel(wood_ticks(world, wood_hours)), Campfire(size, size, "unlit", sheltered))
 
 
+def _is_a_seat(world: World, hearth: Point, point: Point) -> bool:
+    """Whether anyone would choose it: dry land that is not alight, in sight of the fire."""
+    return world.ground.are_plain([world.grid.index(*point)]) and clear_line(world, hearth, point)
+
+
 def seat(world: World, entity: int, fire: int, feet: int, bearing: float | None, activity: Activity | None) -> None:
     world.system(Vitals).need_living(entity)
     world.need(fire, Campfire)
@@ -39,11 +45,12 @@ def seat(world: World, entity: int, fire: int, feet: int, bearing: float | None,
     for each in nearest_first if bearing is None else [bearing]:
         point = spot(world, hearth, feet, each)
         is_open = world.grid.contains(*point) and not world.ground.field.solid[world.grid.index(*point)]
-        if is_open and (bearing is not None or clear_line(world, hearth, point)):
+        if is_open and (bearing is not None or _is_a_seat(world, hearth, point)):
             break
     else:
         way = "on any bearing" if bearing is None else f"on bearing {bearing:g}"
-        raise EmberfieldError(f"{feet} ft from campfire {fire} {way} is in or behind a wall, or off the map")
+        unsafe = ", or is water, flames or a drop" * (bearing is None)
+        raise EmberfieldError(f"{feet} ft from campfire {fire} {way} is in or behind a wall, or off the map{unsafe}")
     before = world.components(entity)
     world.put(entity, Position(*point))
     if activity:

@@ -15,6 +15,7 @@ from .boards import MOST_RAYS, PLANES, Boards, develop, gather
 _SINGLE = (
     "inside",
     "open",
+    "unwalled",
     "roofed",
     "alight",
     "fuel",

@@ -49,6 +49,7 @@ class BoardWindow:
             boards.left, boards.top, boards.width, boards.height = window
             self._find(boards.open, Fact.SOLID)
             self._find(boards.roofed, Fact.UNDER_ROOF)
+            self.draw(boards.unwalled, ground.shut_doors(self.local))
             find_entries(boards)
             self.lasting: dict[object, Any] = {}
             """What rules have worked out from the ground, which holds until something is built."""

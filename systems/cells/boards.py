@@ -36,6 +36,8 @@ class Boards(Memory):
 
     inside = scalar()
     open = scalar()
+    unwalled = scalar()
+    """The open cells, and those with a shut door."""
     roofed = scalar()
     entries = scalar()
     """A board for each way: the cells that a step can land on without cutting between two solid corners."""
@@ -210,9 +212,10 @@ def paint(b: Boards, board: int, value: int) -> bool:
 
 @entry
 def find_entries(b: Boards) -> int:
-    """Make `open`, which holds the solid cells, hold the others; and fill in `entries`."""
+    """Make `open`, which holds the solid cells, hold the others; add them to the doors; and fill in `entries`."""
     word = b.word
     without(b, b.open, b.inside, b.open)
+    either(b, b.unwalled, b.unwalled, b.open)
     b.rays_found = 0
     for way in range(b.ways):
         one = b.side[2 * way]

@@ -27,7 +27,7 @@ def paint_danger(b: Boards, flames: int) -> int:
     beside = spare(b, 0)
     near = spare(b, 1)
     copy(b, beside, b.alight)
-    grow(b, beside, b.open, b.open)
+    grow(b, beside, b.unwalled, b.open)
     both(b, near, beside, b.fuel)
     new_picture(b, b.inside)
     paint(b, b.alight, flames)
@@ -44,7 +44,7 @@ def paint_danger(b: Boards, flames: int) -> int:
 def paint_lava(b: Boards, flames: int) -> int:
     beside = spare(b, 0)
     copy(b, beside, b.lava)
-    grow(b, beside, b.open, b.open)
+    grow(b, beside, b.unwalled, b.open)
     new_picture(b, b.inside)
     paint(b, b.lava, flames)
     paint(b, beside, HARMFUL)
@@ -192,6 +192,14 @@ def _warnings(area: BoardWindow, stated: list[Threat], airs: list[Levels]) -> Le
         if threat.cells and not threat.steady:
             warned[area.among(list(threat.cells))] = 1
     return warned
+
+
+def is_perilous(world: World, walker: Walker, cell: int) -> bool:
+    """Whether a hazard other than flames harms at once in a cell, or is about to: no work is worth going there."""
+    if any(each.level >= IMMINENT and not each.steady and cell in each.cells for each in threats(world, walker)):
+        return True
+    airs = world.signals.send(BAD_AIR, Window(*world.grid.point(cell), 1, 1), walker)
+    return any(air is not None and air.item() >= IMMINENT for air in airs)
 
 
 def is_calm(world: World) -> bool:

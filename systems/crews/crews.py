@@ -15,10 +15,10 @@ from ...components.place import Door, Position
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.region import Region
-from ..behaviour.routes import carry_on, danger_to, has_arrived, head_for, retreat
+from ..behaviour.routes import carry_on, danger_to, has_arrived, head_for, in_peril, retreat
 from ..behaviour.work import refuse, stands_in_flames, unfit
-from ..campfires.campfires import Campfires
-from ..cells.facts import Level
+from ..cells.danger import is_calm
+from ..cells.facts import THREATS, Level
 from ..cells.ground_changes import GROUND_CHANGED, Change, can_be_cleared, clear_ground
 from ..cells.warmth import flames_near
 from ..core.distances import clear_line, point_of
@@ -122,7 +122,7 @@ class Crews(System):
             return True
         if not blocked:
             refuse(world, entity, job, "no way there")
-        may_open = self.field.alight or world.system(Campfires).burning
+        may_open = not is_calm(world) or world.signals.of(THREATS)
         world.put(entity, Blocked(world.tick + self.rules.look_again_ticks if may_open else None))
         return False
 
@@ -212,9 +212,15 @@ class Crews(System):
         far = self.world.grid.walk(point_of(self.world, entity), post) > EDGE_STEPS
         return far or danger_to(self.world, entity, post) < self._too_dangerous(crew)
 
+    def _must_run(self, entity: int) -> bool:
+        positions = self.world.positions
+        return entity in positions.living and in_peril(self.world, entity, positions.cells[entity])
+
     def _backs_off(self, entity: int, crew: Crew) -> bool:
         """Get out of danger first. Returns whether that leaves it unable to work in this tick."""
         world = self.world
+        if self._must_run(entity) and retreat(world, entity, Level.IMMINENT):
+            return True
         if not (self.field.alight or entity in self._digging or entity in self._fighting):
             return False
         level = danger_to(world, entity, point_of(world, entity))
@@ -260,6 +266,8 @@ class Crews(System):
         if self.field.alight or self._fighting or self._digging:
             return world.tick + 1
         for entity in self.crews:
+            if self._must_run(entity) and not self.hindrance(entity):
+                return world.tick + 1
             if self._off_post(entity, world.need(entity, Crew)) and not self.hindrance(entity):
                 blocked = world.get(entity, Blocked)
                 due = min(due, self._next_look(blocked) if blocked else world.tick + 1)

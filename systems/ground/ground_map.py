@@ -209,6 +209,11 @@ class GroundMap:
         self.field.solid[cell] = (self.field.solid[cell] & WALL) | (SHUT if shut else 0)
         self.rebuilt += 1
 
+    def shut_doors(self, part: Callable[[NDArray[Any]], Any]) -> NDArray[np.bool_]:
+        """Which cells have one, and no wall. `part` cuts them out of one of the map's flat arrays."""
+        found: NDArray[np.bool_] = part(self.field.arrays["solid"]) == SHUT
+        return found
+
     def burn_on_top(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
         """In which of some cells a liquid or an object is alight."""
         found: NDArray[np.bool_] = (self.field.arrays["state"][cells] & (ALIGHT | LAYERED)) == (ALIGHT | LAYERED)

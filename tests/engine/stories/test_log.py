@@ -191,3 +191,18 @@ def test_a_thing_with_no_name_is_called_what_it_was_as_it_ends(thing, end, line)
     sim = ef.Simulation.from_bytes(sim.to_bytes())
     lines = [each.text for _ in range(30) for each in ef.log_lines(sim, sim.step())]
     assert line in lines
+
+
+def test_a_player_who_sees_nothing_feels_a_bolt_coming_and_the_blast_that_hurts_them():
+    sim = ef.Simulation(30, 1, rules="roguelike")
+    hero = sim.spawn(ef.Position(2, 0), ef.Health(900, 900))
+
+    def kinds():
+        return [line.kind for line in ef.log_lines(sim, sim.step(), visible=[], player=hero)]
+
+    sim.explode(25, 0, "15x2//3")
+    sim.strike(20, 0)
+    assert kinds() == []
+    sim.explode(3, 0, "30x2//3")
+    sim.strike(2, 0)
+    assert {"Exploded", "Damaged", "LightningWarned"} <= set(kinds())

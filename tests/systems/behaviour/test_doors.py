@@ -36,3 +36,16 @@ def test_a_game_that_steers_a_creature_opens_the_door_itself():
     stage.play(4)
     assert stage.seen(ef.MoveSuggested)[-1].path == ((5, 1),)
     assert not stage.sim.get(stage.door, ef.Door).open
+
+
+@pytest.mark.parametrize("preset", ["roguelike", "tactical"])
+@pytest.mark.parametrize("hazard", ["lava", "flames"])
+def test_a_shut_door_beside_fire_is_as_dangerous_as_the_doorway_and_is_not_fled_through(hazard, preset):
+    drawing = "###.####### ...+g...... ####....### ####....### ..........."
+    stage = Stage(drawing, preset, "square4")
+    sim = stage.sim
+    sim.set_fuel("lava", (3, 0)) if hazard == "lava" else sim.flame((3, 0), 30)
+    sim.flame(ef.Window(7, 1, 1, 3), 30)
+    assert sim.layers().danger[3, 1] == 2
+    stage.play(6)
+    assert stage.seen(ef.DoorOpened) == []

@@ -231,3 +231,13 @@ def test_oil_beside_a_fire_that_fills_its_cell_catches_whichever_came_first(size
         step()
     sim.step()
     assert (sim.cell(5, 4).by, sim.cells_alight) == ((cook, 1) if catches else (None, 0))
+
+
+@pytest.mark.parametrize("ground", ["lava", "chasm", "water"])
+def test_nobody_chooses_to_bed_down_in_water_lava_or_a_chasm(ground):
+    sim = ef.Simulation(7, 3)
+    sim.set_fuel(ground, (4, 1))
+    sleeper = sim.spawn(ef.Position(6, 1), ef.Health(30, 30))
+    sim.bed_down(sleeper, sim.campfire(2, 1, "small"))
+    place = sim.get(sleeper, ef.Position)
+    assert sim.cell(place.x, place.y).fuel == "bare"
