@@ -1,13 +1,14 @@
 """An item that is alight burns on when the game lists it elsewhere: picked up, dropped, thrown or on a corpse."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from ...components.base import Event
 from ...components.condition import GearAlight
-from ...components.creature import Gear, Item
+from ...components.creature import Gear, Health, Item
 from ...components.fire import Fire
 from ...components.harm import GearDropped
+from ...rules.grid import Point
 from ..simulation import Simulation
 from ..stories.items import ITSELF
 from .cast import Cast, Role, identity
@@ -15,6 +16,7 @@ from .cast import Cast, Role, identity
 
 class Burning(NamedTuple):
     holder: Role
+    place: Point
     material: str | None
     ticks: int | None
     """These two are None for one that `drop_item` has taken."""
@@ -33,31 +35,59 @@ def _keyed_items(sim: Simulation, role: Role) -> Iterator[tuple[int, Item, Hasha
             yield place, item, _games_key(role, item.key)
 
 
-def burning_items(sim: Simulation, roles: Iterable[Role], cast: Cast, pending: list[Event]) -> dict[Hashable, Burning]:
-    """By key: those that some roles hold, and those that the actors have just dropped."""
-    world = sim._world
-    fires = world.holders(Fire)
-    found = {}
-    for event in pending:
-        if type(event) is GearDropped and event.burning and (role := cast.by_entity.get(event.entity)):
-            found[_games_key(role, event.key)] = Burning(role, None, None, None)
-    for role in roles:
-        if alight := world.holders(GearAlight).get(role.entity):
-            ends = dict(alight.items)
-            for place, item, key in _keyed_items(sim, role):
-                if place in ends:
-                    found[key] = Burning(role, item.material, max(ends[place] - world.tick, 1), fires[role.entity].by)
-    return found
+class Handover:
+    """Made before an update. Keys may be shared, so only one that a holder has lost and another gained is passed on."""
 
+    def __init__(self, sim: Simulation, changing: list[Role], actors: Cast, pending: list[Event]) -> None:
+        self.sim = sim
+        world = sim._world
+        cells = world.positions.cells
+        roles = actors.by_entity
+        self._burning: dict[Hashable, list[Burning]] = {}
+        for event in pending:
+            if type(event) is GearDropped and event.burning and event.entity in cells and event.entity in roles:
+                role = roles[event.entity]
+                self._note(_games_key(role, event.key), role, None, None, None)
+        for role in changing:
+            if alight := world.holders(GearAlight).get(role.entity):
+                ends = dict(alight.items)
+                by = world.holders(Fire)[role.entity].by
+                for place, item, key in _keyed_items(sim, role):
+                    if place in ends:
+                        self._note(key, role, item.material, max(ends[place] - world.tick, 1), by)
+        self._had = {role.entity: self._keys(role) for role in changing} if self._burning else {}
 
-def hand_over(sim: Simulation, burning: dict[Hashable, Burning], roles: Iterable[Role]) -> None:
-    """Light those of the items that have left their holders for one of some roles."""
-    rules = sim.rules
-    holders = {id(each.holder): each.holder for each in burning.values() if each.holder.present}
-    kept = {key for holder in holders.values() for _, _, key in _keyed_items(sim, holder)}
-    for role in sorted(roles, key=lambda role: role.entity):
-        for place, item, key in list(_keyed_items(sim, role)):
-            if (was := burning.get(key)) and key not in kept and was.material in (None, item.material):
-                whole = (rules.materials[item.material].burns_rounds or 0) * rules.harm.gear.round_ticks
-                sim.set_item_alight(role.entity, place, was.ticks or max(whole, 1), was.by)
-                del burning[key]
+    def __bool__(self) -> bool:
+        return bool(self._burning)
+
+    def _note(self, key: Hashable, role: Role, material: str | None, ticks: int | None, by: int | None) -> None:
+        self._burning.setdefault(key, []).append(Burning(role, self._place(role), material, ticks, by))
+
+    def _place(self, role: Role) -> Point:
+        world = self.sim._world
+        return world.grid.point(world.positions.cells[role.entity])
+
+    def _keys(self, role: Role) -> set[Hashable]:
+        return {key for _, _, key in _keyed_items(self.sim, role)}
+
+    def finish(self, receiving: list[Role]) -> None:
+        """After the update. An actor who is new to the level brings its own gear, unless it takes another's place."""
+        sim = self.sim
+        walk = sim._world.grid.walk
+        holders = {each.holder for alike in self._burning.values() for each in alike if each.holder.present}
+        kept = {holder: self._keys(holder) for holder in holders}
+        for role in sorted(receiving, key=lambda role: role.entity):
+            here = self._place(role)
+            had = self._had.get(role.entity)
+            arrives = had is None and role.entity in sim._world.holders(Health)
+            for place, item, key in list(_keyed_items(sim, role)):
+                lost = [
+                    each
+                    for each in (() if had and key in had else self._burning.get(key, ()))
+                    if key not in kept.get(each.holder, ()) and each.material in (None, item.material)
+                ]
+                was = min(lost, key=lambda each: walk(each.place, here), default=None)
+                if was and not (arrives and was.place != here):
+                    self._burning[key].remove(was)
+                    whole = (sim.rules.materials[item.material].burns_rounds or 1) * sim.rules.harm.gear.round_ticks
+                    sim.set_item_alight(role.entity, place, was.ticks or whole, was.by)

@@ -15,7 +15,7 @@ from ...systems.harm.vitals import Vitals
 from ..commands.actors import Whereabouts
 from ..commands.decorators import run_checked
 from .cast import Actor, Cast, Role, Thing, as_worn, label
-from .handing_over import burning_items, hand_over
+from .handing_over import Handover
 from .listing import Listing, Outfit, Recast
 
 
@@ -50,9 +50,10 @@ class Stage(Listing):
         pushed: list[tuple[int, int, int]],
     ) -> None:
         recasts = [each for each in (floor, recast) if each]
-        receives = any(each.new or each.dressed for each in recasts)
-        losers = [role for each in recasts for role in each.changing()] if receives else []
-        burning = burning_items(self.sim, losers, self._cast, self._pending()) if receives else {}
+        handover = None
+        if any(each.new or each.dressed for each in recasts):
+            changing = [role for each in recasts for role in each.changing()]
+            handover = Handover(self.sim, changing, self._cast, self._pending())
         if floor:
             self._dismiss_and_dress(floor)
         for entity, x, y in sorted(pushed):
@@ -66,8 +67,8 @@ class Stage(Listing):
         self._admit_all(recast)
         if recast.new:
             self._set_minds(minds)
-        if burning:
-            hand_over(self.sim, burning, [role for each in recasts for role in each.receiving()])
+        if handover:
+            handover.finish([role for each in recasts for role in each.receiving()])
 
     def _set_minds(self, minds: list[tuple[Hashable, bool]]) -> None:
         world = self.sim._world

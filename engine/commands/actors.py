@@ -17,6 +17,7 @@ from ...rules.reading import Table
 from ...rules.units import Count, EntityId, Ticks
 from ...systems.behaviour.movement import Movement
 from ...systems.blasts.blasts import Blasts
+from ...systems.cells.facts import PUT_OUT
 from ...systems.core.world import World
 from ...systems.fire.objects import ObjectBurning
 from ...systems.harm.footing import Footing
@@ -132,7 +133,7 @@ class ActorCommands(Commands):
             blind_for=(blind.due or tick + smoke.spotting_ticks) - tick if blind else 0,
             alight_for=alight.body - tick if alight and alight.body else None,
             fuse_in=fuse.due - tick if (fuse := world.get(entity, Primed)) else None,
-            burns_for=consumed.due - tick if (consumed := world.get(entity, Consumed)) else None,
+            burns_for=world.system(ObjectBurning).fuel_left(entity) if world.get(entity, Consumed) else None,
         )
 
     @command
@@ -177,3 +178,6 @@ class ActorCommands(Commands):
         if has.blind_for:
             world.put(entity, SmokeBlind(tick + has.blind_for))
         world.system(Footing).settle(entity)
+        if entity in world.system(Vitals).fallen:
+            world.signals.send(PUT_OUT, entity, "fell")
+            world.ground.finish()

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from ...components.base import Event
-from ...components.blasts import Exploded
+from ...components.blasts import Broken, Exploded
 from ...components.condition import Dead
 from ...components.creature import Health
 from ...components.gases import GasIgnited
@@ -183,6 +183,7 @@ def log_lines(
     groups: dict[tuple[str, bool], tuple[Phrase, Numbered]] = {}
     seen: dict[int | None, bool] = {}
     dead: set[int] = set()
+    wrecked: set[int | None] = set()
     corpses = sim._world.holders(Dead)
     event: Any
     events = without_gas_blasts(events)
@@ -208,6 +209,10 @@ def log_lines(
                 continue
         if sort is Died:
             dead.add(event.entity)
+        elif sort is Exploded or sort is Broken:
+            wrecked.add(entity)
+        elif sort is Fell and entity in wrecked and entity not in sim._world.holders(Health):
+            continue
         elif sort is Fell and entity in dead:
             number += LAST
         key, phrase = phrase_of(event)

@@ -75,7 +75,7 @@ class Movement(System):
         alight = entity in self._alight  # one who catches on the way has its Wisdom check first
         blame = self.gear.blames[entity] if alight else 0
         trail = []
-        reached = 0
+        reached = passed = 0
         for x, y in path:
             cell = self._rows[y] + x
             reached += 1
@@ -84,6 +84,8 @@ class Movement(System):
             if notable or entity in self._in_flames:
                 world.put(entity, Position(x, y))
                 if odd:
+                    self._pass(entity, path[passed : reached - 1])  # before water can put its lamp out
+                    passed = reached
                     self.footing.wet(entity, cell)
                     if entity not in world.positions.cells:  # a tiny flame, which has gone out
                         return reached

@@ -132,8 +132,8 @@ class Blasts(System):
             world.take(entity, Door, Flammable, Fuel, Toughness)
             world.emit(Broken(world.now, entity, from_blame(blame)[0]))
             world.announce(entity, before)
-        if broken := reached.walls + reached.floors:
-            ground_changes.turn(world, dict.fromkeys(broken, blame), "broken")
+        if reached.walls:
+            ground_changes.turn(world, dict.fromkeys(reached.walls, blame), "broken")
 
     def _spend(self, entity: int) -> None:
         """A keg that has gone off leaves nothing to catch fire."""
@@ -149,6 +149,7 @@ class Blasts(System):
         world = self.world
         living = self.vitals.living
         lit: dict[int, tuple[int, bool]] = {}
+        floors: dict[int, int] = {}
         victims = set()
         for blast, reached in self.chain(first):
             harm = BlastHarm(world, blast)
@@ -166,10 +167,13 @@ class Blasts(System):
                 victims.add(entity)
                 harm.suffer(entity, bool(world.positions.most(entity, reached.cells)), hit)
             self._break(reached, blast.blame)
+            floors.update(dict.fromkeys(reached.floors, blast.blame))
             if blast.kind != "acid":
                 cause = blast.blame, blast.kind == "burst"
                 for cell in [*compress(reached.cells, reached.cells.values()), *reached.scorched]:
                     lit.setdefault(cell, cause)
+        if floors:  # the whole chain is over before anything can fall
+            ground_changes.turn(world, floors, "broken")
         for (blame, burst), group in groupby(lit, lit.__getitem__):  # last, when all that they could prime has gone off
             if burst:
                 self.flames.flash(list(group), blame, world.rules.blasts.bursts_light_at_once)

@@ -144,20 +144,19 @@ class Ignition(System):
         """Light at once all that a torch could light in some cells. With `flame_ticks`, add a flame without fuel."""
         ground = self.ground
         signals = self.world.signals
-        low = []
         for cell in cells:
             if ground.has_unlit_liquid(cell):
                 self._light(cell, ground.surface_id(cell), blame)
             if self._ground_time(cell) is not None:
                 self.light_ground(cell, blame)
+            ticks = 1 if ground.is_water(cell) else flame_ticks
             if flame_ticks and not self._outlasts(cell, flame_ticks):
-                self._light(cell, ground.rates.bare_flame, blame, 1 if ground.is_water(cell) else flame_ticks)
+                self._light(cell, ground.rates.bare_flame, blame, ticks)
             signals.send(KINDLED, cell, blame)
             signals.send(TORCHED, cell, blame)
             if flame_ticks and (ground.surface_at(cell).flames == "low" or ground.is_lava(cell)):
-                low.append(cell)
+                self.tall_flames.raise_until(cell, self.world.now + ticks - 1, blame)
         ground.finish()
-        self.tall_flames.raise_until(low, self.world.now + flame_ticks - 1)
 
     def snuff(self, cell: int) -> None:
         if flame := self.flames.pop(cell, None):

@@ -10,6 +10,7 @@ from ..cells.facts import BOILED
 from ..cells.flames import Flames
 from ..cells.ground_changes import GROUND_CHANGED, GROUND_LAID, RAIN_CHANGED, Change
 from ..core.system import System
+from ..core.timers import NOT_DUE
 from ..core.world import World
 from .ignition import Ignition
 from .objects import ObjectBurning
@@ -66,6 +67,18 @@ class Lava(System):
             for cell in sorted({cells[each] for each in self.flames.near & objects.heating.flammable.keys()}):
                 if self.flames.is_by_lava(cell):
                     objects.torch(cell, 0)
+
+    def due(self) -> int:
+        """An object that a crew has put out catches again."""
+        if not (self.flames.near and self.flames.lava):
+            return NOT_DUE
+        heating = self.world.system(ObjectBurning).heating
+        for entity in self.flames.near & heating.flammable.keys():
+            unlit = entity not in heating.burning and not heating.has_a_torch(entity)
+            touches = unlit and self.flames.is_by_lava(self.world.positions.cells[entity])
+            if touches and heating.torch_time(entity) is not None:
+                return self.world.tick + 1
+        return NOT_DUE
 
     def loaded(self) -> None:
         self._too_wet.update(filter(self.world.ground.may_catch, self.flames.cells_by_lava().tolist()))

@@ -76,6 +76,9 @@ class ObjectHeating(System):
         fuel = self.world.rules.fuels[self.world.need(entity, Flammable).fuel]
         return self.world.system(Ignition).torch_time(fuel, self._moisture(entity))
 
+    def has_a_torch(self, entity: int) -> bool:
+        return entity in self.catching and any(way == TORCH for way, *_ in self.catching[entity].crossings)
+
     def _sources(self, entity: int) -> Iterable[tuple[int, Burn, int]]:
         """The way from each burning cell that touches an object, that cell's fire, and the length of the crossing."""
         world = self.world
@@ -198,7 +201,7 @@ class ObjectBurning(System):
             lasts = self.heating.torch_time(entity)
             before = world.get(entity, Catching)
             crossings = before.crossings if before else ()
-            if lasts is not None and not any(way == TORCH for way, *_ in crossings):
+            if lasts is not None and not self.heating.has_a_torch(entity):
                 torch = (TORCH, (world.tick << TICK_BITS) + max(lasts, 1), max(lasts, 1), blame)
                 world.put(entity, Catching((*crossings, torch)))
             took |= lasts is not None
@@ -240,6 +243,11 @@ class ObjectBurning(System):
         self.world.emit(ObjectIgnited(self.world.now, entity, from_blame(blame)[0]))
         self._burn(entity, blame)
 
+    def fuel_left(self, entity: int) -> int:
+        """The ticks for which a burning object would go on, out of the rain."""
+        left = (self._consumed[entity].due - self.world.tick) * 100 // self._percent(entity)
+        return min(left, self.world.need(entity, Fuel).ticks)
+
     def burn_on(self, entity: int, ticks: int, blame: int) -> None:
         """Have an object that has come from elsewhere alight burn for so many ticks more, which is no news."""
         self.world.put(entity, Fuel(min(ticks, MAX_BURNING_TICKS)))
@@ -259,9 +267,8 @@ class ObjectBurning(System):
         if entity not in self.heating.flammable:
             return
         world.take(entity, Catching)
-        if consumed := world.get(entity, Consumed):
-            left = (consumed.due - world.tick) * 100 // self._percent(entity)
-            world.put(entity, Fuel(min(left, world.need(entity, Fuel).ticks)))
+        if entity in self._consumed:
+            world.put(entity, Fuel(self.fuel_left(entity)))
             world.take(entity, Fire, Consumed)
             world.emit(Extinguished(world.now, entity, how))
             self._hold(world.positions.cells[entity], entity)

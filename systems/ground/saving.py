@@ -159,6 +159,10 @@ def _load_layers(ground: GroundMap, saved: GroundState) -> None:
     for pairing in _without_repeats(np.sort(runs)).tolist():
         _check_cell(ground, pairing >> 8, pairing & 255)
         walls |= ground.rates.fuels[pairing & bits.GROUND_FUEL].solid
+    for _, _, *burns in saved.held:  # a cell shows only one of its two fires
+        for _, _, fuel, _ in filter(None, burns):
+            _require(fuel < len(ground.rates.fuels), "an object holds an impossible fire")
+            ground.rates.meet(fuel)
     ground.rerate()
     arrays["when"][:] = bits.UNREACHED
     grid.write_rows(arrays["state"], surface.reshape(grid.height, grid.width))
@@ -209,7 +213,7 @@ def load_ground(ground: GroundMap, saved: GroundState) -> None:
     for x, y, objects, own in saved.held:
         cell = grid.cell(x, y)
         for out, ticks, fuel, _ in filter(None, (objects, own)):
-            burns = fuel < len(ground.rates.fuels) and ground.rates.fuels[fuel].burns
+            burns = ground.rates.fuels[fuel].burns
             _require(burns and out <= now + (ticks << TICK_BITS) + 1, "an object holds an impossible fire")
         shown = ground.burn_at(cell)
         lasts = shown and field.state[cell] & LAYERED and shown.out >= objects[0] > now

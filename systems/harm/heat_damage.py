@@ -20,7 +20,7 @@ from .gear_saves import GearSaves
 from .vitals import DIED, Vitals
 
 _SEARED = "seared"
-"""Noted among a tick's dice, which are saved and forgotten with it."""
+"""Where a flash has reached a creature is noted among the tick's dice, to be saved and forgotten with them."""
 
 
 def hurting_blaze(rules: Rules) -> tuple[int, int]:
@@ -86,7 +86,7 @@ class HeatDamage(System):
         now = world.now
         blame = flame.blame
         contact = stay is None or now >= stay.touched + self._contact_ticks
-        singes = contact and (stay is not None or (entity, _SEARED) not in world.dice_used)
+        singes = contact and not (stay is None and (entity, _SEARED) in world.dice_used and self._came_with_it(entity))
         wholly = flame.deep or entity in self.vitals.down
         tall_since = None if not flame.tall else now if stay is None or stay.tall_since is None else stay.tall_since
         if stay is None or contact or tall_since != stay.tall_since:
@@ -104,6 +104,12 @@ class HeatDamage(System):
             self._singe(entity, blame)
         if singes:
             self._try_gear(entity, blame)
+
+    def _came_with_it(self, entity: int) -> bool:
+        """Whether the flames that a creature is in are ones that a flash has lit round it."""
+        cell = self.world.positions.cells[entity]
+        conjured = self.ground.surface_id(cell) == self.ground.rates.bare_flame or cell in self.flames.raised
+        return self.world.dice_used[entity, _SEARED] == cell and not conjured
 
     def _long_in_tall_flames(self, since: int | None) -> bool:
         return since is not None and self.world.now - since >= self.rules.engulfed.after_ticks
@@ -124,11 +130,15 @@ class HeatDamage(System):
         world = self.world
         if entity in self.vitals.immune:
             return
-        in_flames = self.flame_on(entity, world.positions.cells[entity])
-        if hurts and not self.physical and (in_flames or (entity, _SEARED) in world.dice_used):
+        cell = world.positions.cells[entity]
+        if not self.flame_on(entity, cell):
+            covered = world.dice_used.get((entity, _SEARED)) == cell
+            world.dice_used[entity, _SEARED] = cell
+        else:
+            stay = self.in_flames.get(entity)
+            covered = stay is None or not stay.touched < world.now < stay.touched + self._contact_ticks
+        if covered and hurts and not self.physical:
             return
-        if not in_flames:
-            world.dice_used[entity, _SEARED] = 1
         if hurts and self.physical:
             self._scorch(entity, self.rules.physical.body, "engulfed", blame)
         elif hurts:

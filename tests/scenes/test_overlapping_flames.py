@@ -135,3 +135,76 @@ def test_water_does_not_reach_the_open_ground_beside_it():
     sim.flame(None, 5)
     sim.douse((0, 0))
     assert sim.burning[:, 0].tolist() == [False, True]
+
+
+@pytest.mark.parametrize("then", ["a spell", "a walk through flames"])
+def test_a_burst_does_not_stand_for_flames_that_it_did_not_light(then):
+    sim = ef.Simulation(9, 1)
+    hero = sim.spawn(ef.Position(0, 0), STURDY)
+    sim.set_fuel("wood", (6, 0))
+    sim.flame((6, 0))
+    sim.advance(2)
+    sim.explode(0, 0, "1x1//1", kind="burst")
+    sim.flame((0, 0)) if then == "a spell" else sim.move(hero, 8, 0)
+    assert hits(sim.step()).count("contact") == 1
+
+
+def test_gas_that_flashes_burns_someone_who_has_long_stood_in_low_flames():
+    sim = ef.Simulation(1, 1)
+    sim.set_fuel("wood")
+    sim.spawn(ef.Position(0, 0), STURDY)
+    sim.flame((0, 0))
+    sim.advance(5)
+    sim.release("swamp_gas", None, 60)
+    assert hits(sim.step()) == ["contact"]
+
+
+def spell_over_a_burning_crate(ticks):
+    sim = ef.Simulation(5, 1)
+    sim.set_roof()
+    sim.spawn(ef.Position(3, 0), ef.Flammable("wood"))
+    sim.spawn(ef.Position(2, 0), STURDY)
+    sim.flame((3, 0), ticks)
+    return sim
+
+
+@pytest.mark.parametrize("takes_it_away", [lambda sim: sim.set(3, ef.Position(0, 0)), lambda sim: sim.extinguish(3)])
+@pytest.mark.parametrize("at", [0, 3])
+def test_a_wall_of_fire_lasts_its_time_when_a_crate_that_burns_in_it_is_taken_away(takes_it_away, at):
+    assert_in_sync(lambda: spell_over_a_burning_crate(10), 12, {at: takes_it_away})
+    sim = spell_over_a_burning_crate(10)
+    sim.advance(at)
+    takes_it_away(sim)
+    sim.advance(10 - at)
+    assert (sim.burning[3, 0], sim.look(3, 0).flame) == (True, 3)
+    sim.step()
+    assert (sim.burning[3, 0], sim.look(3, 0).flame) == (False, 0)
+
+
+def test_a_lamp_lights_the_gas_that_it_passes_before_it_is_carried_into_water():
+    sim = ef.Simulation(9, 1, rules="roguelike")
+    sim.set_fuel("water", (8, 0))
+    hero = sim.spawn(ef.Position(0, 0), STURDY, ef.Lamp())
+    sim.release("swamp_gas", (3, 0), 200)
+    sim.move(hero, 8, 0)
+    assert {ef.GasIgnited, ef.LampOut} <= set(map(type, sim.step()))
+
+
+@pytest.mark.parametrize("preset", ef.presets())
+def test_a_door_on_lava_that_a_crew_douses_catches_again_saved_or_not(preset):
+    def make():
+        sim = ef.Simulation(8, 5, rules=preset)
+        sim.set_fuel("lava", (0, 1))
+        sim.spawn(ef.Position(0, 1), ef.Flammable("wood"), ef.Door())
+        sim.crew(4, 3, 8, "buckets")
+        return sim
+
+    assert sum(isinstance(event, ef.ObjectIgnited) for event in assert_in_sync(make, 60)) > 1
+
+
+def test_kegs_on_a_bridge_all_go_off_before_it_falls():
+    stage = Stage("..-KK--..", floor="bridge")
+    stage.sim.detonate(stage.keg)
+    assert "falls" not in " ".join(stage.play())
+    told = [type(event) for event in stage.events if isinstance(event, ef.Exploded | ef.GroundTurned)]
+    assert told == [ef.Exploded, ef.Exploded, ef.GroundTurned]

@@ -114,3 +114,37 @@ def test_one_whom_melting_ice_has_put_out_is_not_sent_running():
     fire.flame((1, 0))
     report = fire.turn([hero(2)])
     assert (report.states, report.moves) == ([("hero", "calmed")], [])
+
+
+def goblins_alight(fire, xs, *others):
+    fire.update([*[ef.Actor(("goblin", x), x, 0, 9, 9, gear=[held("staff")]) for x in xs], *others])
+    for x in xs:
+        fire.sim.set_item_alight(fire.entity(("goblin", x)), 0, 9)
+
+
+@pytest.mark.parametrize("was_here", [True, False])
+def test_an_item_with_a_key_that_many_share_does_not_catch_from_one_that_leaves(was_here):
+    fire = level()
+    goblins_alight(fire, [0], *[hero(4, held("staff"))] * was_here)
+    fire.update([hero(4, held("staff"), ef.Item("potion", "glass"))])
+    assert not fire.is_burning("hero")
+
+
+def test_each_corpse_keeps_its_own_burning_item_though_they_share_a_key():
+    fire = level()
+    goblins_alight(fire, [0, 3])
+    fire.update([], [ef.Thing(x, x, 0, "the corpse", gear=[held("staff")]) for x in (0, 3)])
+    assert [fire.is_burning(x) for x in (0, 3)] == [True, True]
+
+
+@pytest.mark.parametrize(("ground", "ticks"), [("bare", 198), ("chasm", None), ("water", None)])
+def test_a_burning_crate_loses_no_fuel_between_rainy_levels_and_goes_out_in_water_or_a_chasm(ground, ticks):
+    here, there = (ef.Bridge(["."], {".": each}, rules="tabletop") for each in ("bare", ground))
+    here.set_rain("heavy")
+    there.set_rain("heavy")
+    here.update([], [ef.Thing("crate", 0, 0, traits=[ef.Flammable("wood"), ef.Fuel(200)])])
+    here.flame((0, 0))
+    here.turn([])
+    there.turn([])
+    here.transfer("crate", there, 0, 0)
+    assert (there.sim.afflictions(there.entity("crate")).burns_for, there.sim.cells_alight) == (ticks, bool(ticks))
