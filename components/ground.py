@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ..rules.arrays import distinct
 from ..rules.grid import Grid
 from ..rules.units import EntityId
 from .base import Component, Event
@@ -49,12 +50,12 @@ class GroundChanged(Event, frozen=True, eq=False):
     @property
     def caught(self) -> NDArray[np.int32]:
         """A row of (x, y) for each cell that caught, in reading order."""
-        return self._log.grid.points(np.unique(self.cells()[0]))
+        return self._log.grid.points(distinct(self.cells()[0]))
 
     @property
     def went_out(self) -> NDArray[np.int32]:
         """A row of (x, y) for each cell that burnt out or was put out, in reading order."""
-        return self._log.grid.points(np.unique(self.cells()[1]))
+        return self._log.grid.points(distinct(self.cells()[1]))
 
     def to_dict(self) -> dict[str, Any]:
         caught = self.caught.tolist()

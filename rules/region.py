@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import distinct
 from .errors import EmberfieldError, shown
 from .grid import Grid, Window
 
@@ -26,7 +27,7 @@ class Region:
 
     @classmethod
     def of(cls, cells: Iterable[int] | NDArray[Any]) -> "Region":
-        ordered = np.unique(cells) if isinstance(cells, np.ndarray) else np.array(sorted(set(cells)), np.int64)
+        ordered = distinct(cells) if isinstance(cells, np.ndarray) else np.array(sorted(set(cells)), np.int64)
         return cls(ordered[:, None] + np.array([0, 1]))
 
     @classmethod

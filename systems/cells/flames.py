@@ -13,6 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from ...components.place import Position
+from ...rules.arrays import distinct
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid, Window
 from ...rules.reading import convert
@@ -180,7 +181,7 @@ class Flames(System):
         grid = self.world.grid
         around = np.array(self._around)[:, None]
         for cells in region.chunks():
-            near = np.unique(cells + around)
+            near = distinct(cells + around)
             xs, ys = grid.point(near)
             near = near[(xs >= 0) & (xs < grid.width) & (ys >= 0) & (ys < grid.height)]
             lava = self.ground.where(lambda fuel: fuel.always_alight, itemgetter(near + around))

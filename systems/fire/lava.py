@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 
+from ...rules.arrays import distinct
 from ...rules.region import Region
 from ...rules.spread import FuelRules
 from ..cells.facts import BOILED
@@ -31,11 +32,9 @@ class Lava(System):
     def _beside(self, region: Region) -> list[int]:
         """The cells in or round a region that touch lava."""
         around = np.array((0, *self.world.grid.steps))[:, None]
-        found = [self.flames.cells_by_lava(np.unique(cells + around)) for cells in region.chunks()]
+        found = [self.flames.cells_by_lava(distinct(cells + around)) for cells in region.chunks()]
         return (
-            [cell for cell in np.unique(np.concatenate(found)).tolist() if self.flames.is_by_lava(cell)]
-            if found
-            else []
+            [cell for cell in distinct(np.concatenate(found)).tolist() if self.flames.is_by_lava(cell)] if found else []
         )
 
     def _light(self, cells: list[int]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...components.fire import Blame, from_blame
 from ...components.gases import GasIgnited, Vent
+from ...rules.arrays import distinct
 from ...rules.charge import parse_charge
 from ...rules.footprint import radius_cells
 from ...rules.grid import Window
@@ -185,7 +186,7 @@ class Flashes(System):
                     for _ in range(
                         radius_cells(parse_charge(cloud.rules.charge).range_mm, world.rules.scale.cell_feet)
                     ):
-                        thick = np.unique(thick[:, None] + np.array((0, *world.grid.steps)))
+                        thick = distinct(thick[:, None] + np.array((0, *world.grid.steps)))
                         thick = thick[world.ground.field.arrays["solid"][thick] == 0]
                     struck.update(thick.tolist())
         return struck

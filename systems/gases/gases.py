@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Self
 
-import numpy as np
-
 from ...components.base import Component
 from ...components.fire import Wind, to_blame
 from ...components.gases import Vent
 from ...components.place import Position
+from ...rules.arrays import distinct
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.gases import MOST_GAS, SMOKE
 from ...rules.grid import Window
@@ -115,7 +114,7 @@ class Gases(System):
     def _boil(self, cells: Sequence[int], blame: int) -> None:
         for gas, amount in self._boiled.items():
             if self.plays(gas):
-                self.release(gas, [np.unique(cells)], amount, blame)
+                self.release(gas, [distinct(cells)], amount, blame)
 
     def set_fires(self, feeds: list[Feed]) -> None:
         """Say what smoke comes from fires that burn steadily."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...rules.arrays import distinct
 from ...rules.gases import MOST_GAS
 from ...rules.grid import BORDER_ROWS
 from ..ground.kernel.field import Field
@@ -52,7 +53,7 @@ def _pour(air: Air, v: Volume, f: Field, count: int, limited: int, insists: int)
         rows = 2 * stirred // air.pitch
         groups = (stirred - ((rows * air.pitch + 1) >> 1) - 1) // GROUP
         bands = (rows - BORDER_ROWS + np.array([[-MOST_REACH], [MOST_REACH]])) // BAND
-        for tile in np.unique(bands * air.groups + groups).tolist():
+        for tile in distinct(bands * air.groups + groups).tolist():
             wake(air, v, *divmod(tile, air.groups))
     return None
 

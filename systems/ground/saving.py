@@ -7,6 +7,7 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from ...components.fire import Blame, Moment
+from ...rules.arrays import distinct, without_repeats
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
 from ...rules.reading import Table
@@ -76,11 +77,6 @@ def _array(data: bytes, dtype: Any, rows: int | None = None) -> NDArray[Any]:
     return np.frombuffer(data, dtype)
 
 
-def _without_repeats(values: NDArray[Any]) -> NDArray[Any]:
-    """The first of each run of equal values."""
-    return np.concatenate((values[:1], values[1:].compress(values[1:] != values[:-1])))
-
-
 def _front(ground: GroundMap) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """Finish a change that has touched the whole front. Returns each crossing's cell, way and row in the pins."""
     field = ground.field
@@ -92,7 +88,7 @@ def _front(ground: GroundMap) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 
 
 def _news(grid: Grid, cells: NDArray[Any]) -> bytes:
-    return _places(grid, np.unique(cells)).tobytes() if len(cells) else b""
+    return _places(grid, distinct(cells)).tobytes() if len(cells) else b""
 
 
 def save_ground(ground: GroundMap) -> GroundState:
@@ -154,9 +150,9 @@ def _load_layers(ground: GroundMap, saved: GroundState) -> None:
     arrays = ground.field.arrays
     surface = _array(saved.surface, "<u2", grid.width * grid.height)
     under = _array(saved.ground, "u1", len(surface))
-    runs = _without_repeats((surface.astype(np.uint32) << 8) | under)  # neighbours are mostly alike: little is left
+    runs = without_repeats((surface.astype(np.uint32) << 8) | under)  # neighbours are mostly alike: little is left
     walls = False
-    for pairing in _without_repeats(np.sort(runs)).tolist():
+    for pairing in distinct(runs).tolist():
         _check_cell(ground, pairing >> 8, pairing & 255)
         walls |= ground.rates.fuels[pairing & bits.GROUND_FUEL].solid
     for _, _, *burns in saved.held:  # a cell shows only one of its two fires

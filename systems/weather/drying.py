@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...rules.arrays import distinct
 from ...rules.errors import EmberfieldError
 from ...rules.reading import convert
 from ...rules.region import Cells, Region
@@ -91,7 +92,7 @@ class Drying:
         self._wet(region, "damp")
 
     def _cells_due(self, due: int) -> Cells:
-        cells = np.unique(np.concatenate(self._listed[due]))
+        cells = distinct(np.concatenate(self._listed[due]))
         kept: Cells = cells[self._due[cells] == due]
         return kept
 
@@ -125,7 +126,7 @@ class Drying:
         rows = []
         for due in sorted(self._listed):
             cells = self._cells_due(due)
-            for level in np.unique(self._driest[cells]).tolist():
+            for level in distinct(self._driest[cells]).tolist():
                 rows.append([due, MOISTURES[level], _joined(cells[self._driest[cells] == level]).to_bytes()])
         return rows or None
 
