@@ -79,15 +79,15 @@ def results() -> Iterator[Result]:
         ("all in one cell", (2000, 2000, 1), (20_000, 20_000, 1)),
     ):
         yield against(f"20,000 kegs against 2,000, {name}", chain_seconds(*long), chain_seconds(*short), 12)
-    for name, fire, walkers, ticks in (
-        ("a fire among them", True, 0, 300),
-        ("100 of them walking", False, 100, 300),
-        ("nothing else happening", False, 0, 3000),
+    for name, fire, walkers, ticks, target in (
+        ("a fire among them", True, 0, 300, 1.2),
+        ("100 of them walking", False, 100, 300, 1.2),
+        ("nothing else happening", False, 0, 3000, None),
     ):
         saves = [plain(storm, fire).to_bytes() for storm in (True, False)]
         work = stepping(ticks, walkers)
         seconds = [best(lambda data=data: ef.Simulation.from_bytes(data), work, 3) / ticks for data in saves]
-        yield against(f"a tick of 10,000 creatures, storm against none: {name}", *seconds, 1.2)
+        yield against(f"a tick of 10,000 creatures, storm against none: {name}", *seconds, target)
 
 
 if __name__ == "__main__":

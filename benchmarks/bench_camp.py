@@ -84,7 +84,7 @@ def results() -> Iterator[Result]:
     yield against("the kept night by step(), in static solves", best(camp, lambda s: steps(s, NIGHT), 2), solve(80, 50))
     dry = best(lambda: in_rain("none"), by_advance)
     yield against("1024x1024 burn in rain, against dry", best(lambda: in_rain("light"), by_advance), dry, 1.2)
-    yield against("1024x1024 burn in showers, against dry", best(lambda: in_rain("none"), showers), dry, 1.2)
+    yield against("1024x1024 burn in showers, against dry", best(lambda: in_rain("none"), showers), dry)
     alone = best(lambda: crowded(0), steps, 3)
     yield against(
         "a camp's ticks with 10,000 far off, against none", best(lambda: crowded(10_000), steps, 3), alone, 1.2

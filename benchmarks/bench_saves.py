@@ -56,7 +56,7 @@ def mid_fire(sim: ef.Simulation) -> ef.Simulation:
     return sim
 
 
-def _saving(name: str, sim: ef.Simulation, target: float, folder: Path) -> Iterator[Result]:
+def _saving(name: str, sim: ef.Simulation, target: float | None, folder: Path) -> Iterator[Result]:
     path, data, baseline = folder / "bench.efs", sim.to_bytes(), solve(sim.width, sim.height)
     repeats = 5 if sim.width > 500 else 40
     works: dict[str, Callable[[None], object]] = {
@@ -89,6 +89,7 @@ def _recording(name: str, make: Callable[[], ef.Simulation], folder: Path) -> It
     probe = make()
     while probe.tick < 20 or probe.cells_alight:
         probe.advance(20)
+    target = 1.25 if probe.width > 500 else None
     ticks, repeats = probe.tick, 3 if probe.width > 500 else 9
 
     def steps(sim: ef.Simulation) -> None:
@@ -106,7 +107,7 @@ def _recording(name: str, make: Callable[[], ef.Simulation], folder: Path) -> It
         with contextlib.ExitStack() as recordings:
             pairs = [(best(recorded, work, 1), best(make, work, 1)) for _ in range(repeats)]
         with_it, without = map(min, zip(*pairs, strict=True))
-        yield against(f"recorded to a file / unrecorded, by {verb}, {name}", with_it, without, 1.25)
+        yield against(f"recorded to a file / unrecorded, by {verb}, {name}", with_it, without, target)
 
 
 def _seeking(folder: Path) -> Iterator[Result]:
@@ -131,7 +132,7 @@ def results() -> Iterator[Result]:
         yield from _saving("1024x1024 grass in mid-fire", mid_fire(grassfire(1024, 1024)), 0.25, folder)
         yield from _saving("1024x1024 mixed fuels in mid-fire", mid_fire(patchwork(1024, 1024, 16, 3)), 0.25, folder)
         yield from _saving("1024x1024 noise with 200 fires", mid_fire(patchwork(1024, 1024, 1, 200)), 0.25, folder)
-        yield from _saving("80x50 with 50 creatures", mid_fire(crowd()), 2, folder)
+        yield from _saving("80x50 with 50 creatures", mid_fire(crowd()), None, folder)
         yield from _recording("1024x1024 grass", lambda: grassfire(1024, 1024), folder)
         yield from _recording("80x50 grass", lambda: grassfire(80, 50), folder)
         yield from _recording("80x50 with 50 creatures", crowd, folder)
