@@ -113,22 +113,22 @@ def radius_cells(range_mm: int, cell_feet: int) -> int:
     return 12 * range_mm // (_HALF_FOOT * cell_feet) + 1
 
 
-def _extent(grid: Grid, reach: int) -> tuple[int, int]:
+def _extent(hexes: bool, reach: int) -> tuple[int, int]:
     """How many columns and rows a disc reaches."""
-    columns = min((math.isqrt(reach) + grid.hex) // 2, grid.width)
-    return columns, min(math.isqrt(reach // (3 if grid.hex else 4)), grid.height)
+    return (math.isqrt(reach) + hexes) // 2, math.isqrt(reach // (3 if hexes else 4))
 
 
 def whole_disc(hexes: bool, reach: int) -> Disc:
     """Every place within a quadrance, however small the map."""
-    return _kept_disc(hexes, reach, (math.isqrt(reach) + hexes) // 2, math.isqrt(reach // (3 if hexes else 4)))
+    return _kept_disc(hexes, reach, *_extent(hexes, reach))
 
 
 def in_sight(
     grid: Grid, solid: NDArray[Any], centre: int, reach: int, full: int = 0, broken: Collection[int] = ()
 ) -> Footprint:
     """The cells in sight within a quadrance of `reach`; those within `full` are in range. `broken` cells are open."""
-    columns, rows = _extent(grid, reach)
+    columns, rows = _extent(grid.hex, reach)
+    columns, rows = min(columns, grid.width), min(rows, grid.height)
     disc = (_kept_disc if 4 * columns * rows <= _KEPT_CELLS else Disc)(grid.hex, reach, columns, rows)
     x, y = grid.point(centre)
     cells = centre + ((disc.down * grid.pitch + disc.across) >> 1)

@@ -98,6 +98,11 @@ class Grid:
         points[:, 0], points[:, 1] = self.point(cells)
         return points
 
+    def _view(self, flat: NDArray[Any], window: Window) -> NDArray[Any]:
+        """On squares: a window of a flat array."""
+        top, left = window.y + BORDER_ROWS, window.x + 1
+        return flat.reshape(-1, self.pitch >> 1)[top : top + window.height, left : left + window.width]
+
     def _bands(self, flat: NDArray[Any], window: Window) -> Iterator[tuple[slice, NDArray[Any]]]:
         """On hexes: views of a flat array that together cover a window, each with the rows of it that it holds."""
         x, y, width, height = window
@@ -111,8 +116,7 @@ class Grid:
         """A copy of a window of a flat array, indexed [y, x]."""
         window = window or self.whole
         if not self.hex:
-            top, left = window.y + BORDER_ROWS, window.x + 1
-            return flat.reshape(-1, self.pitch >> 1)[top : top + window.height, left : left + window.width].copy()
+            return self._view(flat, window).copy()
         rows = np.empty((window.height, window.width), flat.dtype)
         for band, view in self._bands(flat, window):
             rows[band] = view
@@ -121,7 +125,7 @@ class Grid:
     def write_rows(self, flat: NDArray[Any], rows: Any) -> None:
         """Set the map's cells in a flat array from one indexed [y, x], or to one value."""
         if not self.hex:
-            flat.reshape(-1, self.pitch >> 1)[BORDER_ROWS : BORDER_ROWS + self.height, 1 : 1 + self.width] = rows
+            self._view(flat, self.whole)[...] = rows
             return
         for band, view in self._bands(flat, self.whole):
             view[...] = rows[band] if np.ndim(rows) else rows

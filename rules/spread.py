@@ -18,7 +18,8 @@ MOISTURES: tuple[Moisture, ...] = get_args(Moisture)
 MAX_FUELS = 64
 
 SpreadingTicks = Annotated[float, Meta(ge=1 / 32, le=30_000)]
-BurningTicks = Annotated[int, Meta(ge=1, le=30_000)]
+MAX_BURNING_TICKS = 30_000
+BurningTicks = Annotated[int, Meta(ge=1, le=MAX_BURNING_TICKS)]
 Factor = Annotated[float, Meta(ge=1, le=1_000_000)]
 
 

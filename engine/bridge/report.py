@@ -160,7 +160,7 @@ class Report:
         kind = type(event)
         if kind in _STATES:
             self.states.append(StateChange(role.key, _STATES[kind]))
-        move = self._moves and self._moves.get(role.entity)
+        move = self._moves.get(role.entity)
         if move and (kind in (Died, KnockedOut, Fell) or (kind is Calmed and move.why == "panic")):
             del self._moves[role.entity]
         if kind is CaughtFire:

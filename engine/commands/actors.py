@@ -7,7 +7,6 @@ from msgspec import Meta
 
 from ...components.base import Component
 from ...components.blasts import Explosive, Primed
-from ...components.camp import Campfire, TinyFlame
 from ...components.condition import Burns, GearAlight, Panic, SmokeBlind, Unconscious
 from ...components.creature import Gear, Health
 from ...components.fire import Consumed, Fire, Flammable, to_blame
@@ -18,10 +17,9 @@ from ...rules.units import Count, EntityId, Ticks
 from ...systems.behaviour.movement import Movement
 from ...systems.blasts.blasts import Blasts
 from ...systems.cells.facts import PUT_OUT
-from ...systems.core.world import World
 from ...systems.fire.objects import ObjectBurning
 from ...systems.harm.footing import Footing
-from ...systems.harm.gear_saves import GearSaves
+from ...systems.harm.gear_saves import GearSaves, burns_by_its_gear
 from ...systems.harm.vitals import Vitals
 from .decorators import Commands, command, query
 
@@ -49,10 +47,6 @@ class Afflictions(Table, frozen=True):
     """If it carries an `Explosive` whose fuse is lit."""
     burns_for: Ticks | None = None
     """If it is a `Flammable` object that is alight."""
-
-
-def _is_a_heap(world: World, entity: int) -> bool:
-    return world.components(entity).keys().isdisjoint((Flammable, Campfire, TinyFlame))
 
 
 class ActorCommands(Commands):
@@ -144,7 +138,7 @@ class ActorCommands(Commands):
         has = afflictions
         world.need(entity, Position)
         of_a_thing = Afflictions(has.burning, has.magical, has.hurts_in, fuse_in=has.fuse_in, burns_for=has.burns_for)
-        if world.get(entity, Health) or has != of_a_thing or (has.burning and not _is_a_heap(world, entity)):
+        if world.get(entity, Health) or has != of_a_thing or (has.burning and not burns_by_its_gear(world, entity)):
             world.system(Vitals).need_living(entity)
         world.check_culprit(by)
         gear = world.get(entity, Gear)

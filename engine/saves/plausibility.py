@@ -26,9 +26,9 @@ from ...components.fire import Catching, Consumed, Fire, Flammable, Fuel, Wind, 
 from ...components.gases import InGas
 from ...components.ground import Map
 from ...rules.errors import EmberfieldError
+from ...rules.spread import MAX_BURNING_TICKS
 from ...systems.core.world import MAP, WEATHER, World
 from ...systems.fire.ignition import Ignition
-from ...systems.fire.objects import MAX_BURNING_TICKS
 from ...systems.ground.moments import TICK_BITS
 from ...systems.ground.saving import ALIGHT_ROW, GroundState
 from ..commands.entities import validate

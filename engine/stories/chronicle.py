@@ -54,14 +54,14 @@ def _use_of(kind: type[Event]) -> int:
     return special.get(kind, _PART if told else 0)
 
 
+def _in_one_cell(event: FlameConjured | GroundTurned, point: Point) -> Event:
+    return replace(event, x=point[0], y=point[1], cells=(point,))
+
+
 def _gave_way(turned: list[GroundTurned], point: Point | None) -> list[Event]:
     """The turning of the ground under one who has fallen, for that cell alone."""
     under = [event for event in turned if point in event.cells]
-    return [replace(under[-1], x=point[0], y=point[1], cells=(point,))] if under and point else []
-
-
-def _in_one_cell(spell: FlameConjured, point: Point) -> FlameConjured:
-    return replace(spell, x=point[0], y=point[1], cells=(point,))
+    return [_in_one_cell(under[-1], point)] if under and point else []
 
 
 def _blasts(events: Iterable[Event]) -> set[Event]:

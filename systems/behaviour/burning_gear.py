@@ -1,5 +1,7 @@
 """A creature or its gear is alight: a Wisdom check to roll it out, and then pain each round until it is over."""
 
+from operator import itemgetter
+
 from ...components.condition import GearAlight, Panic
 from ...components.creature import Gear
 from ...components.fire import Extinguished, Fire
@@ -38,10 +40,7 @@ class BurningGear(System):
 
     def _note(self, entity: int, old: GearAlight | None, new: GearAlight | None) -> None:
         if new:
-            end = new.body or NOT_DUE
-            for _, until in new.items:
-                end = until if until < end else end
-            self._ends[entity] = end
+            end = self._ends[entity] = min([*map(itemgetter(1), new.items), new.body or NOT_DUE])
             self._dues[entity] = min(end, new.hurts or 0)
         else:
             del self._ends[entity], self._dues[entity]
@@ -130,7 +129,7 @@ class BurningGear(System):
         blames = self.gear.blames
         by_blame: dict[int, dict[int, None]] = {}
         for entity in sorted(self.gear.alight):
-            for cell in positions.filled(entity) if entity in positions.bodies else (positions.cells[entity],):
+            for cell in positions.filled(entity):
                 if cell in to_light:
                     by_blame.setdefault(blames[entity], {})[cell] = None  # a heap is one torch
         for blame, torched in by_blame.items():

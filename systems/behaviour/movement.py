@@ -79,11 +79,11 @@ class Movement(System):
         for x, y in path:
             cell = self._rows[y] + x
             reached += 1
-            odd = ground.is_odd(cell)
-            notable = odd or ground.is_alight(cell) or cell in self._standing or entity in self._bodies
+            treacherous = ground.is_treacherous(cell)
+            notable = treacherous or ground.is_alight(cell) or cell in self._standing or entity in self._bodies
             if notable or entity in self._in_flames:
                 world.put(entity, Position(x, y))
-                if odd:
+                if treacherous:
                     self._pass(entity, path[passed : reached - 1])  # before water can put its lamp out
                     passed = reached
                     self.footing.wet(entity, cell)
@@ -99,7 +99,7 @@ class Movement(System):
             world.put(entity, Position(x, y))
         if trail:
             self.ignition.torch(trail, blame)
-        if odd or entity in self._fallen:
+        if treacherous or entity in self._fallen:
             self.footing.settle(entity)
         return reached
 
@@ -117,7 +117,6 @@ class Movement(System):
         world = self.world
         vitals = self.vitals
         rows = self._rows
-        heeded = world.signals.of(PASSED)
         planned = self._planned.copy()
         self._planned.clear()
         for entity, (path, why) in planned.items():
@@ -132,8 +131,7 @@ class Movement(System):
             if not strode:
                 path = path[: self._trace(entity, path, on_foot=True)]
             world.events.insert(before, Moved(world.tick, entity, path, why))
-            if heeded:
-                self._pass(entity, path)
+            self._pass(entity, path)
             if not strode or entity in self._alight:
                 world.disturbed = True
 

@@ -40,9 +40,10 @@ class Dangers:
         walker = world.system(Vitals).walker(entity)
         if walker not in self._maps:
             stated = [Threat(list(each.cells), each.level, "") for each in threats_and_sparks(world, walker)]
-            older = self._older.get(walker)
-            holds = older and older.calm and older.stated == stated
-            self._maps[walker] = older if older and holds else DangerMap(world, walker, stated)
+            danger = self._older.get(walker)
+            if not (danger and danger.calm and danger.stated == stated):
+                danger = DangerMap(world, walker, stated)
+            self._maps[walker] = danger
         return self._maps[walker]
 
 

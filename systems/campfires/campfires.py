@@ -232,8 +232,7 @@ class Campfires(System):
 
     def _above_water(self, cell: int) -> list[int]:
         """The campfires in a cell, unless they have sunk or fallen."""
-        sunk = self.world.ground.is_water(cell) or self.world.ground.fuel_at(cell).pit
-        return [] if sunk else list(self.hearths.at(cell))
+        return [] if self.world.ground.is_sunk(cell) else list(self.hearths.at(cell))
 
     def _unlit(self, cell: int) -> list[int]:
         return [fire for fire in self._above_water(cell) if fire in self._laid]

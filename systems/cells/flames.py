@@ -86,8 +86,9 @@ class Flames(System):
             return Flame(self._tall[ground.fuel_id(cell)], 0, deep=True)
         if standing and standing.fills:
             return standing.flame
-        fuel = ground.burning_id(cell)
-        return None if fuel is None else Flame(self._tall[fuel] or cell in self.raised, ground.field.blame[cell])
+        if not ground.is_alight(cell):
+            return None
+        return Flame(self._tall[ground.surface_id(cell)] or cell in self.raised, ground.field.blame[cell])
 
     def aloft(self, cell: int, flame: Flame) -> Flame | None:
         """What reaches a flyer, of the flame in its cell."""

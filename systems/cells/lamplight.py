@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ...rules import footprint
 from ...rules.grid import Window
 from ..core.world import World
+from ..ground.kernel.burn import point_of
 from ..ground.kernel.field import Field
 from ..native import Memory, column, entry, layout, scalar
 
@@ -58,8 +59,6 @@ class Lit(Memory):
     height = scalar()
     level = column("u1")
     cell = column("i4")
-    x = column("i4")
-    y = column("i4")
     hidden = column("i8")
 
 
@@ -90,7 +89,7 @@ def shine_lamps(lit: Lit, halo: Halo, f: Field, count: int) -> int:
     width, height = lit.width, lit.height
     for lamp in range(count):
         cell = lit.cell[lamp]
-        x, y = lit.x[lamp], lit.y[lamp]
+        x, y = point_of(f, cell)
         half = y & halo.hexes
         first_x, end_x = -x, lit.map_width - x
         first_y, end_y = -y, lit.map_height - y
@@ -124,13 +123,11 @@ def _lit(world: World) -> Lit:
 
 def add_lamps(world: World, rows: NDArray[np.uint8], window: Window, cells: Sequence[int], feet: int) -> None:
     """Raise a window's rows to the light of some lamps, whose reach is at most SMALL_REACH."""
-    grid = world.grid
-    halo = _halo(grid.hex, world.rules.scale.cell_feet, feet)
+    halo = _halo(world.grid.hex, world.rules.scale.cell_feet, feet)
     lit = world.service(_lit)
     lit.left, lit.top, lit.width, lit.height = window
-    xs, ys = zip(*map(grid.point, cells), strict=True)
-    for name, values in (("cell", cells), ("x", xs), ("y", ys), ("level", rows.reshape(-1))):
-        lit.fill(name, values)
+    lit.fill("cell", cells)
+    lit.fill("level", rows.reshape(-1))
     lit.make_room("hidden", 2 * halo.words)
     shine_lamps(lit, halo, world.ground.field, len(cells))
     rows.reshape(-1)[:] = lit.arrays["level"][: rows.size]

@@ -6,7 +6,7 @@ from ...components.fire import Blame, from_blame
 from ...rules.errors import EmberfieldError
 from ...rules.reading import convert
 from ...rules.region import Region
-from ...rules.spread import MAX_FUELS
+from ...rules.spread import MAX_BURNING_TICKS, MAX_FUELS
 from ...rules.units import Tick
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -14,8 +14,6 @@ from ..core.world import World
 from .facts import THREATS, Level, Threat
 from .flames import Flames
 from .ground_changes import GROUND_CHANGED, Change
-
-MOST_TICKS = 30_000
 
 
 class TallFlames(System):
@@ -71,7 +69,7 @@ class TallFlames(System):
         world = self.world
         rates = world.ground.rates
         for x, y, last, blame in convert(data, list[tuple[int, int, Tick, Blame]], "tall flames"):
-            if not 0 <= last - world.tick <= MOST_TICKS or rates.bare_flame >= MAX_FUELS:
+            if not 0 <= last - world.tick <= MAX_BURNING_TICKS or rates.bare_flame >= MAX_FUELS:
                 raise EmberfieldError(f"the tall flames at ({x}, {y}) are impossible")
             world.check_culprit(from_blame(blame)[0])
             self.raise_until(world.grid.cell(x, y), last, blame)

@@ -117,7 +117,7 @@ class Ignition(System):
         world = self.world
         may_catch = self.ground.may_catch
         listeners = world.signals.of(TORCHED)
-        for cell in cells if listeners or report else self.ground.catching(cells):
+        for cell in cells:
             took = may_catch(cell) and self.touch_off(cell, blame)
             for listener in listeners:
                 took |= listener(cell, blame)

@@ -16,7 +16,7 @@ class Lamps(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.flames = world.system(Flames)
-        self._bodies = world.holders(Health)
+        self._creatures = world.holders(Health)
         self._lamps = world.holders(Lamp)
         self._index = CellIndex(world, Lamp)
         self._changes = -1
@@ -35,12 +35,9 @@ class Lamps(System):
 
     def _cold_braziers(self, among: Set[int]) -> list[int]:
         """Whoever carries a lamp may want it dark, so only the game lights that."""
-        cold = []
-        for entity in self._unlit & among:
-            fuel = self.world.ground.fuel_at(self._index.cells[entity])
-            if not (entity in self._bodies or fuel.water or fuel.pit):
-                cold.append(entity)
-        return sorted(cold)
+        cells = self._index.cells
+        is_sunk = self.world.ground.is_sunk
+        return sorted(each for each in self._unlit & among if not (each in self._creatures or is_sunk(cells[each])))
 
     def _light(self, entity: int, blame: int) -> None:
         world = self.world

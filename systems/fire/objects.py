@@ -20,7 +20,7 @@ from ...components.fire import (
 )
 from ...components.place import Door, Position
 from ...rules.errors import EmberfieldError
-from ...rules.spread import MOISTURES, Moisture
+from ...rules.spread import MAX_BURNING_TICKS, MOISTURES, Moisture
 from ..cells.facts import KINDLED, PUT_OUT, TINDER, TORCHED
 from ..cells.flames import beside_fire
 from ..cells.ground_changes import RAIN_CHANGED
@@ -37,7 +37,6 @@ from .ignition import Ignition
 
 OWN_CELL = WAYS
 TORCH = WAYS + 1
-MAX_BURNING_TICKS = 30_000
 Crossing = tuple[int, int, int, int]
 BURNT_OUT: Signal[[int], None] = Signal()
 """An object has burnt away in a cell."""
@@ -61,15 +60,10 @@ class ObjectHeating(System):
         own = MOISTURES.index(self.world.need(entity, Flammable).moisture)
         return max(own, self.ground.rain_at(self.world.positions.cells[entity]))
 
-    def _keeps_from_fire(self, cell: int) -> bool:
-        """Whether what lies in a cell is in water, or at the foot of a chasm."""
-        fuel = self.ground.fuel_at(cell)
-        return fuel.water or fuel.pit
-
     def torch_time(self, entity: int) -> int | None:
         """None if it is too wet, or out of the fire's reach. In lava anything catches at once."""
         cell = self.world.positions.cells[entity]
-        if self._keeps_from_fire(cell):
+        if self.ground.is_sunk(cell):
             return None
         if self.ground.is_lava(cell):
             return 0
@@ -87,7 +81,7 @@ class ObjectHeating(System):
         cell = world.positions.cells[entity]
         fuel = world.rules.fuels[world.need(entity, Flammable).fuel]
         moisture = self._moisture(entity)
-        for way, step in () if self._keeps_from_fire(cell) else (*enumerate(world.grid.steps), (OWN_CELL, 0)):
+        for way, step in () if self.ground.is_sunk(cell) else (*enumerate(world.grid.steps), (OWN_CELL, 0)):
             burn = self.ground.burn_at(cell - step)
             sides = world.grid.sides[way] if step else ()
             if burn and not (sides and all(self.ground.is_wall(cell + side) for side in sides)):

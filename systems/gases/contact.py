@@ -90,7 +90,7 @@ class GasContacts(System):
         """Whether a gas that harms could harm a creature."""
         if (rules.breathed and entity in self._breathless) or entity in self.vitals.fallen:
             return False
-        return entity not in self.vitals.resisting or self.vitals.resistance(entity, gas, rules.hot) < 100
+        return self.vitals.resistance(entity, gas, rules.hot) < 100
 
     def _survey(self) -> tuple[dict[int, tuple[str, ...]], dict[int, list[str]]]:
         """By creature: the gases that it is in, and those that harm it."""

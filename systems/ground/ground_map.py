@@ -36,7 +36,6 @@ from .rates import Rates
 
 LASTING = SURFACE | LAYERED
 """The bits of a cell's state that are facts, not the kernel's bookkeeping."""
-_CATCHING = READY | LAYERED
 
 
 class Burn(NamedTuple):
@@ -60,7 +59,7 @@ class GroundMap:
         self._leaves_no_ash = np.array(self._by_ground(lambda fuel: fuel.water or fuel.always_alight))
         self._lava = self._by_ground(lambda fuel: fuel.always_alight)
         self._burns = self._by_ground(lambda fuel: fuel.burns)
-        self._odd = self._by_ground(lambda fuel: fuel.water or fuel.pit or fuel.always_alight)
+        self._treacherous = self._by_ground(lambda fuel: fuel.water or fuel.pit or fuel.always_alight)
         self.held: dict[int, tuple[Burn, Burn | None]] = {}
         """The cells that objects keep alight: the objects' fire, and the cell's own beneath it."""
         self.rebuilt = 0
@@ -119,16 +118,16 @@ class GroundMap:
         """Whether its ground is always alight."""
         return self._lava[self.field.ground[cell]]
 
-    def is_odd(self, cell: int) -> bool:
+    def is_treacherous(self, cell: int) -> bool:
         """Whether it is water, lava or a pit."""
-        return self._odd[self.field.ground[cell]]
+        return self._treacherous[self.field.ground[cell]]
 
     def are_plain(self, cells: Iterable[int]) -> bool:
-        """Whether none is alight or odd."""
+        """Whether none is alight or treacherous."""
         state = self.field.state
         under = self.field.ground
         for cell in cells:  # noqa: SIM110  # `any` takes twice as long
-            if state[cell] & ALIGHT or self._odd[under[cell]]:
+            if state[cell] & ALIGHT or self._treacherous[under[cell]]:
                 return False
         return True
 
@@ -140,6 +139,11 @@ class GroundMap:
 
     def is_water(self, cell: int) -> bool:
         return self._water[self.field.ground[cell]]
+
+    def is_sunk(self, cell: int) -> bool:
+        """Whether what lies in a cell is in water, or at the foot of a chasm."""
+        fuel = self.fuel_at(cell)
+        return fuel.water or fuel.pit
 
     def has_unlit_fuel(self, cell: int) -> bool:
         """Whether it is not alight, and its ground or a liquid on that could be."""
@@ -154,23 +158,13 @@ class GroundMap:
 
     def may_catch(self, cell: int) -> bool:
         """False if a torch could do nothing to the ground."""
-        return (self.field.state[cell] & _CATCHING) != 0
-
-    def catching(self, cells: Iterable[int]) -> list[int]:
-        """Those of some cells that `may_catch`."""
-        state = self.field.state
-        return [cell for cell in cells if state[cell] & _CATCHING]
+        return (self.field.state[cell] & (READY | LAYERED)) != 0
 
     def fuel_id(self, cell: int) -> int:
         return self.field.ground[cell] & GROUND_FUEL
 
     def surface_id(self, cell: int) -> int:
         return (self.field.state[cell] & FUEL) >> FUEL_SHIFT
-
-    def burning_id(self, cell: int) -> int | None:
-        """The `surface_id` of a cell that is alight."""
-        state = self.field.state[cell]
-        return (state & FUEL) >> FUEL_SHIFT if state & ALIGHT else None
 
     def moisture_at(self, cell: int) -> int:
         """An index into MOISTURES, with the rain counted in."""

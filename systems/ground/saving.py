@@ -11,7 +11,7 @@ from ...rules.arrays import distinct, without_repeats
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Grid
 from ...rules.reading import Table
-from ...rules.spread import MOISTURES
+from ...rules.spread import MAX_BURNING_TICKS, MOISTURES, BurningTicks
 from .ground_map import LASTING, Burn, GroundMap
 from .kernel import edit, saving
 from .kernel import layout as bits
@@ -22,7 +22,7 @@ from .moments import TICK_BITS
 
 ALIGHT_ROW = np.dtype([("left", "<u4"), ("life", "<u2"), ("blame", "<i4")])
 CROSSING_ROW = np.dtype([("place", "<u4"), ("way", "u1"), ("left", "<u4")])
-SavedBurn = tuple[Moment, Annotated[int, Meta(ge=1, le=30_000)], Annotated[int, Meta(ge=0, le=63)], Blame]
+SavedBurn = tuple[Moment, BurningTicks, Annotated[int, Meta(ge=0, le=63)], Blame]
 
 
 class GroundState(Table, frozen=True):
@@ -188,7 +188,7 @@ def load_ground(ground: GroundMap, saved: GroundState) -> None:
     left = alight["left"].astype(np.int64)
     life = alight["life"].astype(np.int64)
     _require(
-        (left > 0) & (left <= (life << TICK_BITS) + 1) & (life <= 30_000) & (alight["blame"] >= 0),
+        (left > 0) & (left <= (life << TICK_BITS) + 1) & (life <= MAX_BURNING_TICKS) & (alight["blame"] >= 0),
         "a cell burns for an impossible time",
     )
     if len(cells):

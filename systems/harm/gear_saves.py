@@ -29,6 +29,11 @@ STOPPED_BURNING: Signal[[int], None] = Signal()
 _OTHER_FIRES = frozenset({Flammable, Campfire, TinyFlame})
 
 
+def burns_by_its_gear(world: World, entity: int) -> bool:
+    """Whether it is a creature or a heap, and not something with a fire of its own."""
+    return _OTHER_FIRES.isdisjoint(world.components(entity))
+
+
 class GearSaves(System):
     """Keeps `Gear`, `GearAlight` and a creature's `Fire` in step."""
 
@@ -98,7 +103,7 @@ class GearSaves(System):
         vitals = self.vitals
         if entity in vitals.immune or entity in vitals.fallen:
             return False
-        return not self.world.ground.is_water(self.world.positions.cells[entity]) or vitals.is_flying(entity)
+        return not vitals.in_water(entity, self.world.positions.cells[entity])
 
     def set_alight(self, entity: int, ticks: int, blame: int) -> bool:
         """Have a living creature itself burn for at least so many ticks, unless it is immune or in water."""
@@ -119,7 +124,7 @@ class GearSaves(System):
         world = self.world
         item = self._worn[entity].items[place]
         burns = world.rules.materials[item.material].burns_rounds
-        if not (burns and self._can_catch(entity) and _OTHER_FIRES.isdisjoint(world.components(entity))):
+        if not (burns and self._can_catch(entity) and burns_by_its_gear(world, entity)):
             return False
         if entity not in self.alight:
             world.put(entity, Fire(world.now, *from_blame(blame)))
@@ -222,7 +227,7 @@ class GearSaves(System):
                 world.emit(GearIgnited(now, entity, item.name, from_blame(blame)[0], (roll,), item.key))
             else:
                 failures[place] = roll
-        is_a_fire = caught and entity in self.lying and not _OTHER_FIRES.isdisjoint(world.components(entity))
+        is_a_fire = caught and entity in self.lying and not burns_by_its_gear(world, entity)
         if caught and not is_a_fire:
             if entity not in self.alight:
                 world.put(entity, Fire(now, *from_blame(blame)))

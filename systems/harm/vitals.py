@@ -49,10 +49,7 @@ class Vitals(System):
         self.fallen = world.holders(Fallen)
         self._breathless = world.holders(Breathless)
         self._per_point = world.rules.harm.health_per_hit_point
-        self.resisting: set[int] = set()
-        """Those with a resistance of any kind."""
-        world.watch(Resistance, self._note_resistance)
-        world.watch(DamageResistance, self._note_resistance)
+        world.watch(Resistance, self._note_immunity)
         self.down: set[int] = set()
         """Those who lie on the ground if they are alive: prone, asleep, unconscious or fallen."""
         for kind in (Posture, Activity, Unconscious, Fallen):
@@ -63,10 +60,8 @@ class Vitals(System):
         down = lying or entity in self.unconscious or entity in self.fallen or self.is_asleep(entity)
         (self.down.add if down else self.down.discard)(entity)
 
-    def _note_resistance(self, entity: int, old: object, new: object) -> None:
-        to_fire = self._resistances.get(entity)
-        (self.immune.add if to_fire and to_fire.fire == 100 else self.immune.discard)(entity)
-        (self.resisting.add if to_fire or entity in self._by_kind else self.resisting.discard)(entity)
+    def _note_immunity(self, entity: int, old: Resistance | None, new: Resistance | None) -> None:
+        (self.immune.add if new and new.fire == 100 else self.immune.discard)(entity)
 
     def need_living(self, entity: int) -> None:
         if not self.world.need(entity, Health).hp:
@@ -124,7 +119,7 @@ class Vitals(System):
         world = self.world
         if entity not in self.living:
             return 0
-        if entity in self.resisting:
+        if entity in self._resistances or entity in self._by_kind:
             amount = amount * (100 - self.resistance(entity, kind, fire)) // 100
         if amount <= 0:
             if rolls:

@@ -40,7 +40,7 @@ def out_tick(f: Field, cell: int) -> int:
 
 @kernel(inline=True)
 def proved_until(f: Field, cell: int) -> int:
-    return ((f.when[cell] + _ROUNDING) >> _OUT_BITS) - f.margin[cell]
+    return out_tick(f, cell) - f.margin[cell]
 
 
 @kernel(inline=True)
