@@ -161,10 +161,10 @@ class Supply:
             time.sleep(0.05)
 
     def _compile_here(self, entries: list[Entry], folder: Path | None) -> None:
-        from .building import build
-
         for entry in entries:
-            if not self._load(entry):
+            if not self._load(entry):  # another process may have made it since we last looked
+                from .building import build
+
                 object_file = build(entry, self._target)
                 self._link(entry, object_file)
                 try:

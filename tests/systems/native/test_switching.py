@@ -118,6 +118,22 @@ def test_of_several_processes_only_one_compiles(cold):
     assert sorted(map(cold.finish, games)) == ["False", "False", "True"]
 
 
+def test_a_process_whose_turn_comes_just_as_another_has_finished_loads_and_never_imports_numba(cold, full_cache):
+    code = f"""
+    import shutil
+    from emberfield.systems.native import cache
+    turn = cache.turn_to_compile
+    def late_turn(folder):
+        shutil.copytree({str(full_cache)!r}, {str(cold.cache)!r}, dirs_exist_ok=True)
+        return turn(folder)
+    cache.turn_to_compile = late_turn
+    ef.warm_up()
+    scale(tally, 1, 1)
+    print(tally.compiled, "numba" in sys.modules)
+    """
+    assert cold.run(code) == "1 False"
+
+
 def test_no_worker_starts_while_another_process_compiles_and_one_does_if_that_gives_up(cold):
     folder = cache.writable([cold.cache / "emberfield"])
     code = """
