@@ -91,12 +91,14 @@ class GearDestroyed(Event, frozen=True):
 
 
 class GearDropped(Event, frozen=True):
-    """An item has been dropped, by `drop_item`."""
+    """An item has been dropped, by `drop_item`. One that is `burning` has `ticks_left` to burn, and `by` lit it."""
 
     entity: EntityId
     item: str
     burning: bool
     key: ItemKey = None
+    ticks_left: int = 0
+    by: EntityId | None = None
 
 
 class Panicked(Event, frozen=True):

@@ -18,8 +18,8 @@ class Burning(NamedTuple):
     holder: Role
     place: Point
     material: str | None
-    ticks: int | None
-    """These two are None for one that `drop_item` has taken."""
+    """None for one that `drop_item` has taken."""
+    ticks: int
     by: int | None
 
 
@@ -45,9 +45,9 @@ class Handover:
         roles = actors.by_entity
         self._burning: dict[Hashable, list[Burning]] = {}
         for event in pending:
-            if type(event) is GearDropped and event.burning and event.entity in cells and event.entity in roles:
+            if type(event) is GearDropped and event.ticks_left and event.entity in cells and event.entity in roles:
                 role = roles[event.entity]
-                self._note(_games_key(role, event.key), role, None, None, None)
+                self._note(_games_key(role, event.key), role, None, event.ticks_left, event.by)
         for role in changing:
             if alight := world.holders(GearAlight).get(role.entity):
                 ends = dict(alight.items)
@@ -60,7 +60,7 @@ class Handover:
     def __bool__(self) -> bool:
         return bool(self._burning)
 
-    def _note(self, key: Hashable, role: Role, material: str | None, ticks: int | None, by: int | None) -> None:
+    def _note(self, key: Hashable, role: Role, material: str | None, ticks: int, by: int | None) -> None:
         self._burning.setdefault(key, []).append(Burning(role, self._place(role), material, ticks, by))
 
     def _place(self, role: Role) -> Point:
@@ -89,5 +89,4 @@ class Handover:
                 was = min(lost, key=lambda each: walk(each.place, here), default=None)
                 if was and not (arrives and was.place != here):
                     self._burning[key].remove(was)
-                    whole = (sim.rules.materials[item.material].burns_rounds or 1) * sim.rules.harm.gear.round_ticks
-                    sim.set_item_alight(role.entity, place, was.ticks or whole, was.by)
+                    sim.set_item_alight(role.entity, place, was.ticks, was.by)

@@ -79,9 +79,10 @@ class CreatureCommands(Commands):
         if not places:
             raise unknown("item", item, [each.name for each in items])
         place = min(places, key=lambda place: (items[place].key != item, place not in burning))
-        world.emit(GearDropped(world.now, entity, items[place].name, place in burning, items[place].key))
-        if place in burning:
-            fire = world.need(entity, Fire)
+        fire = world.need(entity, Fire) if place in burning else None
+        left, by = (max(burning[place] - world.tick, 1), fire.by) if fire else (0, None)
+        world.emit(GearDropped(world.now, entity, items[place].name, place in burning, items[place].key, left, by))
+        if fire:
             world.system(Ignition).torch([world.positions.cells[entity]], to_blame(fire.by, fire.magical))
         gear.lose(entity, [place])
 

@@ -79,8 +79,8 @@ class Movement(System):
         for x, y in path:
             cell = self._rows[y] + x
             reached += 1
-            treacherous = ground.is_treacherous(cell)
-            notable = treacherous or ground.is_alight(cell) or cell in self._standing or entity in self._bodies
+            treacherous = ground.is_treacherous(cell) or entity in self._bodies  # who knows what is under the rest
+            notable = treacherous or ground.is_alight(cell) or cell in self._standing
             if notable or entity in self._in_flames:
                 world.put(entity, Position(x, y))
                 if treacherous:

@@ -84,7 +84,11 @@ class Vitals(System):
         return entity in self._winged and not self.is_prone(entity)
 
     def in_water(self, entity: int, cell: int) -> bool:
-        return self.world.ground.is_water(cell) and not self.is_flying(entity)
+        """Whether any part of an entity would be, if it were in a cell."""
+        is_water = self.world.ground.is_water
+        positions = self.world.positions
+        wet = any(map(is_water, positions.filled(entity, cell))) if entity in positions.bodies else is_water(cell)
+        return wet and not self.is_flying(entity)
 
     def walker(self, entity: int, opens_doors: bool = False) -> Walker:
         """Which dangers are dangers to a creature."""

@@ -259,6 +259,23 @@ def test_a_large_actor_is_burnt_by_lava_under_its_tail_and_falls_only_with_nothi
     assert fire.turn([ef.Actor("worm", 2, 0, 9, 9, cells=[(1, 0)])]).fell == ["worm"]
 
 
+@pytest.mark.parametrize("water", [1, 2], ids=["under its head", "under its tail"])
+@pytest.mark.parametrize("how", ["wades in", "the ice melts", "wades through"])
+def test_water_under_any_part_of_a_large_actor_puts_it_out(water, how):
+    def worm(y):
+        return ef.Actor("worm", 1, y, 99, 99, traits=[FOOL], cells=[(2, y)])
+
+    middle = "".join(("/" if how == "the ice melts" else "~") if x == water else "." for x in range(4))
+    fire = ef.Bridge(["....", middle, "...."], GROUNDS | {"~": "water"})
+    fire.update([worm(1 if how == "the ice melts" else 0)])
+    assert fire.set_alight("worm", 50)
+    if how == "the ice melts":
+        fire.sim.set_fuel("water", (water, 1))
+    fire.update([worm(2 if how == "wades through" else 1)])
+    assert not fire.is_burning("worm")
+    assert fire.set_alight("worm") == (how == "wades through")
+
+
 # Time
 
 

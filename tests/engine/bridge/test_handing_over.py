@@ -39,20 +39,15 @@ each_key = pytest.mark.parametrize("key", ["staff", 7, Staff()], ids=["text", "n
 
 
 @each_key
-def test_an_item_that_is_dropped_burns_on_for_the_time_that_it_had_left(key):
+@pytest.mark.parametrize("by_command", [False, True])
+def test_an_item_that_is_dropped_burns_on_for_the_time_that_it_had_left(key, by_command):
     fire = holding_it_alight(key)
+    if by_command:
+        fire.drop_item("hero", key)
     fire.update([hero(0)], [lying(key, 3)])
     assert (fire.is_burning("hero"), fire.is_burning(key)) == (False, True)
     assert not any(change.gone for change in fire.turn([hero(0)], 6).things)
     assert fire.turn([hero(0)]).things == [(key, "destroyed", "wizard")]
-
-
-@each_key
-def test_so_does_one_that_drop_item_has_taken(key):
-    fire = holding_it_alight(key)
-    fire.drop_item("hero", key)
-    fire.update([hero(0)], [lying(key, 0)])
-    assert fire.is_burning(key)
 
 
 @each_key
