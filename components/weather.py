@@ -10,6 +10,7 @@ from ..rules.spread import Moisture
 from ..rules.units import Bearing, Interval, Mph, Tick
 from ..rules.weather import DAY_SECONDS, Fahrenheit
 from .base import Component, Event
+from .fire import Wind
 
 GustMph = Annotated[int, Meta(ge=0, le=500)]
 ShiftDegrees = Annotated[int, Meta(ge=0, le=180)]
@@ -49,6 +50,13 @@ class Soaking(Component, frozen=True):
     due: Tick | None
 
 
+class Dampness(Component, frozen=True):
+    """Since rain last stopped: the tick by which all that it left will have dried, even what made no step."""
+
+    engine_owned: ClassVar[bool] = True
+    until: Tick
+
+
 class Gusts(Component, frozen=True):
     """The wind varies about a prevailing one. Both winds are (mph, towards); `latest` is the last that blew."""
 
@@ -59,6 +67,12 @@ class Gusts(Component, frozen=True):
     prevailing: tuple[Mph, Bearing]
     latest: tuple[Mph, Bearing]
     due: Tick
+
+    def about(self, wind: Wind) -> tuple[float, float]:
+        """The prevailing wind while one blows. If that is not the latest gust, the game has set it since."""
+        if wind == Wind(*self.latest):
+            return self.prevailing
+        return wind.mph, self.prevailing[1] if wind.towards == self.latest[1] else wind.towards
 
 
 class WindShifted(Event, frozen=True):

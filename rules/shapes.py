@@ -9,6 +9,19 @@ from .footprint import in_sight
 from .grid import Grid, Point
 
 
+class Shape(list[Point]):
+    """Its cells. It also knows what stopped it at point-blank range, which no cell of it may be beside."""
+
+    against: tuple[Point, ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def with_what_it_struck(where: Any) -> Any:
+    return [*where, *where.against] if isinstance(where, Shape) else where
+
+
 def _open_in_sight(grid: Grid, solid: NDArray[Any], centre: Point, radius: float) -> tuple[Any, Any]:
     cell = grid.cell(*centre)
     cells = in_sight(grid, solid, cell, int(4 * radius * radius)).cells
@@ -22,13 +35,16 @@ def disc(grid: Grid, solid: NDArray[Any], centre: Point, radius: float) -> list[
 
 def ray(grid: Grid, solid: NDArray[Any], start: Point, end: Point) -> list[Point]:
     grid.cell(*start)
-    points: list[Point] = []
+    points = Shape()
     x, y = start
     for point in grid.line(start, end, on_map=grid.contains(*end)):
-        if not grid.contains(*point) or solid[grid.index(*point)]:
+        if not grid.contains(*point):
             break
         diagonal = grid.name == "square8" and x != point[0] and y != point[1]
         if diagonal and solid[grid.index(x, point[1])] and solid[grid.index(point[0], y)]:
+            break
+        if solid[grid.index(*point)]:
+            points.against = () if points else (point,)
             break
         points.append(point)
         x, y = point
@@ -46,12 +62,17 @@ def cone(
     else:
         aim = heading(towards)
     least = cosine(-(-degrees // 2)) - 3  # more than rounding takes, so that a cell exactly on the edge is inside
-    points = []
-    for point in disc(grid, solid, apex, length):
+
+    def is_inside(point: Point) -> bool:
         across, down = grid.offset(apex, point)
         x, y = across * ONE // 2, down * row
         along = (x * aim[0] + y * aim[1]) * ONE
         lengths = (x * x + y * y) * (aim[0] ** 2 + aim[1] ** 2)
-        if point != apex and along * abs(along) >= least * abs(least) * lengths:
-            points.append(point)
+        return bool(point != apex and along * abs(along) >= least * abs(least) * lengths)
+
+    points = Shape(filter(is_inside, disc(grid, solid, apex, length)))
+    tip = grid.index(*apex)
+    beside = [tip + step for step, corner in zip(grid.steps, grid.sides, strict=True) if not corner and length >= 1]
+    walls = [grid.point(cell) for cell in beside if solid[cell] and not solid[tip]]
+    points.against = tuple([point for point in walls if grid.contains(*point) and is_inside(point)])
     return points

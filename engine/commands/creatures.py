@@ -13,12 +13,12 @@ from ...rules.grid import Point
 from ...rules.units import Count, EntityId, Interval
 from ...systems.behaviour import BEHAVIOUR
 from ...systems.behaviour.movement import Movement
-from ...systems.behaviour.work import stands_in_flames
 from ...systems.cells.facts import PUT_OUT
 from ...systems.core.distances import clear_line, point_of
 from ...systems.core.world import World
 from ...systems.fire.ignition import Ignition
 from ...systems.harm import HARM
+from ...systems.harm.fitness import stands_in_flames
 from ...systems.harm.footing import Footing
 from ...systems.harm.gear_saves import GearSaves
 from ...systems.harm.vitals import Vitals

@@ -25,6 +25,7 @@ from ...components.base import Component, Event, to_component
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.reading import convert, to_plain
 from ...rules.region import Region, Where, to_region
+from ...rules.shapes import with_what_it_struck
 from ...systems.core.subject import Subject
 from ...systems.core.world import World
 from ..game_events import to_game_event
@@ -35,6 +36,7 @@ Coordinate = Annotated[int, msgspec.Meta(ge=-(1 << 62), le=1 << 62)]
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 P = ParamSpec("P")
 R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound="Commands")
 
 
@@ -86,6 +88,7 @@ class Signature:
     def __init__(self, method: Callable[..., Any]) -> None:
         self.method = method
         self.name = method.__name__
+        self.is_aimed = False
 
     @functools.cached_property
     def _shape(self) -> tuple[list[str], str | None, list[str], type[msgspec.Struct]]:
@@ -124,7 +127,11 @@ class Signature:
         if not (regions or rest or self._takes_event):
             return msgspec.structs.asdict(convert(to_plain(named, self.name), struct, self.name))
         try:
-            apart = {name: to_region(world.grid, named[name]) for name in regions if name in named}
+            places = {name: named[name] for name in regions if name in named}
+            apart = {
+                name: to_region(world.grid, with_what_it_struck(where) if self.is_aimed else where)
+                for name, where in places.items()
+            }
         except ValueError:  # from spelling a number of thousands of digits in the refusal
             raise EmberfieldError(f"{self.name}: a coordinate is far off the map") from None
         if self._takes_components and rest and isinstance(named.get(rest), list | tuple):
@@ -188,6 +195,12 @@ def command(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P
         return result
 
     return checked
+
+
+def aimed(method: F) -> F:
+    """Have a command act on the door or wall that has stopped a shape at point-blank range, too."""
+    COMMANDS[method.__name__].is_aimed = True
+    return method
 
 
 def query(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:

@@ -2,19 +2,18 @@
 
 from typing import ClassVar
 
-from ...components.fire import Wind, to_blame
+from ...components.fire import to_blame
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.region import Where
 from ...rules.spread import Moisture
 from ...rules.units import Bearing, EntityId, Mph
 from ...systems.cells import CELLS, ground_changes
 from ...systems.cells.terrain import Terrain
-from ...systems.core.world import WEATHER
 from ...systems.fire import FIRE
 from ...systems.fire.ignition import Ignition
 from ...systems.fire.spells import splashed
 from ...systems.weather.weather import Weather
-from .decorators import Commands, Subjects, command
+from .decorators import Commands, Subjects, aimed, command
 
 
 class GroundCommands(Commands):
@@ -44,8 +43,7 @@ class GroundCommands(Commands):
     @command
     def set_wind(self, mph: Mph, towards: Bearing | None = None) -> None:
         """`towards` is in compass degrees: 0 is -y, 90 is +x. Without it, the wind keeps its bearing."""
-        bearing = self._world.need(WEATHER, Wind).towards if towards is None else towards % 360
-        self._world.put(WEATHER, Wind(mph + 0.0, bearing))
+        self._world.system(Weather).set_wind(mph + 0.0, None if towards is None else towards % 360)
 
     @command
     def spill(self, liquid: str, where: Where = None) -> None:
@@ -54,6 +52,7 @@ class GroundCommands(Commands):
         look_up("liquid", liquid, liquids)
         ground_changes.spill(self._world, self._region(where), liquid)
 
+    @aimed
     @command
     def douse(self, where: Where = None) -> None:
         """Put out the ground and everything on it, and any door or wall beside it, and leave them wet for a time."""

@@ -15,7 +15,7 @@ from ...rules.spread import BurningTicks
 from ...rules.units import Bearing, EntityId
 from ...systems.fire import spells
 from ...systems.lightning.bolts import Bolts
-from .decorators import Commands, command, query
+from .decorators import Commands, aimed, command, query
 
 Length = Annotated[float, Meta(ge=0, le=200)]
 """In cells."""
@@ -51,12 +51,14 @@ class SpellCommands(Commands):
             raise EmberfieldError(f"cone: it cannot be aimed at its own tip, {towards}")
         return shapes.cone(self._world.grid, self._world.ground.field.arrays["solid"], (x, y), towards, length, degrees)
 
+    @aimed
     @command
     def flame(self, where: Where, ticks: BurningTicks = 1, by: EntityId | None = None, magical: bool = False) -> None:
         """Fill cells with tall flames that need no fuel, for so many ticks. Whatever is there catches at once."""
         self._world.check_culprit(by)
         spells.flame(self._world, self._region(where), ticks, to_blame(by, magical))
 
+    @aimed
     @command
     def freeze(self, where: Where, by: EntityId | None = None) -> None:
         """Put out the ground and everything on it, and turn water to ice."""

@@ -48,10 +48,12 @@ def _nearest(area: Area, board: int, start: int) -> int:
 
 
 class _Search:
-    def __init__(self, future: Future, start: Point, speed: int, ticks: int, walker: Walker) -> None:
+    def __init__(
+        self, future: Future, start: Point, speed: int, ticks: int, walker: Walker, entity: int | None
+    ) -> None:
         real = future.real
         window = real.grid.around(*start, min(speed * ticks, SEARCH_CELLS))
-        self.ahead = HarmAhead(future, window, ticks, walker)
+        self.ahead = HarmAhead(future, window, ticks, walker, entity)
         self.area = self.ahead.area
         self.speed = speed
         self.origin = int(self.area.cell(*start))
@@ -106,9 +108,10 @@ class _Search:
             moves.pop(0)
         return moves[::-1], end
 
-    def grace_used(self, entity: int | None) -> int:
+    def grace_used(self) -> int:
         """How much of the time to get away a creature has spent already, in close heat or choking smoke."""
         world = self.ahead.future.real
+        entity = self.ahead.entity
         left = self.grace
         if heat := world.holders(TooClose).get(entity or 0):
             left = min(left, heat.due - world.now)
@@ -131,12 +134,12 @@ def find_escape(
     future: Future, start: Point, speed: int, ticks: int, walker: Walker, entity: int | None
 ) -> EscapeRoute:
     """A way that is never even hot; or else one that is hot only in passing; or else one out of the flames."""
-    search = _Search(future, start, speed, ticks, walker)
+    search = _Search(future, start, speed, ticks, walker, entity)
     struck = [harm.struck for harm in search.ahead.ticks]
     harmful = [harm.struck | harm.hot for harm in search.ahead.ticks]
     for avoid, goals_avoid in ((harmful, harmful), (struck, harmful), (struck, struck)):
         moves, end = search.route(avoid, goals_avoid)
-        if (safe_ticks := search.safe_ticks(moves, search.grace_used(entity))) == ticks:
+        if (safe_ticks := search.safe_ticks(moves, search.grace_used())) == ticks:
             break
     last = search.ahead.ticks[-1]
     sheltered = safe_ticks == ticks and not (((search.ahead.unsheltered | last.struck | last.hot) >> end) & 1)

@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from ...components.fire import Flammable
 from ...rules.grid import Window
-from ...rules.spread import FuelRules
 from ...systems.cells.board_window import BoardWindow, widened
 from ...systems.cells.boards import grow, spare
-from ...systems.cells.danger import lay_boards, threats
+from ...systems.cells.danger import lay_boards, may_give_way, threats
 from ...systems.cells.facts import BAD_AIR, FORESEE_AIR, MAY_FLARE, MAY_STRIKE, Level, Walker
 from ...systems.core.world import World
 from ...systems.harm.heat_damage import hurting_blaze
@@ -59,7 +58,8 @@ class Harm(NamedTuple):
 
 
 class HarmAhead:
-    def __init__(self, future: Future, window: Window, ticks: int, walker: Walker) -> None:
+    def __init__(self, future: Future, window: Window, ticks: int, walker: Walker, entity: int | None) -> None:
+        self.entity = entity
         self.future = future
         self.walker = walker
         real = future.real
@@ -93,16 +93,13 @@ class HarmAhead:
                 fuel = area.grow(fuel, self.open)
             found |= fuel
         elif world.ground.rates.met["turning"]:
-            found |= area.flagged(world.ground.where(self._may_give_way, area.local))
+            found |= area.flagged(may_give_way(world, area, self.walker.flying))
         return found
-
-    def _may_give_way(self, fuel: FuelRules) -> bool:
-        return bool(fuel.burns_to and self.future.real.rules.fuels[fuel.burns_to].bars(self.walker.flying))
 
     def _ground_harm(self, world: World, area: Area) -> tuple[int, int, int]:
         boards = area.boards
         word = area.boards.word
-        lay_boards(world, area, self.walker, [], with_air=False)
+        lay_boards(world, area, self.walker, [], with_passing=False)
         passable = word[boards.passable]
         flames = word[boards.flames]
         hot = word[boards.harmful]
@@ -127,6 +124,7 @@ class HarmAhead:
                 levels = area.flat(air)
                 hot |= area.flagged(levels >= Level.HARMFUL)
                 struck |= area.flagged(levels >= Level.IMMINENT)
+                closed |= area.flagged(levels >= Level.AFLAME) if self.walker.lights_gas else 0
         return self._with_stated(Harm(closed, struck, hot), tick)
 
     def _with_stated(self, harm: Harm, tick: int) -> Harm:
@@ -151,7 +149,7 @@ class HarmAhead:
 
         def prepare(world: World) -> None:
             future.copy_window(window)
-            world.signals.send(FORESEE_AIR)
+            world.signals.send(FORESEE_AIR, self.entity)
 
         try:
             for _ in future.play(ticks, change=prepare, each_tick=True):

@@ -12,10 +12,11 @@ from ...components.base import Event
 from ...components.blasts import Broken, Exploded
 from ...components.condition import Dead
 from ...components.creature import Health
+from ...components.fire import FlameConjured
 from ...components.gases import GasIgnited
 from ...components.ground import GroundChanged
 from ...components.harm import Damaged, Died, Fell
-from ...components.lightning import LightningWarned
+from ...components.lightning import LightningStruck, LightningWarned
 from ...components.place import Name, Position
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
@@ -33,6 +34,7 @@ LAST = 1 << 40
 DIED_DOWN = "The flames die down"
 SAMPLE = 100
 """Of the cells that have caught, how many are looked at to name the fuel."""
+_FIRE_STARTERS = (FlameConjured, LightningStruck, Exploded, GasIgnited)
 Numbered = list[tuple[int, Any]]
 """Events, each after its place among those of the turn."""
 
@@ -90,6 +92,12 @@ def _ground_line(changes: list[GroundChanged], view: View) -> str | None:
     return f"The {fuels.most_common(1)[0][0].replace('_', ' ')} catches fire" if fuels else None
 
 
+def _after_its_cause(events: list[Event], tick: int, number: int) -> float:
+    """A tick's `GroundChanged` has a fixed place among the events, but new flames are told after what lit them."""
+    causes = (place for place, event in enumerate(events) if isinstance(event, _FIRE_STARTERS) and event.tick == tick)
+    return next(causes, number) + 0.5
+
+
 def _reaches(sim: Simulation, player: int | None, events: list[Event], number: int) -> bool:
     """Whether the player feels an event that it cannot see: the air crackling round it, or a blast that hurts it."""
     event = events[number]
@@ -137,6 +145,10 @@ def _texts(sim: Simulation, phrase: Phrase, events: Numbered, yours: bool, name:
     living = len(subjects.keys() & creatures.keys())
     if type(first) in ITEM_VERBS and living < CROWD:
         return _item_texts(sim, events, yours, name)
+    if living == 1 < len(subjects):
+        own = [each for each in events if getattr(each[1], "entity", None) in creatures]
+        others = [each for each in events if getattr(each[1], "entity", None) not in creatures]
+        return _texts(sim, phrase, own, yours, name) + _texts(sim, phrase, others, yours, name)
     if len(subjects) >= (CROWD if "{who" in phrase.text else 2):
         if living:
             crowd = f"{living} creatures"
@@ -218,11 +230,11 @@ def log_lines(
         key, phrase = phrase_of(event)
         if phrase and phrase.text and (yours or phrase.weight or not (entity or where == "place")):
             groups.setdefault((key, yours), (phrase, []))[1].append((number, event))
-    weighed: list[tuple[int, int, Line]] = []
+    weighed: list[tuple[int, float, Line]] = []
     if changes and (text := _ground_line(changes, view)):
-        if text == DIED_DOWN:  # after what they have burnt away
-            ground_number = LAST - 1
-        weighed.append((URGENT - 1, ground_number, Line(f"{text}.", False, False, "GroundChanged")))
+        after_what_burnt = LAST - 1
+        place = after_what_burnt if text == DIED_DOWN else _after_its_cause(events, changes[-1].tick, ground_number)
+        weighed.append((URGENT - 1, place, Line(f"{text}.", False, False, "GroundChanged")))
         groups.pop(("TorchLit", False), None)
     for (key, yours), (phrase, alike) in groups.items():
         urgent = phrase.weight >= URGENT

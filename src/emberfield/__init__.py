@@ -117,7 +117,7 @@ from .components.harm import (
 )
 from .components.lightning import CourtingLightning, LightningStruck, LightningWarned, Metal, Shocked, Storm, StormEnded
 from .components.place import Door, Name, Position
-from .components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
+from .components.weather import Air, Clock, Dampness, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
 from .engine.bridge.bridge import Bridge
 from .engine.bridge.cast import Actor, Thing
 from .engine.bridge.changes import GasExposure, GearChange, Hit, Move, Spot, StateChange, ThingChange, TileChange
@@ -203,6 +203,7 @@ __all__ = [
     "Crew",
     "DamageResistance",
     "Damaged",
+    "Dampness",
     "Dead",
     "Died",
     "Difference",

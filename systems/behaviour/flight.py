@@ -3,6 +3,7 @@
 from ...components.base import Component
 from ...components.condition import Cornered, InFlames, Panic, TooClose
 from ...components.creature import Activity, Breathless, DamageResistance, Flight, Flying, Health, Resistance
+from ...components.fire import Lamp
 from ...components.harm import Trapped
 from ...rules.compass import ONE
 from ...rules.errors import EmberfieldError
@@ -10,7 +11,7 @@ from ...rules.grid import POINT, Point, Window
 from ..cells.board_window import BoardWindow, boards_round
 from ..cells.danger import lay_boards, threats
 from ..cells.doors import Doors
-from ..cells.facts import BAD_AIR, Level, Threat, Walker
+from ..cells.facts import BAD_AIR, LIGHTS_GAS, Level, Threat, Walker
 from ..cells.flames import Flames
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -19,6 +20,7 @@ from ..ground.crowd import Crowd
 from ..harm.vitals import DIED, Vitals
 from .flight_maps import ANYONE_CLEVER, FlightMaps, paint_last_resorts, paint_refuge, paint_room, paint_way_out
 from .flight_paths import FREE, SHELTERED, flee
+from .large_bodies import fit_boards
 from .movement import Movement
 
 SEARCH_CELLS = 32
@@ -45,6 +47,7 @@ class Fleeing(System):
             world.holders(DamageResistance).keys(),
             world.holders(Flying).keys(),
             world.holders(Breathless).keys(),
+            world.positions.bodies.keys(),
         )
         self._hurting = (world.holders(InFlames).keys(), world.holders(TooClose).keys())
         self.flames = world.system(Flames)
@@ -72,10 +75,14 @@ class Fleeing(System):
         unusual = {entity for entities in self._unusual if entities for entity in rows.keys() & entities}
         if self.doors.shut:
             unusual.update(entity for entity, row in rows.items() if speeds[row] < 0)
+        if self.world.signals.of(LIGHTS_GAS):
+            unusual.update(rows.keys() & self.world.holders(Lamp).keys())
         kinds = {USUAL: speeds}
         for entity in unusual:
             row = rows[entity]
             walker = self.vitals.walker(entity, opens_doors=speeds[row] < 0 and bool(self.doors.shut))
+            if entity in positions.bodies:
+                walker = walker._replace(opens_doors=False, body=positions.bodies[entity].others)
             if speeds[row] and walker != USUAL:
                 if walker not in kinds:
                     kinds[walker] = [0] * len(speeds)
@@ -94,6 +101,8 @@ class Fleeing(System):
         boards = area.boards
         maps = self.world.service(FlightMaps)
         lay_boards(self.world, area, walker, [each for each in stated if each.kind not in walker.immune])
+        if walker.body:
+            fit_boards(area, walker.body)
         alarmed = paint_room(boards, maps, crowd)
         if not alarmed:
             return []

@@ -1,16 +1,22 @@
 """A move is traced cell by cell: flames hurt, water puts out, and whatever is alight lights what it crosses."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
+
+from msgspec.structs import replace
 
 from ...components.condition import Dead, Panic
 from ...components.creature import Steered
 from ...components.harm import Moved, MoveSuggested
 from ...components.place import Position
 from ...rules.grid import Point
+from ...rules.region import Region
+from ...rules.spread import FuelRules
 from ..cells.doors import Doors
 from ..cells.facts import PASSED
 from ..cells.flames import Flames
+from ..cells.ground_changes import GROUND_LAID
 from ..core.system import TICK_ENDED, System
 from ..core.world import World
 from ..fire.ignition import Ignition
@@ -43,6 +49,7 @@ class Movement(System):
         self._dead = world.holders(Dead)
         self._planned: dict[int, tuple[tuple[Point, ...], str]] = {}
         world.signals.on(TICK_ENDED, lambda: self.process(), self._planned)  # a tracer replaces `process`
+        world.signals.on(GROUND_LAID, self._stop_short)
 
     def stride(self, entity: int, cells: Sequence[int], x: int, y: int) -> bool:
         """Move an entity over some cells to a point, unless anything could befall it there. Most moves are such."""
@@ -111,6 +118,26 @@ class Movement(System):
             self.world.emit(MoveSuggested(self.world.now, entity, self._as_far_as_a_door(entity, path), why))
         else:
             self._planned.setdefault(entity, (path, why))  # one move a tick: the first is the most pressing
+
+    def _stop_short(self, region: Region, fuel: FuelRules, blame: int) -> None:
+        """Ground has given way since this tick's moves were chosen. Those that led on to it end at its edge."""
+        if not fuel.bars(False):
+            return
+        events = self.world.events
+
+        def shortened(entity: int, path: tuple[Point, ...]) -> tuple[Point, ...]:
+            flying = self.vitals.is_flying(entity)
+            return tuple(takewhile(lambda to: not self.ground.fuel_at(self._rows[to[1]] + to[0]).bars(flying), path))
+
+        for entity, (path, why) in list(self._planned.items()):
+            if path := shortened(entity, path):
+                self._planned[entity] = path, why
+            else:
+                del self._planned[entity]
+        for place, event in reversed(list(enumerate(events))) if self.world.now == self.world.tick else ():
+            if type(event) is MoveSuggested:
+                path = shortened(event.entity, event.path)
+                events[place : place + 1] = [replace(event, path=path)] if path else []
 
     def process(self) -> None:
         """Between ticks, which is when a game makes the moves that are suggested to it."""

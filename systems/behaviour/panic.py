@@ -1,5 +1,7 @@
 """Someone who panics bolts flat out, turning at walls, until nothing that they wear is burning."""
 
+from itertools import takewhile
+
 from ...components.base import Component
 from ...components.condition import GearAlight, Panic
 from ...components.fire import Fire
@@ -10,6 +12,7 @@ from ..core.system import System
 from ..core.world import World
 from ..harm.gear_saves import STOPPED_BURNING, GearSaves
 from ..harm.vitals import DIED, Vitals
+from .large_bodies import fits
 from .movement import Movement
 from .panic_paths import Headings, list_headings, run_straight
 
@@ -48,9 +51,14 @@ class PanicRunning(System):
         while headings.blocked and (turned := self._choose_way(entity, headings.blocked)) is not None:
             way = turned
             taken = run_straight(field, headings, headings.blocked, turned, taken)
+        path = tuple(headings.points[:taken].tolist())
+        if entity in self.world.positions.bodies:
+            path = tuple(takewhile(lambda point: fits(self.world, entity, point), path))
+            if len(path) < taken:
+                way = self._choose_way(entity, self.world.positions.cells[entity]) or 0
         if way != panic.way:
             self.world.put(entity, Panic(panic.since, way))
-        self.movement.walk(entity, tuple(headings.points[:taken].tolist()), "panic")
+        self.movement.walk(entity, path, "panic")
 
     def process(self) -> None:
         if not self.runners:

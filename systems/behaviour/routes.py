@@ -3,9 +3,12 @@
 import heapq
 from itertools import pairwise, takewhile
 
+from ...components.camp import Errand
 from ...components.crews import Route
+from ...rules.gases import SMOKE
 from ...rules.grid import Point
 from ..cells.danger import DangerMap, is_calm, is_perilous, threats_and_sparks
+from ..cells.doors import Doors
 from ..cells.facts import Level, Threat, Walker
 from ..cells.flames import Flames
 from ..core.distances import point_of
@@ -19,6 +22,13 @@ SEARCH_CELLS = 20_000
 PLANNED_STEPS = 64
 """How far it goes before looking again at where it should be going."""
 RETREAT_CELLS = 2_000
+
+
+def _walker(world: World, entity: int) -> Walker:
+    """Only a fire or a spark is reason to open a door. Smoke is nothing to a crew that cannot be hurt."""
+    urgent = world.ground.field.alight or entity in world.holders(Errand)
+    walker = world.system(Vitals).walker(entity, opens_doors=bool(urgent and world.system(Doors).shut))
+    return walker if entity in world.positions.living else walker._replace(immune=walker.immune | {SMOKE})
 
 
 class Dangers:
@@ -37,7 +47,7 @@ class Dangers:
             self._older = self._maps if now[1:] == self._when[1:] and is_calm(world) else {}
             self._when = now
             self._maps = {}
-        walker = world.system(Vitals).walker(entity)
+        walker = _walker(world, entity)
         if walker not in self._maps:
             stated = [Threat(list(each.cells), each.level, "") for each in threats_and_sparks(world, walker)]
             danger = self._older.get(walker)
@@ -52,13 +62,33 @@ def danger_to(world: World, entity: int, point: Point) -> int:
 
 
 def in_peril(world: World, entity: int, cell: int) -> bool:
-    """Whether it would be in the reach of a lit fuse, in poison or the like."""
-    return is_perilous(world, world.system(Vitals).walker(entity), cell)
+    """Whether it would be in the reach of a lit fuse, in poison, in choking smoke or the like."""
+    return is_perilous(world, _walker(world, entity), cell)
+
+
+def escapes_peril(world: World, entity: int) -> bool:
+    """If it is in peril, run for a cell that is harmless or else for a better one. Returns whether it does."""
+    if not in_peril(world, entity, world.positions.cells[entity]):
+        return False
+    imminent = danger_to(world, entity, point_of(world, entity)) >= Level.IMMINENT
+    return retreat(world, entity, Level.HARMFUL) or (imminent and retreat(world, entity, Level.IMMINENT))
+
+
+def _opens(world: World, danger: DangerMap, cell: int) -> bool:
+    return danger.walker.opens_doors and world.system(Doors).can_open(cell)
+
+
+def _can_step(world: World, danger: DangerMap, cell: int, way: int) -> bool:
+    """`can_step`, or straight through a door."""
+    if can_step(world.ground.field, cell, way):
+        return True
+    return not world.grid.sides[way] and _opens(world, danger, cell + world.grid.steps[way])
 
 
 def _is_closed(world: World, danger: DangerMap, cell: int) -> bool:
     """Whether no walker stands in a cell, even to do its work."""
-    return bool(world.ground.field.solid[cell] or world.ground.fuel_at(cell).bars(danger.walker.flying)) or (
+    shut = world.ground.field.solid[cell] and not _opens(world, danger, cell)
+    return bool(shut or world.ground.fuel_at(cell).bars(danger.walker.flying)) or (
         danger.at(*world.grid.point(cell)) == Level.AFLAME and world.system(Flames).at(cell) is not None
     )
 
@@ -70,7 +100,7 @@ def _can_go(world: World, danger: DangerMap, a: Point, b: Point) -> bool:
     return (
         grid.contains(*b)
         and target - cell in grid.steps
-        and can_step(world.ground.field, cell, grid.steps.index(target - cell))
+        and _can_step(world, danger, cell, grid.steps.index(target - cell))
         and not _is_closed(world, danger, target)
     )
 
@@ -105,7 +135,7 @@ def _search(world: World, danger: DangerMap, start: Point, goal: Point, any_flam
             if cost.get(target, cost[cell] + 2) <= cost[cell] + 1 and target != first:
                 continue
             point = grid.point(target)
-            passable = can_step(field, cell, way)
+            passable = _can_step(world, danger, cell, way)
             level = danger.at(*point) if passable else Level.AFLAME
             if level == Level.AFLAME and (not passable or target != last or _is_closed(world, danger, target)):
                 wanted = target == last or (any_flame and world.ground.is_alight(target))
@@ -165,7 +195,7 @@ def carry_on(world: World, entity: int, checked: bool = False) -> bool:
         danger = world.service(Dangers).of(entity)
         safe = all(_can_go(world, danger, a, b) and danger.at(*b) < Level.HARMFUL for a, b in pairwise(ahead))
         ahead = ahead if safe else ()
-    elif checked:  # danger is only a cost to the search
+    elif checked and not in_peril(world, entity, world.positions.cells[entity]):  # danger is only a cost to the search
         ahead = ahead[:1] + tuple(takewhile(lambda to: not in_peril(world, entity, world.grid.index(*to)), ahead[1:]))
     if len(ahead) < 2:
         world.take(entity, Route)
@@ -190,7 +220,7 @@ def retreat(world: World, entity: int, below: Level) -> bool:
             return True
         for way, step in enumerate(grid.steps):
             target = cell + step
-            if target not in came and can_step(world.ground.field, cell, way):
+            if target not in came and _can_step(world, danger, cell, way):
                 level = danger.at(*grid.point(target))
                 barred = world.ground.fuel_at(target).bars(danger.walker.flying) or world.ground.is_lava(target)
                 if not barred and (level < Level.AFLAME or danger.at(*grid.point(cell)) == Level.AFLAME):

@@ -145,7 +145,7 @@ class Blasts(System):
             world.announce(entity, before)
 
     def set_off(self, first: list[Blast]) -> set[int]:
-        """Returns the creatures that were reached."""
+        """Returns the creatures that were hurt."""
         world = self.world
         living = self.vitals.living
         lit: dict[int, tuple[int, bool]] = {}
@@ -164,8 +164,8 @@ class Blasts(System):
                 self._spend(blast.source)
             reached.creatures[:] = filter(living.__contains__, reached.creatures)  # for the next keg of a heap too
             for entity in reached.creatures:
-                victims.add(entity)
-                harm.suffer(entity, bool(world.positions.most(entity, reached.cells)), hit)
+                if harm.suffer(entity, bool(world.positions.most(entity, reached.cells)), hit):
+                    victims.add(entity)
             self._break(reached, blast.blame)
             floors.update(dict.fromkeys(reached.floors, blast.blame))
             if blast.kind != "acid":

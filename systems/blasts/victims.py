@@ -125,8 +125,8 @@ class BlastHarm:
             return None
         return self.vitals.abilities(entity).speed >= self.blast.attacker_speed + self.rules.reflex.speed_margin
 
-    def suffer(self, entity: int, in_range: bool, hit: Roll) -> None:
-        """`hit` is the roll that all the victims share, with the charge's strength in its total."""
+    def suffer(self, entity: int, in_range: bool, hit: Roll) -> int:
+        """`hit` is the roll that all the victims share, with the charge's strength in its total. Returns the damage."""
         world = self.world
         rules = self.rules
         blast = self.blast
@@ -147,11 +147,12 @@ class BlastHarm:
             rolls += (world.roll(rules.defence.dice, entity, "blast_defence", footing.defence),)
             defended = rolls[-1].total - footing.defence
         damage = footing.damage(rolled, defended)
-        self.vitals.hurt(entity, damage, blast.kind, blast.blame, rolls, fire=blast.kind == "burst")
+        done = self.vitals.hurt(entity, damage, blast.kind, blast.blame, rolls, fire=blast.kind == "burst")
         if rules.gear.tested and not (blast.kind == "burst" and entity in self.vitals.immune):
             self.test_gear(entity)
         if blast.kind == "burst" and (in_range or damage):
             world.system(HeatDamage).sear(entity, blast.blame, hurts=False)
+        return done
 
     def test_gear(self, entity: int) -> None:
         world = self.world

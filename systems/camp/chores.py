@@ -15,14 +15,16 @@ from ...rules import lighting_dice, putting_out_ticks, spark_feet
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
-from ..behaviour.work import Outcome, refuse, stands_in_flames, unfit
+from ..behaviour.work import Outcome, refuse
 from ..campfires.campfires import Campfires
 from ..campfires.camping import MOST_WOOD_TICKS
+from ..cells.doors import DOOR_SWUNG
 from ..cells.ground_changes import GROUND_CHANGED, Change, clear_ground
-from ..core.distances import point_of, window_round
+from ..core.distances import clear_line, point_of, window_round
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
+from ..harm.fitness import stands_in_flames, unfit
 from ..harm.vitals import Vitals
 
 
@@ -57,6 +59,7 @@ class Chores(System):
         if not self._following:
             self._following = True
             self.world.signals.on(GROUND_CHANGED, self._ground_changed)
+            self.world.signals.on(DOOR_SWUNG, lambda cell: self._doubted.update(self.chores))
             for kind in (Position, Health, Activity, Unconscious, Panic, InFlames, Fallen, Fireside, Campfire, Fire):
                 self.world.watch(kind, self._doubt)
 
@@ -66,9 +69,8 @@ class Chores(System):
         self._doubted.update(self._at_fire.get(entity, ()))
 
     def _ground_changed(self, region: Region, what: Change) -> None:
-        for cell in self.campfires.hearths.among(region) if self.chores and what == Change.FUEL else ():
-            for fire in self.campfires.hearths.at(cell):
-                self._doubt(fire)
+        if what == Change.FUEL:
+            self._doubted.update(self.chores)
 
     def _absent(self, worker: int, job: Job, fire: int | None) -> str | None:
         """Why somebody cannot do a job. Those who look for wood or gather it may roam."""
@@ -76,10 +78,7 @@ class Chores(System):
             return reason
         if stands_in_flames(self.world, worker):
             return "in flames"
-        near = (
-            not fire or job == "gather" or self.campfires.hearths.seat(worker, fire)[0] <= self.rules.site.tended_feet
-        )
-        return None if near else "too far"
+        return None if not fire or job == "gather" or self.campfires.hearths.is_at_hand(worker, fire) else "too far"
 
     def _pointless(self, job: Job, fire: int | None) -> str | None:
         """Why a job cannot be done by anyone."""
@@ -160,7 +159,9 @@ class Chores(System):
         left, top, width, height = window_round(world, hearth, feet + cell_feet)
         ys, xs = np.mgrid[top : top + height, left : left + width]
         inside = world.grid.quadrance(hearth, (xs, ys)) * (2 * cell_feet) ** 2 <= (4 * feet + 3 * cell_feet) ** 2
-        clear_ground(world, Region.of(world.grid.index(xs[inside], ys[inside])), alight_too=False)
+        points = zip(xs[inside].tolist(), ys[inside].tolist(), strict=True)
+        cells = [world.grid.index(*point) for point in points if clear_line(world, hearth, point)]
+        clear_ground(world, Region.of(cells), alight_too=False)
 
     def _light(self, chore: Chore, fire: int) -> tuple[str | None, tuple[Roll, ...]]:
         world = self.world

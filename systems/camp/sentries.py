@@ -5,14 +5,14 @@ from ...components.camp import Errand, Sentry
 from ...components.creature import Steered
 from ...components.crews import Route
 from ...components.place import Position
-from ..behaviour.routes import has_arrived, head_for, in_peril, retreat
-from ..behaviour.work import stands_in_flames, unfit
+from ..behaviour.routes import escapes_peril, has_arrived, head_for, retreat
 from ..campfires.sparks import Sparks
 from ..cells.facts import Level
 from ..core.distances import clear_line, feet_between, point_of, window_round
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
+from ..harm.fitness import stands_in_flames, unfit
 
 
 class Sentries(System):
@@ -49,7 +49,7 @@ class Sentries(System):
         if stands_in_flames(world, sentry):
             retreat(world, sentry, Level.AFLAME)
             return True
-        if in_peril(world, sentry, world.positions.cells[sentry]) and retreat(world, sentry, Level.IMMINENT):
+        if escapes_peril(world, sentry):
             return True
         if flame is None:
             return not has_arrived(world, sentry, errand.post) and head_for(world, sentry, errand.post)

@@ -13,7 +13,7 @@ CAMPFIRES = Subject(
         "CampfireLit": Phrase("the campfire catches", 2, "the campfires catch"),
         "CampfireSank": Phrase("the campfire burns lower", 2, "the campfires burn lower"),
         "CampfireOut": Phrase("the campfire goes out", 3, "the campfires go out"),
-        "CampfireFlared": Phrase("the embers flare up", 4, "embers flare up"),
+        "CampfireFlared": Phrase("the campfire flares up", 4, "the campfires flare up"),
         "CampfireEscaped": Phrase("the campfire creeps into the fuel round it", 5, "the campfires spread"),
     },
     story_phrases={

@@ -21,7 +21,7 @@ from ...components.camp import (
 from ...components.creature import Health
 from ...components.fire import Fire, Flammable, Fuel, Wind, from_blame, to_blame
 from ...components.place import Door, Position
-from ...rules import Rules
+from ...rules import Rules, safe_distance_feet
 from ...rules.campfire import CampfireSize
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
@@ -32,7 +32,7 @@ from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import WEATHER, World
-from ..harm.vitals import Vitals
+from ..harm.fitness import stands_in_flames, unfit
 from .hearths import Hearths
 
 _CALM = Wind()
@@ -57,7 +57,6 @@ class Campfires(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.rules = world.rules.campfire
-        self.vitals = world.system(Vitals)
         self.hearths = Hearths(world)
         self.fires = world.holders(Campfire)
         self.keepers = world.holders(Keeper)
@@ -134,6 +133,11 @@ class Campfires(System):
         """Whether it has more wind than it stands."""
         return self.wind_at(fire).mph > self.row(fire).stands_mph
 
+    def scorches_within(self, fire: int) -> int:
+        """Its safe distance on the worst side, in feet."""
+        mph = self.wind_at(fire).mph
+        return safe_distance_feet(self.fires[fire].size, wind_mph=mph, side="downwind", rules=self.world.rules)
+
     def blame(self, fire: int) -> int:
         flame = self.world.need(fire, Fire)
         return to_blame(flame.by, flame.magical)
@@ -185,13 +189,16 @@ class Campfires(System):
         world.emit(CampfireFed(world.now, fire, built, keeper))
 
     def keep(self, fire: int) -> bool:
-        """Have a keeper feed a fire, if there is wood and one is awake beside it."""
+        """Have a keeper feed a fire, if there is wood and one is at hand who can work."""
         if self.keepers and self.world.need(fire, Fuel).ticks:
             for entity in self.hearths.company(fire, self.rules.site.tended_feet):
-                if entity in self.keepers and self.vitals.is_awake(entity):
+                if entity in self.keepers and self.hearths.is_at_hand(entity, fire) and self._can_work(entity):
                     self.feed(fire, entity)
                     return True
         return False
+
+    def _can_work(self, entity: int) -> bool:
+        return not (unfit(self.world, entity) or stands_in_flames(self.world, entity))
 
     def _still(self, fire: int, state: Any) -> None:
         dies = self.world.tick + embers_ticks(self.world.rules)
@@ -239,9 +246,9 @@ class Campfires(System):
 
     def _kindle(self, cell: int, blame: int) -> None:
         """A spell, unlike a torch, also lights one that has sunk to embers or gone out."""
-        for fire in self._above_water(cell):
-            if fire not in self.burning:
-                self.light(fire, blame)
+        fires = self._above_water(cell)
+        if fires and self.burning.isdisjoint(fires):
+            self.light(max(fires, key=lambda fire: (self.fires[fire].state != "out", fire)), blame)
 
     def _torch(self, cell: int, blame: int) -> bool:
         laid = self._unlit(cell)

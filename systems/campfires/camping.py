@@ -8,7 +8,9 @@ from ...rules.compass import heading
 from ...rules.errors import EmberfieldError, look_up
 from ...rules.grid import Point
 from ...rules.weather import HOUR_SECONDS
-from ..core.distances import clear_line, point_of, spot
+from ..cells.danger import DangerMap, threats
+from ..cells.facts import Level
+from ..core.distances import clear_line, feet_between, point_of, spot
 from ..core.world import World
 from ..harm.vitals import Vitals
 from .campfires import Campfires
@@ -31,23 +33,36 @@ def lay_campfire(world: World, x: int, y: int, size: str, sheltered: bool, wood_
     return world.spawn(Position(x, y), Fuel(wood_ticks(world, wood_hours)), Campfire(size, size, "unlit", sheltered))
 
 
-def _is_a_seat(world: World, hearth: Point, point: Point) -> bool:
-    """Whether anyone would choose it: dry land that is not alight, in sight of the fire."""
-    return world.ground.are_plain([world.grid.index(*point)]) and clear_line(world, hearth, point)
+def _is_open(world: World, point: Point) -> bool:
+    return world.grid.contains(*point) and not world.ground.field.solid[world.grid.index(*point)]
+
+
+def _best_bearing(world: World, entity: int, fire: int, feet: int) -> int | None:
+    """To dry land in sight of the fire: the safest from all but that fire, and of those the nearest."""
+    campfires = world.system(Campfires)
+    hearth = point_of(world, fire)
+    walker = world.system(Vitals).walker(entity)._replace(flying=False)
+    danger = DangerMap(world, walker, threats(world, walker))
+    own_feet = campfires.scorches_within(fire)
+    (x, y) = campfires.hearths.seat(entity, fire)[1]
+    best = None
+    least = int(Level.AFLAME)
+    for bearing in sorted(range(0, 360, 15), key=lambda each: -x * heading(each)[0] - y * heading(each)[1]):
+        point = spot(world, hearth, feet, bearing)
+        if _is_open(world, point) and world.ground.are_plain([world.grid.index(*point)]):
+            level = danger.at(*point) if feet_between(world, hearth, point) >= own_feet else 0
+            if level < least and clear_line(world, hearth, point):
+                best = bearing
+                least = level
+    return best
 
 
 def seat(world: World, entity: int, fire: int, feet: int, bearing: float | None, activity: Activity | None) -> None:
     world.system(Vitals).need_living(entity)
     world.need(fire, Campfire)
     hearth = point_of(world, fire)
-    (x, y) = world.system(Campfires).hearths.seat(entity, fire)[1]
-    nearest_first = sorted(range(0, 360, 15), key=lambda each: -x * heading(each)[0] - y * heading(each)[1])
-    for each in nearest_first if bearing is None else [bearing]:
-        point = spot(world, hearth, feet, each)
-        is_open = world.grid.contains(*point) and not world.ground.field.solid[world.grid.index(*point)]
-        if is_open and (bearing is not None or _is_a_seat(world, hearth, point)):
-            break
-    else:
+    chosen = _best_bearing(world, entity, fire, feet) if bearing is None else bearing
+    if chosen is None or not _is_open(world, point := spot(world, hearth, feet, chosen)):
         way = "on any bearing" if bearing is None else f"on bearing {bearing:g}"
         unsafe = ", or is water, flames or a drop" * (bearing is None)
         raise EmberfieldError(f"{feet} ft from campfire {fire} {way} is in or behind a wall, or off the map{unsafe}")
@@ -56,4 +71,4 @@ def seat(world: World, entity: int, fire: int, feet: int, bearing: float | None,
     if activity:
         world.put(entity, activity)
     world.announce(entity, before)
-    world.put(entity, Fireside(fire, feet, each % 360 + 0.0, (hearth, point)))
+    world.put(entity, Fireside(fire, feet, chosen % 360 + 0.0, (hearth, point)))

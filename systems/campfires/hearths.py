@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...components.camp import Campfire, Fireside
+from ...components.condition import Fallen
 from ...rules.compass import heading
 from ...rules.grid import Point
-from ...rules.region import Region
+from ...rules.region import Region, to_region
 from ..core.cell_index import CellIndex
 from ..core.distances import cells_across, feet_between, living_in, point_of, vector, window_round
 from ..core.world import World
+from ..ground.kernel.sense import can_step
 
 
 class Hearths:
@@ -23,6 +25,8 @@ class Hearths:
         """Nobody farther off than this is warmed by a campfire, tends it or keeps it from being left."""
         self._block = cells_across(world, self.reach_feet) + 1
         self._near: defaultdict[Point, set[int]] = defaultdict(set)
+        self._approaches: dict[int, set[int]] = {}
+        self._surveyed = world.ground.rebuilt
         world.signals.on(self.index.moved, self._moved)
 
     def _blocks(self, cell: int) -> Iterator[Point]:
@@ -58,8 +62,39 @@ class Hearths:
         return exact.feet if exact else None
 
     def _feet(self, entity: int, fire: int, hearth: Point) -> int:
-        cells = hearth, point_of(self.world, entity)
-        return exact.feet if (exact := self._fireside(entity, fire, cells)) else feet_between(self.world, *cells)
+        if exact := self._fireside(entity, fire, (hearth, point_of(self.world, entity))):
+            return exact.feet
+        return feet_between(self.world, hearth, self.nearest_part(entity, hearth))
+
+    def nearest_part(self, entity: int, hearth: Point) -> Point:
+        """Where a creature is or, of a large one, the cell that is nearest a hearth."""
+        grid = self.world.grid
+        if entity not in self.world.positions.bodies:
+            return point_of(self.world, entity)
+        return min(map(grid.point, self.world.positions.filled(entity)), key=lambda part: grid.quadrance(hearth, part))
+
+    def approaches(self, fire: int) -> set[int]:
+        """The cells round a campfire from which no wall or shut door bars the way to it, short of a long way round."""
+        world = self.world
+        if self._surveyed != world.ground.rebuilt:
+            self._surveyed = world.ground.rebuilt
+            self._approaches.clear()
+        if (start := self.cells[fire]) not in self._approaches:
+            feet = world.rules.campfire.site.tended_feet + world.rules.scale.cell_feet
+            unreached = set(to_region(world.grid, window_round(world, world.grid.point(start), feet)).cells()) - {start}
+            cells = [start]
+            for cell in cells:
+                for way, step in enumerate(world.grid.steps):
+                    if cell + step in unreached and can_step(world.ground.field, cell, way):
+                        unreached.remove(cell + step)
+                        cells.append(cell + step)
+            self._approaches[start] = set(cells)
+        return self._approaches[start]
+
+    def is_at_hand(self, entity: int, fire: int) -> bool:
+        """Whether a creature is near enough to tend a campfire, and can get to it."""
+        near = self._feet(entity, fire, point_of(self.world, fire)) <= self.world.rules.campfire.site.tended_feet
+        return near and not self.approaches(fire).isdisjoint(self.world.positions.filled(entity))
 
     def seat(self, entity: int, fire: int) -> tuple[int, tuple[int, int]]:
         """How many feet a creature is from a campfire, and a vector that points from the fire to it."""
@@ -67,12 +102,14 @@ class Hearths:
         cells = point_of(world, fire), point_of(world, entity)
         if exact := self._fireside(entity, fire, cells):
             return exact.feet, heading(exact.bearing)
-        return feet_between(world, *cells), vector(world, *cells)
+        part = self.nearest_part(entity, cells[0])
+        return feet_between(world, cells[0], part), vector(world, cells[0], part)
 
     def company(self, fire: int, feet: int) -> dict[int, int]:
         """The living creatures within some feet of a campfire, in order, each with its distance."""
         world = self.world
         hearth = point_of(self.world, fire)
         window = window_round(world, hearth, feet + world.rules.scale.cell_feet)
-        distances = {each: self._feet(each, fire, hearth) for each in living_in(world, window)}
+        large = [each for each in world.positions.large() if each not in world.holders(Fallen)]
+        distances = {each: self._feet(each, fire, hearth) for each in sorted({*living_in(world, window), *large})}
         return {each: distance for each, distance in distances.items() if distance <= feet}

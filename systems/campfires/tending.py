@@ -13,11 +13,10 @@ from ...components.camp import (
     Sparking,
     Untended,
 )
-from ...components.condition import TooClose, Unconscious
-from ...components.creature import Activity, Health
+from ...components.condition import Fallen, InFlames, Panic, TooClose, Unconscious
+from ...components.creature import Activity, Body, Health
 from ...components.fire import Fire, Flammable, Fuel, Wind
 from ...components.place import Position
-from ...rules import safe_distance_feet
 from ...rules.grid import Point
 from ...rules.reading import convert
 from ...rules.region import Region
@@ -57,7 +56,7 @@ class Tending(System):
         self._following = False
         world.watch(Fuel, self._stocked)
         world.watch(Wind, self._review_all_soon)
-        for kind in (Activity, Unconscious, Fireside, Keeper, Flammable, Explosive):
+        for kind in (Activity, Unconscious, Fallen, Fireside, Body, Keeper, Flammable, Explosive):
             world.watch(kind, self._roused)
         world.signals.on(GROUND_CHANGED, self._ground_changed)
         world.signals.on(DOOR_SWUNG, self._review_near)
@@ -73,6 +72,8 @@ class Tending(System):
             self._following = True
             self.world.watch(Position, self._moved)
             self.world.watch(Health, self._hurt)
+            self.world.watch(Panic, self._freed)
+            self.world.watch(InFlames, self._freed)
         if old and new and (old.state, old.size, old.flared) != (new.state, new.size, new.flared):
             self._review_soon(fire)
 
@@ -88,22 +89,21 @@ class Tending(System):
             return
         points = [(place.x, place.y) for place in (old, new) if place]
         near = self.campfires.hearths.near(*points[0]) | self.campfires.hearths.near(*points[-1])
-        if near and old and new and entity in self.vitals.living and not self.world.get(entity, Fireside):
+        by_cell = entity not in self.world.positions.bodies and not self.world.get(entity, Fireside)
+        if near and old and new and by_cell and entity in self.vitals.living:
             near = {fire for fire in near - self._to_review if self._matters(fire, points)}
         self._to_review.update(near)
 
-    def _scorches_within(self, fire: int) -> int:
-        size = self.world.need(fire, Campfire).size
-        mph = self.campfires.wind_at(fire).mph
-        return safe_distance_feet(size, wind_mph=mph, side="downwind", rules=self.world.rules)
-
     def _matters(self, fire: int, move: list[Point]) -> bool:
-        """Whether a creature's move crosses one of a campfire's circles, or touches its close heat."""
+        """Whether a creature's move crosses one of a campfire's circles or a wall, or touches its close heat."""
         if not self.world.get(fire, Fire):
             return False
         near, far = sorted(feet_between(self.world, point_of(self.world, fire), point) for point in move)
         crosses = near <= self.site.tended_feet < far or near <= self.site.left_feet < far
-        return crosses or near < self._scorches_within(fire)
+        if near <= self.site.tended_feet and not crosses:
+            approaches = self.campfires.hearths.approaches(fire)
+            crosses = len({self.world.grid.index(*point) in approaches for point in move}) > 1
+        return crosses or near < self.campfires.scorches_within(fire)
 
     def _roused(self, entity: int, old: object, new: object) -> None:
         if self.fires and old != new and entity in self.world.positions.cells:
@@ -112,6 +112,10 @@ class Tending(System):
     def _hurt(self, entity: int, old: Health | None, new: Health | None) -> None:
         if self.fires:
             self._roused(entity, bool(old and old.hp), bool(new and new.hp))
+
+    def _freed(self, entity: int, old: object, new: object) -> None:
+        if new is None and entity in self.campfires.keepers:
+            self._roused(entity, old, new)
 
     def _stocked(self, entity: int, old: Fuel | None, new: Fuel | None) -> None:
         if entity in self.fires and old and new and new.ticks > old.ticks:
@@ -140,7 +144,7 @@ class Tending(System):
 
     def _escapes_at(self, fire: int, company: dict[int, int], since: int) -> int | None:
         """The tick in which a burning campfire is a torch on its cell, if it is untended and on fuel."""
-        tended = any(feet <= self.site.tended_feet and self.vitals.is_awake(each) for each, feet in company.items())
+        tended = any(self.vitals.is_awake(each) and self.campfires.hearths.is_at_hand(each, fire) for each in company)
         if tended or not takes_flame(self.world, self.world.positions.cells[fire]):
             return None
         return self._untended.due.get(fire, since + self.site.untended_turns * self.turn)
@@ -214,7 +218,7 @@ class Tending(System):
             if world.get(fire, Fire):
                 company = hearths.company(fire, hearths.reach_feet)
                 self._review(fire, company)
-                safe = self._scorches_within(fire)
+                safe = self.campfires.scorches_within(fire)
                 close.update(each for each, feet in company.items() if feet < safe)
         if world.rules.harm.model != "physical":  # which has no close heat
             for entity in sorted(close):

@@ -43,7 +43,7 @@ def round_campfire(world: World, fire: int) -> dict[int, Warmth]:
     room = functools.cache(lambda feet: sleepers(size, feet, rules=world.rules))
     company = campfires.hearths.company(fire, distances[-1])
     for feet, entity in sorted(zip(company.values(), company, strict=True)):
-        if not clear_line(world, hearth, point_of(world, entity)):
+        if not clear_line(world, hearth, campfires.hearths.nearest_part(entity, hearth)):
             continue
         if not vitals.is_awake(entity):
             column = bisect_left(distances, feet)
@@ -83,12 +83,13 @@ def scorching_fire(world: World, entity: int) -> int | None:
     """The first campfire that a creature is inside the safe distance of."""
     campfires = world.system(Campfires)
     point = point_of(world, entity)
-    for fire in _burning_near(world, point):
+    for fire in () if entity in world.system(Vitals).fallen else _burning_near(world, point):
         (feet, way) = campfires.hearths.seat(entity, fire)
         wind = campfires.wind_at(fire)
         size = world.need(fire, Campfire).size
         safe = safe_distance_feet(size, wind_mph=wind.mph, side=side_of(way, wind.towards), rules=world.rules)
-        if feet < safe and clear_line(world, point_of(world, fire), point):
+        hearth = point_of(world, fire)
+        if feet < safe and clear_line(world, hearth, campfires.hearths.nearest_part(entity, hearth)):
             return fire
     return None
 

@@ -63,6 +63,13 @@ class BoardForm(ABC):
         """Make a board of a flat array's non-zero cells."""
         self._store(board, np.packbits(flags, bitorder="little").tobytes())
 
+    def read(self, board: int) -> NDArray[np.bool_]:
+        """The reverse of `draw`, perhaps with a few more cells at the end."""
+        return np.unpackbits(np.frombuffer(self._fetch(board), np.uint8), bitorder="little").view(np.bool_)
+
+    @abstractmethod
+    def _fetch(self, board: int) -> bytes: ...
+
     @abstractmethod
     def _make_room(self, grid: Grid, count: int) -> None: ...
 
@@ -92,6 +99,9 @@ class Words(BoardForm):
         boards.make_room("level", 8 * self._bytes)
         boards.arrays["word"][:words] = 0
 
+    def _fetch(self, board: int) -> bytes:
+        return self.boards.arrays["word"][board : board + self.boards.words].astype("<i8").tobytes()
+
     def _store(self, board: int, packed: bytes) -> None:
         words = np.frombuffer(packed.ljust(self._bytes, b"\0"), "<i8")
         self.boards.arrays["word"][board : board + len(words)] = words
@@ -108,6 +118,9 @@ class BigIntegers(BoardForm):
         self._place(1, 0)
         vars(self.boards)["word"] = [0] * count
 
+    def _fetch(self, board: int) -> bytes:
+        return self.boards.word[board].to_bytes(self._bytes, "little")
+
     def _store(self, board: int, packed: bytes) -> None:
         self.boards.word[board] = int.from_bytes(packed, "little")
 
@@ -117,7 +130,6 @@ class BigIntegers(BoardForm):
     def develop(self) -> None:
         boards = self.boards
         planes = boards.painted.bit_length() or 1
-        words = boards.word[boards.planes : boards.planes + planes]
-        packed = np.frombuffer(b"".join([word.to_bytes(self._bytes, "little") for word in words]), np.uint8)
+        packed = np.frombuffer(b"".join(map(self._fetch, range(boards.planes, boards.planes + planes))), np.uint8)
         spread = np.unpackbits(packed, bitorder="little").view(np.uint64).reshape(planes, -1)
         boards.fill("level", _WEIGHTS[:planes].dot(spread).view(np.uint8))

@@ -102,6 +102,10 @@ class BoardWindow:
         """Make a board of a flat array's non-zero cells."""
         self._form.draw(board, flags)
 
+    def read(self, board: int) -> NDArray[np.bool_]:
+        """A board, indexed [y, x]."""
+        return self.grid.rows(self._form.read(board)[: self.grid.size])
+
     def mark(self, board: int, cells: NDArray[Any]) -> None:
         """Make a board of some of the area's cells."""
         flags = np.zeros(self.grid.size, np.bool_)

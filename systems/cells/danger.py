@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...rules.grid import Window
 from ..core.world import World
+from ..ground.access import Fact, fact_flags
 from ..native import entry
 from .board_window import BoardWindow, boards_over
 from .boards import Boards, both, clear, copy, either, grow, new_picture, paint, spare
@@ -93,8 +94,19 @@ def _ground_levels(area: BoardWindow, walker: Walker) -> Levels:
     return found
 
 
-def _airs(world: World, area: BoardWindow, walker: Walker) -> list[Levels]:
-    return [area.flat(rows) for rows in world.signals.send(BAD_AIR, area.window, walker) if rows is not None]
+def may_give_way(world: World, area: BoardWindow, flying: bool) -> NDArray[np.bool_]:
+    """The ground that would burn into something that cannot be crossed, as a flat array of the area."""
+    fuels = world.rules.fuels
+    return world.ground.where(lambda fuel: bool(fuel.burns_to and fuels[fuel.burns_to].bars(flying)), area.local)
+
+
+def _passing(world: World, area: BoardWindow, walker: Walker) -> list[Levels]:
+    """Dangers to get away from: bad air and, for one who does not mind its flames, a bridge that is burning."""
+    layers = [area.flat(rows) for rows in world.signals.send(BAD_AIR, area.window, walker) if rows is not None]
+    if walker.fireproof and world.ground.field.alight and world.ground.rates.met["turning"]:
+        alight = fact_flags(world.ground.field, Fact.BURNING, area.local) != 0
+        layers.append((may_give_way(world, area, walker.flying) & alight) * np.uint8(AFLAME))
+    return layers
 
 
 def _worst(area: BoardWindow, layers: list[Levels]) -> Levels:
@@ -105,11 +117,11 @@ def _worst(area: BoardWindow, layers: list[Levels]) -> Levels:
 
 
 def _stated_levels(
-    world: World, area: BoardWindow, stated: Iterable[Threat], walker: Walker, airs: list[Levels]
+    world: World, area: BoardWindow, stated: Iterable[Threat], walker: Walker, passing: list[Levels]
 ) -> Levels | None:
     """All but the spread kernel's fire, as a flat array of the area; None if there is none. It may use the boards."""
     layers = [_ground_levels(area, walker)] if world.ground.rates.met["odd"] else []
-    layers += airs
+    layers += passing
     if walker.flying and not walker.fireproof and world.ground.field.alight:
         layers.append(world.ground.tall_flames(area.local) * np.uint8(AFLAME))
     marks = [(area.among(list(each.cells)), each.level) for each in stated if each.cells]
@@ -135,7 +147,7 @@ def danger(world: World, window: Window, walker: Walker = ANYONE, stated: list[T
     """A `Level` or 0 for each cell, indexed [y, x]."""
     area = boards_over(world, window, NEAR_STEPS)
     stated = threats_and_sparks(world, walker) if stated is None else stated
-    levels = _stated_levels(world, area, stated, walker, _airs(world, area, walker))
+    levels = _stated_levels(world, area, stated, walker, _passing(world, area, walker))
     if world.ground.field.alight and not walker.fireproof:
         area.find_fuel()
         paint_danger(area.boards, HARMFUL if walker.flying else AFLAME)
@@ -153,20 +165,22 @@ def barred(world: World, window: Window, walker: Walker = ANYONE) -> NDArray[np.
     return rows
 
 
-def lay_boards(world: World, area: BoardWindow, walker: Walker, stated: list[Threat], with_air: bool = True) -> None:
+def lay_boards(
+    world: World, area: BoardWindow, walker: Walker, stated: list[Threat], with_passing: bool = True
+) -> None:
     """Make an area's boards of danger for one kind of creature.
 
     `passable` is where it can go, and `flames` where it must not. `fire` is the ground's fire, unless it is immune.
     Apart from that, `harmful` is what would harm it, `imminent` what would at once, and `warned` what it should leave.
     """
     boards = area.boards
-    airs = _airs(world, area, walker) if with_air else []
-    levels = _stated_levels(world, area, stated, walker, airs)
+    passing = _passing(world, area, walker) if with_passing else []
+    levels = _stated_levels(world, area, stated, walker, passing)
     if levels is not None:
         area.draw(boards.flames, levels >= AFLAME)
         area.draw(boards.harmful, levels >= HARMFUL)
         area.draw(boards.imminent, levels >= IMMINENT)
-        area.draw(boards.warned, _warnings(area, stated, airs))
+        area.draw(boards.warned, _warnings(area, stated, passing))
     doors = world.system(Doors).shut if walker.opens_doors else ()
     unusual = bool(doors or world.ground.rates.met["odd"])
     if unusual:
@@ -186,8 +200,8 @@ def _passable(world: World, area: BoardWindow, flying: bool, opens_doors: bool) 
     return found
 
 
-def _warnings(area: BoardWindow, stated: list[Threat], airs: list[Levels]) -> Levels:
-    warned = _worst(area, airs)
+def _warnings(area: BoardWindow, stated: list[Threat], passing: list[Levels]) -> Levels:
+    warned = _worst(area, passing)
     for threat in stated:
         if threat.cells and not threat.steady:
             warned[area.among(list(threat.cells))] = 1
@@ -195,11 +209,11 @@ def _warnings(area: BoardWindow, stated: list[Threat], airs: list[Levels]) -> Le
 
 
 def is_perilous(world: World, walker: Walker, cell: int) -> bool:
-    """Whether a hazard other than flames harms at once in a cell, or is about to: no work is worth going there."""
+    """Whether the air of a cell does harm, or a hazard other than flames is about to: no work is worth going there."""
     if any(each.level >= IMMINENT and not each.steady and cell in each.cells for each in threats(world, walker)):
         return True
     airs = world.signals.send(BAD_AIR, Window(*world.grid.point(cell), 1, 1), walker)
-    return any(air is not None and air.item() >= IMMINENT for air in airs)
+    return any(air is not None and air.item() >= HARMFUL for air in airs)
 
 
 def is_calm(world: World) -> bool:

@@ -50,6 +50,12 @@ class Doors(System):
         locked = {cell for entity, cell in self._cells.items() if self._doors[entity].locked}
         return [cell for cell in self.shut if cell not in locked and not self.world.ground.is_wall(cell)]
 
+    def can_open(self, cell: int) -> bool:
+        """Whether a cell is one of those."""
+        if cell not in self.shut or self.world.ground.is_wall(cell):
+            return False
+        return not any(self._doors[each].locked for each in self.world.positions.at(cell) if each in self._cells)
+
     def open_for(self, entity: int, cell: int) -> None:
         """Have a creature open whatever is shut in a cell."""
         world = self.world

@@ -50,6 +50,10 @@ class Walker(NamedTuple):
     flying: bool = False
     breathless: bool = False
     opens_doors: bool = False
+    lights_gas: bool = False
+    """It carries a flame, and there is gas that burns."""
+    body: tuple[tuple[int, int], ...] = ()
+    """As `Body.others`, where the engine must find room for all of it."""
 
     @property
     def fireproof(self) -> bool:
@@ -74,6 +78,8 @@ PILOT_FLAMES: Signal[[], Iterable[tuple[int, int]]] = Signal()
 """The same of each flame that is kept in, and lights only gas: a lamp, a campfire, a fuse."""
 CARRIED_FLAME: Signal[[int], int | None] = Signal()
 """The blame of such a flame on an entity, if it has one."""
+LIGHTS_GAS: Signal[[int], bool] = Signal()
+"""Whether an entity would set light to some gas that there is, by going into it."""
 PASSED: Signal[[int, Sequence[int]], None] = Signal()
 """An entity has just moved through some cells."""
 LIGHTS: Signal[[], Iterable[Light]] = Signal()
@@ -96,8 +102,8 @@ SWEPT: Signal[[Collection[int], str], None] = Signal()
 """Harm of some kind has just struck these cells, and is over."""
 BOILED: Signal[[Sequence[int], int], None] = Signal()
 """Water has met fire in these cells, with a blame."""
-FORESEE_AIR: Signal[[], None] = Signal()
-"""At the start of a forecast: it will be asked for BAD_AIR, and not only where the fire gets to."""
+FORESEE_AIR: Signal[[int | None], None] = Signal()
+"""At the start of a forecast: it will be asked for BAD_AIR on the way of a creature, or of anyone."""
 LOOKING_AT: Signal[[Window], None] = Signal()
 """A hazard is about to read cells that may be far from the fire: a forecast must copy them first."""
 
@@ -110,4 +116,4 @@ PUT_OUT: Signal[[int, str], None] = Signal()
 SPLASH: Signal[[int], None] = Signal()
 """Too little water to douse a cell has fallen on it: enough for a small flame or a fuse."""
 EXPLODE: Signal[[Sequence[int], str, int], Collection[int]] = Signal()
-"""Make one blast from some cells, of a charge and with a blame. The answer is the creatures that it reached."""
+"""Make one blast from some cells, of a charge and with a blame. The answer is the creatures that it hurt."""

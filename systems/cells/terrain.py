@@ -7,19 +7,19 @@ from numpy.typing import NDArray
 
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
-from ...rules.lightning import BUILDING, COVERS, GROVE, LONE_TREE, OPEN
+from ...rules.lightning import BUILDING, COVERS, DITCH, GROVE, LONE_TREE, OPEN
 from ...rules.reading import convert
 from ...rules.region import Region
 from ..core.signals import Signal
 from ..core.system import System
 from ..core.world import World
-from ..ground.layers import GroundLayers
 
 LayerName = Literal["cover", "height", "thatch"]
 Layer = NDArray[np.uint8]
 TERRAIN_CHANGED: Signal[[Any], None] = Signal()
 """The rows that have changed, as an index."""
 TREES = (LONE_TREE, GROVE)
+_UNSHELTERED = (OPEN, DITCH, LONE_TREE)
 _RUN_BYTES = 5
 
 
@@ -75,19 +75,19 @@ class Terrain(System):
         return self.layers[name].item(cell) if name in self.layers else 0
 
     def cover_at(self, cell: int) -> int:
-        """A roof over open ground makes a building, and a tree that has burnt is no cover."""
+        """A roof makes a building of what is no shelter by itself, and a tree that has burnt is no cover."""
         cover = self.value("cover", cell)
-        if cover in TREES and self.world.ground.is_burnt(cell):
+        if cover in TREES and self.world.ground.has_burnt(cell):
             cover = OPEN
-        return BUILDING if cover == OPEN and self.world.ground.is_roofed(cell) else cover
+        return BUILDING if cover in _UNSHELTERED and self.world.ground.is_roofed(cell) else cover
 
     def cover_rows(self, window: Window) -> Layer:
         """`cover_at` for a window, indexed [y, x]."""
         rows = self.rows("cover", window)
         if "cover" in self.layers:
-            burnt = self.world.grid.ordered(GroundLayers(self.world.ground, window).burnt)
+            burnt = self.world.ground.have_burnt(lambda flat: self.world.grid.rows(flat, window))
             rows[burnt & ((rows == LONE_TREE) | (rows == GROVE))] = OPEN
-        rows[(rows == OPEN) & self.world.ground.roofed_rows(window)] = BUILDING
+        rows[np.isin(rows, _UNSHELTERED) & self.world.ground.roofed_rows(window)] = BUILDING
         return rows
 
     def save(self) -> Any:

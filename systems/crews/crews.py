@@ -15,8 +15,8 @@ from ...components.place import Door, Position
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Point
 from ...rules.region import Region
-from ..behaviour.routes import carry_on, danger_to, has_arrived, head_for, in_peril, retreat
-from ..behaviour.work import refuse, stands_in_flames, unfit
+from ..behaviour.routes import carry_on, danger_to, escapes_peril, has_arrived, head_for, in_peril, retreat
+from ..behaviour.work import refuse
 from ..cells.danger import is_calm
 from ..cells.facts import THREATS, Level
 from ..cells.ground_changes import GROUND_CHANGED, Change, can_be_cleared, clear_ground
@@ -27,6 +27,7 @@ from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.kernel.sense import class_at
 from ..ground.moments import TICK
+from ..harm.fitness import stands_in_flames, unfit
 from ..weather.weather import Weather
 from .firebreaks import shovel_out
 
@@ -219,7 +220,7 @@ class Crews(System):
     def _backs_off(self, entity: int, crew: Crew) -> bool:
         """Get out of danger first. Returns whether that leaves it unable to work in this tick."""
         world = self.world
-        if self._must_run(entity) and retreat(world, entity, Level.IMMINENT):
+        if entity in world.positions.living and escapes_peril(world, entity):
             return True
         if not (self.field.alight or entity in self._digging or entity in self._fighting):
             return False

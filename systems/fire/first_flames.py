@@ -23,7 +23,7 @@ class FirstFlames(System):
         world = self.world
         ground = self.world.ground
         grid = self.world.grid
-        (mph, towards) = ground.rates.wind
+        (mph, towards) = ground.rates.prevailing
         burn = ground.burn_at(cell)
         band = self.front.band(mph) if self.front else None
         if not (band and burn) or (burn.out >> TICK_BITS) != world.tick + burn.life:

@@ -21,6 +21,8 @@ HEX_WIDTH = 61_000
 HALF = ONE // 2
 SLACK = ONE * 7 // 8
 """How much farther than a step's gain a cell may be from its source: the middles of cells lag behind a front's edge."""
+LULL = -1
+"""In place of a bearing, while fronts wait for the wind to get up again."""
 Extent = Annotated[int, Meta(ge=-(1 << 48), le=1 << 48)]
 
 
@@ -49,7 +51,7 @@ class Fronts(System):
         )
         self._fronts: list[Front] = []
         self._towards: int | None = None
-        """The bearing that the fronts are drawn to; None in a calm."""
+        """The bearing that the fronts are drawn to; None if there are none."""
 
     def _place(self, cell: int) -> tuple[int, int]:
         """How far along the wind a cell is, and how far across it."""
@@ -111,7 +113,7 @@ class Fronts(System):
 
         No part gains more than a step's worth, so one that a lake or a shift of wind has left behind does not leap.
         """
-        mph = self.rates.wind[0]
+        mph = self.rates.prevailing[0]
         ahead = round(ONE * max(band.downwind, band.downwind_per_mph * mph))
         aside = round((HEX_WIDTH if self.world.grid.hex else ONE) * band.sideways)
         grown = Front(
@@ -129,19 +131,43 @@ class Fronts(System):
         self.ground.finish()
         return grown if inside else None
 
+    def _is_mixed(self) -> bool:
+        """Whether the map has both stepped fuel and other fuel."""
+        fuels = self.rates.met["burns"]
+        return not (fuels.isdisjoint(self.rates.stepped) or fuels <= self.rates.stepped)
+
+    def _catch_from_other_fuel(self) -> None:
+        """Quicker fuels burn out long before a step is due, so each is a torch on the stepped fuel that it touches."""
+        ground = self.ground
+        field = ground.field
+        ways = [(way, step) for way, step in enumerate(self.world.grid.steps) if field.stretch[way]]
+        for cell in sorted(set(field.caught[: field.caught_count])):
+            burn = ground.burn_at(cell)
+            if burn and burn.fuel not in self.rates.stepped and burn.fuel != self.rates.bare_flame:
+                for way, step in ways:
+                    if self._can_enter(cell + step, way):
+                        self.world.system(Ignition).touch_off(cell + step, burn.blame)
+        ground.finish()
+
     def process(self) -> None:
         if not self.rates.stepped:
             return
         field = self.ground.field
         band = self.rates.band
-        towards = round(self.rates.wind[1]) if band and field.alight else None
-        if towards != self._towards:
+        if field.caught_count and self._is_mixed():
+            self._catch_from_other_fuel()
+        if not (field.alight and (band or self._fronts)):
+            self._towards = None
+            self._fronts = []
+        elif not band:  # a lull stops the clock, while the fire spreads from cell to cell
+            self._towards = LULL
+            self._fronts = [each._replace(due=each.due + 1) for each in self._fronts]
+        elif (towards := round(self.rates.prevailing[1])) != self._towards:
             due = min([each.due for each in self._fronts], default=None)
             self._towards = towards
             self._fronts = []
-            if towards is not None:
-                self._adopt(self.ground.alight_cells().tolist(), due)
-        elif towards is not None and field.caught_count:
+            self._adopt(self.ground.alight_cells().tolist(), due)
+        elif field.caught_count:
             self._adopt(field.caught[: field.caught_count].tolist(), None)
         if band and any(each.due <= self.world.tick for each in self._fronts):
             sources = {cell: self._place(cell) for cell in self.ground.alight_cells().tolist() if self._is_source(cell)}
@@ -149,17 +175,14 @@ class Fronts(System):
             self._fronts = [each for each in grown if each]
 
     def due(self) -> int:
-        return (
-            self.world.tick + 1
-            if self._towards is not None or (self.ground.field.alight and self.rates.band)
-            else NOT_DUE
-        )
+        burning = self.rates.stepped and self.ground.field.alight and (self.rates.band or self._is_mixed())
+        return self.world.tick + 1 if burning or self._towards is not None else NOT_DUE
 
     def save(self) -> Any:
         return None if self._towards is None else [self._towards, [list(each) for each in self._fronts]]
 
     def load(self, data: Any) -> None:
-        self._towards, self._fronts = convert(data, tuple[Annotated[int, Meta(ge=0, le=360)], list[Front]], "fronts")
+        self._towards, self._fronts = convert(data, tuple[Annotated[int, Meta(ge=LULL, le=360)], list[Front]], "fronts")
 
     certain = True
 

@@ -11,6 +11,7 @@ from ...rules.spread import MAX_FUELS
 from ..cells import ground_changes
 from ..cells.doors import Doors
 from ..cells.facts import BOILED
+from ..cells.flames import CONJURED
 from ..core.world import World
 from .ignition import Ignition
 
@@ -55,6 +56,7 @@ def flame(world: World, region: Region, ticks: int, blame: int) -> None:
     ignition.torch(_licked(world, cells), blame)
     if water := list(filter(ground.is_water, cells)):
         world.signals.send(BOILED, water, blame)
+    world.signals.send(CONJURED, region)
 
 
 def freeze(world: World, region: Region, blame: int) -> None:

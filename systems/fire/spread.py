@@ -3,6 +3,7 @@
 from ...components.base import Event
 from ...components.fire import Wind
 from ...components.ground import CellLog, GroundChanged
+from ...components.weather import Gusts
 from ..core.system import System
 from ..core.world import World
 from ..ground.kernel.burn import burn
@@ -19,9 +20,16 @@ class Spread(System):
         self.noteworthy: object = False
         """Whether the last tick that it played must be seen by the other systems."""
         world.watch(Wind, self._blow)
+        world.watch(Gusts, self._gusts_changed)
 
     def _blow(self, entity: int, old: Wind | None, new: Wind | None) -> None:
-        self.world.ground.rerate(wind=(new.mph, new.towards) if new else (0, 0))
+        gusts = self.world.holders(Gusts).get(entity)
+        wind = (new.mph, new.towards) if new else (0, 0)
+        self.world.ground.rerate(wind=wind, prevailing=gusts.about(new) if gusts and new else wind)
+
+    def _gusts_changed(self, entity: int, old: Gusts | None, new: Gusts | None) -> None:
+        if not (old and new and old.prevailing == new.prevailing):
+            self._blow(entity, None, self.world.holders(Wind).get(entity))
 
     def process(self) -> None:
         world = self.world

@@ -21,7 +21,7 @@ class BadAir(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.gases = world.system(Gases)
-        self._seen: dict[tuple[Window, bool, frozenset[str]], Levels | None] = {}
+        self._seen: dict[tuple[Window, bool, bool, frozenset[str]], Levels | None] = {}
         self._changes = 0
         world.signals.on(BAD_AIR, self._levels, self.gases.clouds)
 
@@ -31,7 +31,7 @@ class BadAir(System):
         if self._changes != self.gases.changes or len(self._seen) > ANSWERS_KEPT:
             self._changes = self.gases.changes
             self._seen = {}
-        if (key := (window, walker.breathless, walker.immune)) not in self._seen:
+        if (key := (window, walker.breathless, walker.lights_gas, walker.immune)) not in self._seen:
             self._seen[key] = self._work_out(window, walker)
         return self._seen[key]
 
@@ -44,12 +44,16 @@ class BadAir(System):
             spared = (rules.breathed and walker.breathless) or (rules.hot and walker.fireproof) or gas in walker.immune
             harms = rules.harmful and not spared
             chokes = gas == SMOKE and not spared
-            if not ((harms or chokes) and cloud.meets(window)):
+            goes_up = rules.flammable and walker.lights_gas and (rules.explosive or not walker.fireproof)
+            if not ((harms or chokes or goes_up) and cloud.meets(window)):
                 continue
             rows = grid.rows(cloud.amounts, window)
             if harms:
                 harmful = (rows >= rules.harmful).view(np.uint8) * np.uint8(Level.IMMINENT)
                 layers.append(harmful | (rows >= rules.noticed).view(np.uint8))
+            if goes_up:
+                layers.append((rows >= rules.flammable) * np.uint8(Level.AFLAME))
+                layers.append(grid.rows(cloud.may_soon_burn(), window) * np.uint8(Level.HARMFUL))
             if chokes:
                 rows *= grid.rows(cloud.airways.links, window) < OUTDOORS
                 gathering = rows >= min(smoke.gathering, smoke.choking)

@@ -84,6 +84,20 @@ class Cloud:
             self._burnable = self.cells(self.rules.flammable)
         return self._burnable
 
+    def may_soon_burn(self) -> NDArray[np.bool_]:
+        """By cell: where it is thick enough to burn, and as far round that as it can spread in a step."""
+        found = np.zeros(self.grid.size, np.bool_)
+        near = found[self.span]
+        near |= self.amounts[self.span] >= self.rules.flammable
+        clear = self.field.arrays["solid"][self.span] == 0
+        for _ in range(self.rules.spread_cells if self.active else 0):
+            before = near.copy()
+            for axis in self.airways.axes:
+                near[axis:] |= before[:-axis]
+                near[:-axis] |= before[axis:]
+            near &= clear
+        return found
+
     @property
     def active(self) -> bool:
         return not self.steady and bool(self.volume.moving or self.feeds)

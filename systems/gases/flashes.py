@@ -5,7 +5,8 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from ...components.fire import Blame, from_blame
+from ...components.creature import Health
+from ...components.fire import Blame, Fire, Lamp, from_blame, to_blame
 from ...components.gases import GasIgnited, Vent
 from ...rules.arrays import distinct
 from ...rules.charge import parse_charge
@@ -14,7 +15,18 @@ from ...rules.grid import Window
 from ...rules.reading import convert
 from ...rules.region import Cells, Region
 from ..cells.board_window import widened
-from ..cells.facts import CARRIED_FLAME, EXPLODE, MAY_STRIKE, PASSED, PILOT_FLAMES, SMALL_FLAMES, SWEPT, TORCHED
+from ..cells.facts import (
+    CARRIED_FLAME,
+    EXPLODE,
+    FORESEE_AIR,
+    LIGHTS_GAS,
+    MAY_STRIKE,
+    PASSED,
+    PILOT_FLAMES,
+    SMALL_FLAMES,
+    SWEPT,
+    TORCHED,
+)
 from ..cells.flames import Flames
 from ..core.system import System
 from ..core.timers import NOT_DUE
@@ -59,6 +71,8 @@ class Flashes(System):
         """The blame, while a cloud's blast goes off."""
         world.signals.on(SWEPT, self._swept, self.clouds)
         world.signals.on(PASSED, self._passed, self.clouds)
+        world.signals.on(LIGHTS_GAS, self._has_a_flame, self.clouds)
+        world.signals.on(FORESEE_AIR, self._leave_out)
         world.signals.on(TORCHED, self._torch, self.clouds)
         world.signals.on(MAY_STRIKE, self._may_strike, self.clouds)
         world.signals.on(MAY_STRIKE, self._may_fill, world.holders(Vent))
@@ -70,6 +84,14 @@ class Flashes(System):
         if lights := self._would_light(cell):
             self._sparks.setdefault(cell, blame)
         return lights
+
+    def _has_a_flame(self, entity: int) -> bool:
+        carried = self.world.signals.send(CARRIED_FLAME, entity)
+        return entity in self.world.holders(Fire) or any(blame is not None for blame in carried)
+
+    def _leave_out(self, walker: int | None) -> None:
+        """The lamp of one whose way is being sought does not stay where it is."""
+        self._kept_in = [(cell, blame) for cell, blame in self._kept_in if not walker or blame != to_blame(walker)]
 
     def _passed(self, entity: int, cells: Sequence[int]) -> None:
         for blame in self.world.signals.send(CARRIED_FLAME, entity):
@@ -122,6 +144,9 @@ class Flashes(System):
     def _burn(self, gas: str, start: int, blame: int) -> None:
         world = self.world
         cloud = self.clouds[gas]
+        lighter = from_blame(blame)[0]
+        if lighter is None or (lighter in world.holders(Lamp) and lighter not in world.holders(Health)):
+            blame = cloud.culprits.at(start) or blame  # nobody is behind the flame
         cells = _joined(cloud, start)
         burnt: Cells = np.array(cells, np.int64)
         thick = burnt[cloud.amounts[burnt] >= cloud.rules.explosive].tolist() if cloud.rules.explosive else []
@@ -135,8 +160,8 @@ class Flashes(System):
         self._exploding = None
         blasted = {entity for answer in answers for entity in answer}
         for entity in world.positions.inside(Region.of(burnt)) if world.positions.living else ():
-            if entity in world.positions.living and entity not in blasted:
-                world.system(HeatDamage).sear(entity, blame)
+            if entity in world.positions.living:
+                world.system(HeatDamage).sear(entity, blame, hurts=entity not in blasted)
         self.flames.flash(cells, blame)
 
     def process(self) -> None:

@@ -59,7 +59,7 @@ class Gases(System):
         """In a forecast: the real world's, and the gases that make no difference to what is being asked."""
         self._boiled = {gas: rules.boiled for gas, rules in self.rules.items() if rules.boiled}
         world.signals.on(BOILED, self._boil, self._boiled)
-        world.signals.on(FORESEE_AIR, lambda: self._take_on(self._left_out.copy()))
+        world.signals.on(FORESEE_AIR, lambda entity: self._take_on(self._left_out.copy()))
         world.watch(Vent, self._vent_changed)
         world.watch(Wind, self._blow)
         world.signals.on(REBUILT, self._rebuilt)

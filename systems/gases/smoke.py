@@ -38,7 +38,7 @@ class Smoke(System):
         """The campfires, and `GroundMap.rebuilt`, when the gases were last told of them."""
         self._real: Smoke | None = None
         world.signals.on(REBUILT, self._rebuilt)
-        world.signals.on(FORESEE_AIR, self._start_foreseeing)
+        world.signals.on(FORESEE_AIR, lambda entity: self._start_foreseeing())
 
     def loaded(self) -> None:
         self._halls.find_all()

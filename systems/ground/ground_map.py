@@ -32,7 +32,7 @@ from .kernel.layout import (
 )
 from .kernel.queue import CHUNK
 from .moments import TICK_BITS
-from .rates import Rates
+from .rates import Rates, Velocity
 
 LASTING = SURFACE | LAYERED
 """The bits of a cell's state that are facts, not the kernel's bookkeeping."""
@@ -187,6 +187,17 @@ class GroundMap:
         spent = self.field.ground[cell] & SPENT or self.fuel_at(cell).burns
         return bool(spent) and not (self.field.state[cell] & (READY | ALIGHT) or self.is_lava(cell))
 
+    def has_burnt(self, cell: int) -> bool:
+        """Like `is_burnt`, whatever has been spilt on it since."""
+        return self.is_burnt(cell) or (self.is_layered(cell) and bool(self.field.ground[cell] & SPENT))
+
+    def have_burnt(self, part: Callable[[NDArray[Any]], Any]) -> NDArray[np.bool_]:
+        """`has_burnt`, for the cells that `part` cuts out of the map's flat arrays."""
+        state = part(self.field.arrays["state"])
+        ground = part(self.field.arrays["ground"])
+        found: NDArray[np.bool_] = self.burnt(state, ground) | (((state & LAYERED) != 0) & ((ground & SPENT) != 0))
+        return found
+
     def left_bare(self, cells: Iterable[int]) -> list[int]:
         """Those of some cells whose ground is of a kind that burns, and has."""
         state = self.field.state
@@ -324,18 +335,20 @@ class GroundMap:
         elif self.is_alight(cell):
             self._show(cell, own)
 
-    def rerate(self, *, wind: tuple[float, float] | None = None, rain: tuple[int, int] | None = None) -> None:
+    def rerate(
+        self, *, wind: Velocity | None = None, prevailing: Velocity | None = None, rain: tuple[int, int] | None = None
+    ) -> None:
         """Change the weather that the rates are made from, or fit the calendar to a newly met fuel."""
         field = self.field
         rates = self.rates
-        wind = wind or rates.wind
+        winds = wind or rates.wind, prevailing or rates.prevailing
         rain = rain or rates.rain
-        if (wind, rain, rates.slot_bits()) == (rates.wind, rates.rain, field.slot_bits):
+        if (*winds, rain, rates.slot_bits()) == (rates.wind, rates.prevailing, rates.rain, field.slot_bits):
             return
         if field.alight:
             edit.touch_front(field)
-        if wind != rates.wind:
-            rates.wind = wind
+        if winds != (rates.wind, rates.prevailing):
+            rates.wind, rates.prevailing = winds
             rates.tabulate_wind()
         if rain != rates.rain:
             if field.alight and rain[1] != rates.rain[1]:

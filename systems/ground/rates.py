@@ -18,6 +18,8 @@ from .kernel.field import WAYS, Field
 from .kernel.usual import shortcuts
 from .moments import NEVER, TICK, TICK_BITS
 
+Velocity = tuple[float, float]
+"""A wind's mph, and where it blows towards."""
 STEPPED_TICKS = 20_000
 """The spreading time of a fuel while `fire.fronts` grows it instead: so long that no crossing ends."""
 BARE_FLAME = FuelRules(spreading_ticks=30_000, burning_ticks=1, torch_ticks=0, flames="tall", smoke_percent=0)
@@ -89,6 +91,7 @@ class Tables:
 
 
 _TRAITS: dict[str, Callable[[FuelRules], object]] = {
+    "burns": lambda fuel: fuel.burns,
     "water": lambda fuel: fuel.water,
     "lava": lambda fuel: fuel.always_alight,
     "odd": lambda fuel: not fuel.is_plain,
@@ -115,7 +118,9 @@ class Rates:
         self.bare_flame = len(self.names)
         self.met: dict[str, set[int]] = {trait: set() for trait in _TRAITS}
         """By trait: the fuels with it that have been on the map. Work is skipped while such a set is empty."""
-        self.wind = (0.0, 0.0)
+        self.wind: Velocity = (0.0, 0.0)
+        self.prevailing = self.wind
+        """The wind without its gusts, which even out over a step of the `stepped` fuels."""
         self.rain = (0, 100)
         """The least moisture of open ground, and the percentage of its burning time that is left to it."""
         self.quickest = TICK * 64
@@ -155,7 +160,7 @@ class Rates:
     def band(self) -> WindBand | None:
         """The band of wind in which the `stepped` fuels are growing, if they are."""
         front = self._tables.spread.wind.front
-        return front.band(self.wind[0]) if front and self.stepped else None
+        return front.band(self.prevailing[0]) if front and self.stepped else None
 
     def usual_spreading(self) -> NDArray[Any]:
         """The kernel's `spreading`, as if no fuel were stepped."""
@@ -171,8 +176,9 @@ class Rates:
         self.quickest = other.quickest
         for trait, fuels in other.met.items():
             self.met[trait] |= fuels
-        if (self.wind, self.rain) != (other.wind, other.rain):
+        if (self.wind, self.prevailing, self.rain) != (other.wind, other.prevailing, other.rain):
             self.wind = other.wind
+            self.prevailing = other.prevailing
             self.rain = other.rain
             self.tabulate_fuels()
             self.tabulate_wind()

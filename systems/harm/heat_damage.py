@@ -9,7 +9,8 @@ from ...components.place import Position
 from ...rules import Rules
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
-from ..cells.flames import Flame, Flames
+from ...rules.region import Region
+from ..cells.flames import CONJURED, Flame, Flames
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
@@ -49,6 +50,11 @@ class HeatDamage(System):
         self._bodies = world.positions.bodies
         self._close_heat = world.system(CloseHeat)
         world.signals.on(DIED, lambda entity: world.take(entity, InFlames, Scorched))
+        world.signals.on(CONJURED, self._conjured)
+
+    def _conjured(self, region: Region) -> None:
+        for entity in self.world.positions.inside(region):
+            self.touch(entity, self.world.positions.cells[entity])
 
     def flame_on(self, entity: int, cell: int) -> Flame | None:
         """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
@@ -210,7 +216,7 @@ class HeatDamage(System):
 
     def _by_lava(self) -> set[int]:
         cells = self.world.positions.cells
-        near = self.flames.near & self.vitals.living if self.flames.lava else ()
+        near = (self.flames.near & self.vitals.living).difference(self.vitals.fallen) if self.flames.lava else ()
         return {entity for entity in near if self.flames.is_by_lava(cells[entity]) and entity not in self.vitals.immune}
 
     def _large_by_a_blaze(self) -> set[int]:
@@ -257,6 +263,7 @@ class HeatDamage(System):
         if self._bodies:
             burnt.update(world.positions.large())
             hot |= self._large_by_a_blaze()
+        hot.difference_update(self.vitals.fallen)
         warming = hot if self.physical else hot ^ self._close_heat.by_blaze
         for entity in sorted(burnt | warming):
             if entity in burnt:

@@ -21,7 +21,7 @@ from ...components.harm import CameRound, Damaged, Died, KnockedOut, Unharmed, W
 from ...components.place import Position
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
-from ..cells.facts import Walker
+from ..cells.facts import LIGHTS_GAS, Walker
 from ..core.signals import Signal
 from ..core.system import System
 from ..core.world import World
@@ -95,7 +95,8 @@ class Vitals(System):
         immune = _FIREPROOF if entity in self.immune else frozenset()
         if entity in self._by_kind:
             immune |= {kind for kind, percent in self._by_kind[entity].kinds if percent == 100}
-        return Walker(immune, self.is_flying(entity), entity in self._breathless, opens_doors)
+        lights_gas = any(self.world.signals.send(LIGHTS_GAS, entity))
+        return Walker(immune, self.is_flying(entity), entity in self._breathless, opens_doors, lights_gas)
 
     def wears_metal(self, entity: int, kinds: tuple[str, ...] = ("armour",)) -> bool:
         """Whether it has metal `Armour`, or a metal item of one of these kinds."""

@@ -134,7 +134,8 @@ class Bolts(System):
             xs, ys = zip(*map(world.grid.point, channel), strict=True)
             along = living_in(world, Window(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1))
             near = sorted({*near, *(each for each in along if cells[each] in channel)})
-        for entity in sorted(set(near).difference(victims)):
+        large = [each for each in positions.large() if each not in self.vitals.fallen]
+        for entity in sorted({*near, *large}.difference(victims)):
             self._pass_by(entity, bolt, channel, water)
         if on_the_floor:
             for entity in heaps:
@@ -144,15 +145,18 @@ class Bolts(System):
     def _pass_by(self, entity: int, bolt: Bolt, channel: dict[int, int], water: dict[int, int]) -> None:
         """Debris and current, for one whom a bolt has missed. Indoors, only water carries anything."""
         grid = self.world.grid
-        cell = self.world.positions.cells[entity]
-        cover = self.terrain.cover_at(cell)
-        if cover in _INSULATED:
-            share = water.get(cell, 0)
-        else:
-            steps = grid.walk(grid.point(bolt.cell), grid.point(cell))
-            if steps <= self.rules.debris.cells and cover != OVERHANG and self.terrain.cover_at(bolt.cell) in TREES:
-                self._graze(entity, "debris", self.rules.debris.dice, WHOLE, bolt.blame)
-            share = max(fade(steps, self.rules.current.open_cells), channel.get(cell, 0))
+        share = 0
+        under_debris = False
+        for cell in self.world.positions.filled(entity):
+            cover = self.terrain.cover_at(cell)
+            if cover in _INSULATED:
+                share = max(share, water.get(cell, 0))
+            else:
+                steps = grid.walk(grid.point(bolt.cell), grid.point(cell))
+                under_debris |= steps <= self.rules.debris.cells and cover != OVERHANG
+                share = max(share, fade(steps, self.rules.current.open_cells), channel.get(cell, 0))
+        if under_debris and self.terrain.cover_at(bolt.cell) in TREES:
+            self._graze(entity, "debris", self.rules.debris.dice, WHOLE, bolt.blame)
         if share > 0 and not self.vitals.is_flying(entity):
             self._graze(entity, "current", self.rules.current.dice, share, bolt.blame)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...components.condition import Fallen
 from ...components.lightning import Metal
 from ...rules.dice import Roll
 from ...rules.grid import Window
@@ -35,6 +36,10 @@ class LandStrikes:
         self._heap_ends: list[int] = []
         self._metal_changes = -1
         world.signals.on(TERRAIN_CHANGED, self._terrain_changed)
+        world.watch(Fallen, self._fell)
+
+    def _fell(self, entity: int, old: object, new: object) -> None:
+        self._metal_changes = -1
 
     def _terrain_changed(self, rows: Any) -> None:
         self._stale[rows] = True
@@ -49,7 +54,8 @@ class LandStrikes:
         return draws
 
     def _heap(self, cell: int) -> int:
-        pounds = sum(self.world.need(entity, Metal).pounds for entity in self.metal.at[cell])
+        lying = self.metal.at[cell] - self.world.holders(Fallen).keys()
+        pounds = sum(self.world.need(entity, Metal).pounds for entity in lying)
         height = self.rules.height_metres + self.terrain.value("height", cell)
         return min(pounds, self.rules.heap_limit_pounds) ** 2 * height // self.rules.metal_pounds**2
 
@@ -68,7 +74,7 @@ class LandStrikes:
         while True:
             cell, roll = self._draw()
             cover = self.terrain.value("cover", cell)
-            burnt = cover in TREES and self.world.ground.is_burnt(cell) and roll.total <= self._row_ends[-1]
+            burnt = cover in TREES and self.world.ground.has_burnt(cell) and roll.total <= self._row_ends[-1]
             if not burnt or self.world.die(int(self._draws[cover]), WEATHER, "burnt_tree") == 1:
                 return cell, roll
 

@@ -2,9 +2,11 @@
 
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from ...components.base import Component
 from ...components.fire import Wind
-from ...components.weather import Air, Clock, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
+from ...components.weather import Air, Clock, Dampness, Gusts, MoistureChanged, Rain, RainStopped, Soaking, WindShifted
 from ...rules.errors import EmberfieldError
 from ...rules.region import Cells
 from ...rules.spread import MOISTURES
@@ -14,7 +16,7 @@ from ..core.system import System
 from ..core.world import WEATHER, World
 from .drying import Drying
 
-_KINDS: frozenset[type[Component]] = frozenset((Air, Clock, Gusts, Rain, Soaking))
+_KINDS: frozenset[type[Component]] = frozenset((Air, Clock, Dampness, Gusts, Rain, Soaking))
 _WET = len(MOISTURES) - 1
 
 
@@ -62,44 +64,72 @@ class Weather(System):
     def _soak(self, level: int, ticks: int | None = None) -> None:
         """Set the moisture of open fuel, with its next step in `ticks`: by default, a whole step's."""
         world = self.world
-        rain = self.world.get(WEATHER, Rain)
-        if rain:
+        if rain := world.get(WEATHER, Rain):
             due = world.tick + (ticks or self.rules.rains[rain.kind].soaking_ticks)
-            world.put(WEATHER, Soaking(MOISTURES[level], None if level == _WET else due))
+            world.put(WEATHER, Soaking(MOISTURES[level], None if level == _WET and not ticks else due))
         elif level:
-            world.put(WEATHER, Soaking(MOISTURES[level], world.tick + self.rules.drying_ticks))
+            world.put(WEATHER, Soaking(MOISTURES[level], world.tick + (ticks or self.rules.drying_ticks)))
         else:
             world.take(WEATHER, Soaking)
 
     def _announce(self, percent: int) -> None:
         self.world.signals.send(RAIN_CHANGED, percent, self.world.ground.rates.rain[1])
 
+    def _water(self) -> int:
+        """All that rain has left in open fuel, as the ticks that it would take to dry."""
+        world = self.world
+        step = self.rules.drying_ticks
+        level = world.ground.rates.rain[0]
+        soaking = world.get(WEATHER, Soaking)
+        left = soaking.due - world.tick if soaking and soaking.due else 0
+        if rain := world.get(WEATHER, Rain):
+            return min(level + 1, _WET) * step - left * step // self.rules.rains[rain.kind].soaking_ticks
+        dampness = world.get(WEATHER, Dampness)
+        return max((level - 1) * step + left, dampness.until - world.tick if dampness else 0, 0)
+
     def set_rain(self, rain: Rain | None) -> None:
+        """No break in the rain, and no shower, undoes more soaking or drying than it lasts for."""
         world = self.world
         rains = self.rules.rains
+        step = self.rules.drying_ticks
         before = world.get(WEATHER, Rain)
         soaking = world.get(WEATHER, Soaking)
         (level, percent) = world.ground.rates.rain
-        left = None
+        water = self._water()
         if rain:
             world.put(WEATHER, rain)
         else:
             world.take(WEATHER, Rain)
         if (before and before.kind) == (rain and rain.kind):
             return
-        if before and rain and soaking and soaking.due:  # the share of the step still to go runs at the new rate
+        if not rain:
+            world.put(WEATHER, Dampness(world.tick + water))
+            left = min(max(water - (level - 1) * step, 1), step)
+        elif not before:
+            world.take(WEATHER, Dampness)
+            left = -((water - min(level + 1, _WET) * step) * rains[rain.kind].soaking_ticks // step)
+        elif soaking and soaking.due:  # the share of the step still to go runs at the new rate
             left = (soaking.due - world.tick) * rains[rain.kind].soaking_ticks // rains[before.kind].soaking_ticks or 1
-        self._soak(level, left)
+        else:
+            left = 0
+        self._soak(level, max(left, 0))
         self._announce(percent)
 
     def prevailing(self) -> tuple[float, float]:
-        """The wind without its gusts. A wind that the game has set since the last gust is the new prevailing one."""
+        """The wind without its gusts."""
         wind = self.world.need(WEATHER, Wind)
         gusts = self.world.get(WEATHER, Gusts)
-        if not gusts or wind != Wind(*gusts.latest):
-            kept = gusts and wind.towards == gusts.latest[1]
-            return wind.mph, gusts.prevailing[1] if gusts and kept else wind.towards
-        return gusts.prevailing
+        return gusts.about(wind) if gusts else (wind.mph, wind.towards)
+
+    def set_wind(self, mph: float, towards: float | None) -> None:
+        """Without `towards`, the wind and the prevailing wind each keep their bearing."""
+        world = self.world
+        prevailing = mph, self.prevailing()[1] if towards is None else towards
+        wind = Wind(mph, world.need(WEATHER, Wind).towards if towards is None else towards)
+        gusts = world.get(WEATHER, Gusts)
+        if gusts and gusts.about(wind) != prevailing:  # it would be taken for the latest gust
+            world.put(WEATHER, replace(gusts, prevailing=prevailing, latest=(wind.mph, wind.towards)))
+        world.put(WEATHER, wind)
 
     def _gust(self, gusts: Gusts) -> None:
         world = self.world
@@ -119,11 +149,12 @@ class Weather(System):
             return
         world = self.world
         if self._soaking.ripe(world.tick):
-            level, percent = world.ground.rates.rain
-            level = min(level + 1, _WET) if world.get(WEATHER, Rain) else max(level - 1, 0)
+            before, percent = world.ground.rates.rain
+            level = min(before + 1, _WET) if world.get(WEATHER, Rain) else max(before - 1, 0)
             self._soak(level)
-            world.emit(MoistureChanged(world.now, MOISTURES[level]))
-            self._announce(percent)
+            if level != before:
+                world.emit(MoistureChanged(world.now, MOISTURES[level]))
+                self._announce(percent)
         if self._rain.ripe(world.tick):
             world.emit(RainStopped(world.now))
             self.set_rain(None)
@@ -149,7 +180,7 @@ class Weather(System):
             raise EmberfieldError("the weather lacks its Air, its Clock or its rain's Soaking")
 
     certain = True
-    foreseen_with = (Rain, Soaking)
+    foreseen_with = (Rain, Soaking, Dampness)
 
     def cells_due(self, until: int) -> list[Cells]:
         return self.drying.cells_due_by(until)

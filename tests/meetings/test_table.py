@@ -48,7 +48,8 @@ def expected(preset, source, subject):
     word, fuels = TABLE.get((source, subject), "no entry on the page"), scenes.rules_of(preset).fuels
     if word == "in time":
         burns_for = fuels[scenes.sources(preset)[source].fuel].burning()
-        return "burns" if fuels.get(subject, fuels["lumber"]).spreading(0) <= burns_for else "-"
+        very_dry = (preset, subject) == ("battlesystem", "forest")
+        return "burns" if very_dry or fuels.get(subject, fuels["lumber"]).spreading(0) <= burns_for else "-"
     if "campfire" in source and subject == "laid campfire":  # which is in the next cell
         return "-"
     if (preset, source) == ("battlesystem", "gas explosion") and subject in ("door", "wood_wall"):

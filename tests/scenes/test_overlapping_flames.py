@@ -42,7 +42,8 @@ def test_a_spell_that_has_been_put_out_makes_no_later_flames_tall():
     sim = spell_over("wood", 10, ef.Flying())
     sim.freeze((0, 0))
     sim.ignite(0, 0)
-    assert "contact" not in hits(sim.advance(9))
+    assert hits(sim.step()).count("contact") == 1
+    assert "contact" not in hits(sim.advance(8))
     assert sim.cells_alight
 
 

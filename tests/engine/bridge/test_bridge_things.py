@@ -64,6 +64,7 @@ def test_a_scroll_that_is_swapped_for_its_equal_is_another_scroll():
     fire, hero = field(tile="."), Orc(5, 4, gear=(scroll(Scroll()),))
     play(fire, [hero], 3)
     hero.gear = (scroll(Scroll()),)
+    fire.update(actors([hero]))
     fire.flame((5, 4))
     assert play(fire, [hero])[0].gear[0].key is hero.gear[0].key
 

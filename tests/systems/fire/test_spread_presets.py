@@ -146,3 +146,50 @@ def test_ground_current_keeps_its_real_reach_on_the_larger_cells():
     near, _ = person(sim, 21, 20), person(sim, 22, 20)  # it carries 12 ft, and they are 15 and 30 ft away
     sim.strike(20, 20)
     assert [hurt.entity for hurt in of(sim.step(), ef.Damaged)] == [near]
+
+
+def forest_fire(mph, side=41):
+    sim = field("forest", side, side, rules="battlesystem")
+    sim.set_wind(mph, 90)
+    sim.ignite(10, side // 2)
+    return sim
+
+
+@pytest.mark.parametrize(("mph", "gust", "degrees"), [(6, 3, 0), (10, 3, 20), (19, 9, 0)])
+def test_gusts_even_out_over_a_battlesystem_turn(mph, gust, degrees):
+    steady, gusty = forest_fire(mph), forest_fire(mph)
+    gusty.set_gusts(gust, degrees)
+    for sim in (steady, gusty):
+        sim.advance(5 * TURN)
+    assert steady.cells_alight and (steady.burning == gusty.burning).all()
+
+
+def test_a_wind_that_the_game_keeps_dropping_does_not_put_the_forest_out():
+    sim = forest_fire(6)
+    for period in range(60):
+        sim.set_wind(3 + 3 * (period % 2))
+        sim.advance(30)
+    assert sim.cells_alight > 20
+
+
+def test_lulls_and_gusts_in_a_battlesystem_forest_stay_in_sync():
+    def make():
+        sim = forest_fire(6, 21)
+        sim.set_fuel("grass", ef.Window(0, 0, 21, 3))
+        sim.advance(270)
+        sim.set_gusts(4, 30, every_ticks=3)
+        return sim
+
+    script = {280: lambda sim: (sim.set_wind(2), sim.ignite(3, 1)), 290: lambda sim: sim.set_wind(8)}
+    assert_in_sync(make, 50, script)
+
+
+@pytest.mark.parametrize(("mph", "towards", "catches"), [(0, 0, True), (30, 90, True), (30, 260, False)])
+def test_a_grass_fire_lights_the_very_dry_forest_unless_that_is_upwind(mph, towards, catches):
+    sim = field("grass", 20, 9, rules="battlesystem")
+    sim.set_fuel("forest", ef.Window(10, 0, 10, 9))
+    sim.set_wind(mph, towards)
+    sim.ignite(9, 4)
+    forecast = sim.forecast(100)
+    sim.advance(100)
+    assert sim.burning[10:].any() == catches == (forecast[10:] > 0).any()

@@ -35,3 +35,33 @@ def test_a_tree_that_has_burnt_is_no_cover(cover, exposure, as_object):
     stage.sim.ignite(0, 0)
     stage.sim.run_until_idle()
     assert stage.sim.exposure(stage.salamander) == stage.sim.exposure_map()[0, 0] == 50
+
+
+@pytest.mark.parametrize(("cover", "exposure"), [("ditch", 1), ("lone_tree", 1), ("overhang", 5), ("underground", 0)])
+def test_a_roof_shelters_a_ditch_or_a_tree_under_it(cover, exposure):
+    stage = Stage("... .M. ...", roofed=True)
+    stage.sim.set_cover(cover)
+    assert stage.sim.exposure(stage.monk) == stage.sim.exposure_map()[1, 1] == exposure
+
+
+def test_oil_does_not_bring_back_a_burnt_grove():
+    stage = Stage("S", floor="forest")
+    stage.sim.unset(stage.salamander, ef.Flight)
+    stage.sim.set_cover("grove")
+    stage.sim.flame(None)
+    stage.sim.run_until_idle()
+    stage.sim.spill("oil")
+    assert stage.sim.exposure(stage.salamander) == stage.sim.exposure_map()[0, 0] == 50
+
+
+def test_metal_that_falls_down_a_chasm_stops_drawing_the_storm():
+    sim = ef.Simulation(100, 100, seed=1)
+    sim.spawn(ef.Position(4, 4), ef.Metal(500))
+    sim.set_storm(100)
+
+    def strikes_on_it():
+        return sum(isinstance(event, ef.LightningStruck) and (event.x, event.y) == (4, 4) for event in sim.advance(300))
+
+    assert strikes_on_it() > 20
+    sim.set_fuel("chasm", (4, 4))
+    assert strikes_on_it() == 0

@@ -101,3 +101,48 @@ def test_a_fire_in_rain_and_gusts_stays_in_sync(grid):
 
     script = {20: lambda sim: sim.set_rain("light"), 25: lambda sim: (sim.set_rain("heavy", 35), sim.ignite(22, 14))}
     assert len(of(assert_in_sync(make, 130, script), ef.MoistureChanged)) == 4
+
+
+def test_short_breaks_in_the_rain_lose_next_to_nothing():
+    sim = field("grass")
+    events = []
+    for _ in range(3):
+        sim.set_rain("heavy", 140)
+        events += sim.advance(141)
+    damp, wet = ticks_of(events, ef.MoistureChanged)
+    assert 150 < damp <= 152 and 300 < wet <= 304  # each break costs its tick, and at most one more
+
+
+def test_a_moment_of_rain_does_not_start_the_drying_again():
+    sim = field("grass")
+    sim.set_rain("downpour", 60)
+    sim.advance(3560)
+    sim.set_rain("light", 1)
+    assert ticks_of(sim.run_until_idle(), ef.MoistureChanged) == [3665, 7265]  # a tick of rain leaves 4 of drying
+
+
+def test_what_a_short_shower_left_dries_too():
+    sim = field("grass")
+    sim.set_rain("heavy", 140)
+    sim.advance(4000)
+    sim.set_rain("heavy")
+    assert ticks_of(sim.advance(200), ef.MoistureChanged) == [4150]
+
+
+def test_showers_stay_in_sync():
+    def make():
+        return field("grass", 5, 5, rules={"weather": {"drying_ticks": 30, "rains": {"heavy": {"soaking_ticks": 9}}}})
+
+    script = {tick: lambda sim: sim.set_rain("heavy", 7) for tick in (0, 9, 18, 30, 50, 95)}
+    assert of(assert_in_sync(make, 170, script), ef.MoistureChanged)
+
+
+@pytest.mark.parametrize("stronger", [0, 3])
+def test_a_wind_that_is_set_to_the_latest_gusts_bearing_prevails(stronger):
+    sim, _ = gusty(1)
+    wind = ef.Wind(sim.wind.mph + stronger, sim.wind.towards)
+    assert wind.towards != 350
+    sim.set_wind(wind.mph, wind.towards)
+    sim.advance(100)
+    sim.set_gusts(0)
+    assert sim.wind == wind

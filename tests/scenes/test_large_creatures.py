@@ -1,0 +1,68 @@
+"""A creature of several cells meets each hazard with all of itself."""
+
+import pytest
+from stage import GRIDS, Stage
+from sync import assert_in_sync
+
+import emberfield as ef
+
+SQUARE = ef.Body(((1, 0), (0, 1), (1, 1)))
+
+
+def giant(stage, x, y, *traits, body=SQUARE):
+    return stage.sim.spawn(ef.Position(x, y), ef.Health(500, 500), body, *traits)
+
+
+@pytest.mark.parametrize(("x", "tail"), [(5, -1), (4, 1)], ids=["its tail", "its head"])
+def test_a_bolts_current_finds_any_part_that_is_in_the_water(x, tail):
+    stage = Stage("~~~~~....")
+    worm = giant(stage, x, 0, body=ef.Body(((tail, 0),)))
+    stage.sim.strike(0, 0)
+    stage.play(2)
+    assert len(stage.seen(ef.Damaged, entity=worm, kind="current")) == 1
+
+
+def test_a_tail_in_a_campfire_is_too_close_until_it_is_drawn_out():
+    stage = Stage("............", "tabletop")
+    stage.sim.campfire(2, 0, "small")
+    worm = giant(stage, 6, 0, body=ef.Body(((-1, 0), (-2, 0), (-3, 0))))
+    for x, too_close in ((6, False), (5, True), (6, False)):
+        stage.sim.move(worm, x, 0)
+        stage.play()
+        assert stage.sim.has(worm, ef.TooClose) == too_close
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("mind", ["animal", "clever"])
+def test_it_flees_by_the_way_that_all_of_it_fits(mind, grid):
+    def make():
+        stage = Stage(
+            """
+            ,,,,,,..........
+            ,,,,,,LLLLLLLLLL
+            ,,,,,,##########
+            ,,,,,,..........
+            ,,,,,,##########
+            ,,,,,,..........
+            ,,,,,,..........
+            ,,,,,,..........
+            """.replace(",", '"'),
+            grid=grid,
+        )
+        giant(stage, 3, 4, ef.Flight(mind))
+        stage.sim.ignite(0, 0)
+        return stage.sim
+
+    events = assert_in_sync(make, 25)
+    x, y = [event for event in events if isinstance(event, ef.Moved)][-1].path[-1]
+    assert x > 6 and y >= 5 and not any(isinstance(event, ef.Damaged) for event in events)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_in_a_panic_none_of_it_goes_into_a_wall_or_lava(seed):
+    stage = Stage("####### #.....L #.....L #.....L #######", "tabletop", seed=seed)
+    ogre = giant(stage, 2, 1, ef.Abilities(wisdom=0))
+    stage.sim.set_alight(ogre, 30)
+    stage.play(25)
+    steps = {point for move in stage.seen(ef.Moved) for point in move.path}
+    assert steps and all(1 <= x <= 4 and 1 <= y <= 2 for x, y in steps)
