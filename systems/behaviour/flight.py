@@ -78,12 +78,12 @@ class Fleeing(System):
         if self.world.signals.of(LIGHTS_GAS):
             unusual.update(rows.keys() & self.world.holders(Lamp).keys())
         kinds = {USUAL: speeds}
-        for entity in unusual:
+        for entity in [each for each in unusual if speeds[rows[each]]]:
             row = rows[entity]
             walker = self.vitals.walker(entity, opens_doors=speeds[row] < 0 and bool(self.doors.shut))
             if entity in positions.bodies:
                 walker = walker._replace(opens_doors=False, body=positions.bodies[entity].others)
-            if speeds[row] and walker != USUAL:
+            if walker != USUAL:
                 if walker not in kinds:
                     kinds[walker] = [0] * len(speeds)
                 kinds[walker][row], speeds[row] = speeds[row], 0
