@@ -1,7 +1,7 @@
 """One run in the demo: each future that it has had, and where on the timeline it is."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -125,7 +125,7 @@ class Playthrough:
     # Pace
 
     @property
-    def captions(self) -> list[ef.Caption]:
+    def captions(self) -> Sequence[ef.Caption]:
         """The scenario's own, which are true only until the player changes something."""
         return self.scenario.captions if self.scenario and not self.future.gestures else []
 

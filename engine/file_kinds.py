@@ -2,13 +2,13 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
 from ..rules.errors import EmberfieldError
-from ..rules.reading import read_toml
 from .saves.packing import HEADING_BYTES, kind_of
 from .scenarios.legend import READERS
-from .scenarios.scenario import scenarios
+from .scenarios.scenario import is_level, scenarios
 
 FileKind = Literal["scenario", "level", "snapshot", "recording", "unreadable save"]
 _SAVES = (".snapshot", ".recording", ".efs", ".efr")
@@ -23,11 +23,7 @@ def kind_of_file(source: str) -> FileKind | None:
         heading = file.read(HEADING_BYTES)
         return kind_of(heading)
     suffix = os.path.splitext(source)[1].lower()
-    if suffix in READERS:
-        return "level"
-    if suffix in _SAVES or b"\x80" <= heading[:1] <= b"\x8f":  # a msgpack map, with which no text starts
+    packed = b"\x80" <= heading[:1] <= b"\x8f"  # a msgpack map, with which no text starts
+    if suffix in _SAVES or (packed and suffix not in READERS):
         return "unreadable save"
-    with suppress(EmberfieldError):
-        if suffix == ".toml" or read_toml(source):
-            return "scenario"
-    return "level"
+    return "level" if is_level(Path(source)) else "scenario"

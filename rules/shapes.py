@@ -10,7 +10,7 @@ from .grid import Grid, Point
 
 
 class Shape(list[Point]):
-    """Its cells. It also knows what stopped it at point-blank range, which no cell of it may be beside."""
+    """Its cells. It is `against` whatever stopped it point-blank or corner to corner, where none need be beside."""
 
     against: tuple[Point, ...] = ()
 
@@ -44,7 +44,7 @@ def ray(grid: Grid, solid: NDArray[Any], start: Point, end: Point) -> list[Point
         if diagonal and solid[grid.index(x, point[1])] and solid[grid.index(point[0], y)]:
             break
         if solid[grid.index(*point)]:
-            points.against = () if points else (point,)
+            points.against = (point,) if diagonal or not points else ()
             break
         points.append(point)
         x, y = point

@@ -79,6 +79,8 @@ class FuelRules(RulesTable, frozen=True):
             raise ValueError("burns_to is for ground that burns, or a wall that can be broken")
         if self.liquid and (self.solid or not self.is_plain or self.becomes):
             raise ValueError("a liquid lies on top of the ground, and cannot bar the way or turn into ground")
+        if self.burns and not (self.burns_to or (self.walkable and self.flyable)):  # ash is in nobody's way
+            force_setattr(self, "burns_to", "bare")
         if self.liquid and self.torch_ticks:
             raise ValueError("a liquid catches at once, and has no torch_ticks")
 

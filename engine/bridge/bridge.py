@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Self
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from ...components.base import Event
 from ...components.blasts import Primed
 from ...components.creature import Gear, Health
 from ...components.fire import Fire
+from ...components.gases import Vent
 from ...components.place import Name
 from ...rules.errors import EmberfieldError, shown
 from ...rules.reading import whole_number
@@ -59,7 +60,7 @@ class Bridge(KeyedCommands):
             ticks, spare = self._split(self.time + whole_number(time, "time", 0, 1 << 62))
         self.update(actors, things)
         self._spare_time = spare
-        return self._report(self.sim.advance(ticks))
+        return self._report(self._play(ticks))
 
     def catch_up(self, tick: int | None = None, *, time: int | None = None) -> Report:
         """Play on to a tick or a `time`, as if the level had run all along.
@@ -78,12 +79,25 @@ class Bridge(KeyedCommands):
         runners = unsteered(self.sim, self._cast) if ticks and not self.sim.idle else []
         events = None
         try:
-            events = self.sim.advance(ticks)
+            events = self._play(ticks)
         finally:
             if runners and not self.sim._world.fault:
                 moved = uninterrupted(take_back, self.sim, runners, self.sim._unreported if events is None else events)
                 self._runners = tuple(sorted({*self._runners, *moved}))
         return self._report(events)
+
+    def _play(self, ticks: int) -> list[Event]:
+        """Whoever a game's own system blames is remembered, as if the bridge had been told."""
+        world = self.sim._world
+        if not self.sim._game_systems:
+            return self.sim.advance(ticks)
+        blamed = world.blamed = set()
+        try:
+            return self.sim.advance(ticks)
+        finally:
+            world.blamed = None
+            for role in filter(None, map(self._cast.by_entity.get, blamed)):
+                role.culprit = True
 
     def _report(self, played: list[Event]) -> Report:
         """Events that wait for the next tick are told now, and left out then."""
@@ -109,6 +123,7 @@ class Bridge(KeyedCommands):
         cast = to._floor if is_a_thing else to._cast
         there = to._role(cast, key)
         health = sim.find(entity, Health)
+        vent = sim.find(entity, Vent)
         name = role.looks[0] if role.looks else None
         try:
             if role.looks is None:
@@ -117,6 +132,7 @@ class Bridge(KeyedCommands):
                 raise EmberfieldError("it is on the other level already; transfer it before you list it there")
             said = to._whereabouts(x, y)[:2] + (astuple(health) if health else ())
             traits = tuple([now for trait in role.looks[2] if (now := sim.find(entity, type(trait)))])
+            traits = tuple([replace(each, by=None) if isinstance(each, Vent) else each for each in traits])
             components = to._components(cast, (name, sim.get(entity, Gear).items, traits))
         except EmberfieldError as error:
             traveller = Thing(key, x, y, name) if is_a_thing else Actor(key, x, y, 1, 1, name)
@@ -129,11 +145,13 @@ class Bridge(KeyedCommands):
             return known
 
         arrived = to._admit(cast, key, said, Outfit(role.looks, components, dict(role.item_keys)))
+        if vent and vent.by:
+            to.sim.set(arrived.entity, replace(vent, by=culprit(vent.by)))
         if not health or health.hp:
             cause = sim.find(entity, Primed) or sim.find(entity, Fire)
             to.sim.afflict(arrived.entity, sim.afflictions(entity), culprit(cause.by if cause else None))
         to._chronicle.adopt(arrived.entity, self._chronicle, entity, culprit, to.sim.tick - sim.tick)
-        self._dismiss(role)
+        self._see_off([role])
 
     def story(self, key: Any, name: Callable[[Any], str] | None = None) -> list[str]:
         """How an actor came to harm, from the spark on, with each roll. Ask before it is left out of a turn."""

@@ -140,20 +140,25 @@ def with_stand_ins(gear: tuple[Item, ...], known: ItemKeys) -> tuple[tuple[Item,
 def as_worn(wanted: Sequence[Item], said: Sequence[Item], worn: Sequence[Item]) -> tuple[Item, ...]:
     """The gear that a game now wants. Items that it also `said` last time keep the damage that they have as `worn`.
 
-    One that it said and that is not worn has been destroyed, and the game has yet to hear of it.
+    One that it said and that is not worn has been destroyed, and the game has yet to hear of it. What an item
+    covers does not make it another: that is how format 1 has each, with a default that has since changed.
     """
     left: dict[Item, list[Item]] = {}
     for item in reversed(worn):
-        left.setdefault(replace(item, quality=1), []).append(item)
-    known = Counter(said)
+        left.setdefault(replace(item, quality=1, covers=None), []).append(item)
+    known = Counter(replace(item, covers=None) for item in said)
+    destroyed = ITSELF in set(map(_key_of, said)).difference(map(_key_of, worn))
     items = []
     for item in wanted:
-        if not known[item]:
+        same = replace(item, covers=None)
+        if destroyed and item.key == ITSELF:
+            continue
+        if not known[same]:
             items.append(item)
             continue
-        known[item] -= 1
-        if alike := left.get(replace(item, quality=1)):
-            items.append(alike.pop())
+        known[same] -= 1
+        if alike := left.get(replace(same, quality=1)):
+            items.append(replace(item, quality=alike.pop().quality))
     return tuple(items)
 
 

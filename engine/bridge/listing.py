@@ -26,6 +26,7 @@ from .level import Level
 MOST_LOOKS = 256
 _POINTS = list[tuple[Coordinate, Coordinate]]
 _NO_CELLS = ()
+_entity_of = attrgetter("entity")
 
 
 class _Said(Table, frozen=True):
@@ -58,7 +59,7 @@ class Recast:
     def gone(self) -> list[Role]:
         """Those who were present and are not listed."""
         present = self.cast.present
-        return sorted([present[key] for key in present.keys() - self.seen], key=attrgetter("entity"))
+        return sorted([present[key] for key in present.keys() - self.seen], key=_entity_of)
 
     def changing(self) -> list[Role]:
         """Before the change: those who may lose an item."""
@@ -134,7 +135,7 @@ class Listing(Level):
         return role
 
     def _dismiss(self, role: Role) -> None:
-        cast = self._floor if role.entity in self._floor.by_entity else self._cast
+        cast = self._cast_of(role)
         self._chronicle.forget(role.entity)
         if role.entity not in self.sim._world.ids:
             cast.forget(role)
@@ -144,6 +145,36 @@ class Listing(Level):
         else:
             run_checked(self.sim, "remove", {"entity": role.entity})
             cast.forget(role)
+
+    @functools.cached_property
+    def _leaving(self) -> list[Role]:
+        """Those who have gone, and keep their place only until what befell them has been reported."""
+        places = self.sim._world.holders(Position)
+        roles = [*self._cast.by_entity.values(), *self._floor.by_entity.values()]
+        return [role for role in roles if not role.present and role.entity in places]
+
+    def _see_off(self, roles: list[Role]) -> None:
+        """Dismiss some, but not before the game has heard the last of them."""
+        unheard = {getattr(event, "entity", 0) for event in self._pending()} if roles else set()
+        leaving = self._leaving
+        for role in roles:
+            if role.entity not in unheard or role.entity not in self.sim._world.ids:
+                self._dismiss(role)
+                continue
+            if role.present:
+                item_keys = role.item_keys
+                self.sim.unset_named(role.entity, "Health", *[kind for kind in role.kinds if kind != "Name"])
+                self._cast_of(role).leave(role)
+                role.item_keys = item_keys
+            leaving.append(role)
+
+    def _see_off_leaving(self) -> None:
+        roles = [role for role in dict.fromkeys(self._leaving) if not role.present]
+        self._leaving.clear()
+        self._see_off(sorted([role for role in roles if role.entity in self._cast_of(role).by_entity], key=_entity_of))
+
+    def _cast_of(self, role: Role) -> Cast:
+        return self._floor if role.entity in self._floor.by_entity else self._cast
 
     def _components(self, cast: Cast, looks: Looks) -> tuple[Component, ...]:
         """Apart from where it is and its health."""

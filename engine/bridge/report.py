@@ -33,6 +33,7 @@ from ...components.harm import (
 from ...components.place import Name, Position
 from ...rules.errors import EmberfieldError, look_up
 from ...systems.cells.doors import Doors
+from ...systems.fire.spread import Spread
 from ..stories.items import ITSELF
 from ..stories.log import Line, log_lines
 from ..stories.phrases import name_among
@@ -62,6 +63,7 @@ _STATES: dict[Any, str] = {
 }
 _OF_ACTORS = {*_GEAR_CHANGES, *_STATES, GearDropped, Extinguished, Dodged, LampOut, CaughtFire, Fell, DoorOpened, Moved}
 _ENDS_OF_THINGS: dict[Any, str] = {ObjectBurntOut: "burnt", Exploded: "exploded", Broken: "broken"}
+_NEWER_LISTS = ("things", "caught_fire", "fell", "lamps_out", "lamps_lit", "doors", "ended", "_ground_so_far")
 _OF_TILES = {GroundChanged, GroundTurned, LampLit, LampOut, *_ENDS_OF_THINGS}
 
 
@@ -125,15 +127,15 @@ class Report:
         if self.moves and (shut := world.system(Doors).shut):
             ends = [(move.actor, *move.path[-1]) for move in self.moves if move.why == "flight"]
             self.doors += [Spot(*end) for end in ends if world.grid.index(*end[1:]) in shut]
+        self._ground_so_far = world.system(Spread).news(keep=True)
+        """What commands have lit or put out, if no tick has been played since. That tick will tell of it again."""
         places = world.holders(Position)
         self.ended = [Spot(key, places[each].x, places[each].y) for each, key in self._ran.items() if each in places]
         """After `catch_up`: where each actor that ran is now."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An older release's pickle lacks some of the lists."""
-        vars(self).update(
-            {name: [] for name in ("things", "caught_fire", "fell", "lamps_out", "lamps_lit", "doors", "ended")} | state
-        )
+        vars(self).update({name: [] for name in _NEWER_LISTS} | state)
 
     def _culprit(self, entity: int | None) -> Any:
         """One who has been blamed is remembered. A thing is named only if the game itself has blamed it."""
@@ -180,6 +182,8 @@ class Report:
             self.fell.append(role.key)
         elif kind is Moved:
             self._ran[role.entity] = role.key
+            if "Posture" in role.kinds:
+                role.note(Posture())
         elif kind is DoorOpened and (door := self._sim._world.holders(Position).get(event.door)):
             self.doors.append(Spot(role.key, door.x, door.y))
 
@@ -212,7 +216,7 @@ class Report:
         ended = {}
         turned = {}
         event: Any
-        for event in [each for each in self.events if type(each) in _OF_TILES]:
+        for event in [each for each in (*self.events, *self._ground_so_far) if type(each) in _OF_TILES]:
             if type(event) is GroundChanged:
                 flames.append(event)
             elif type(event) is GroundTurned:
@@ -224,11 +228,22 @@ class Report:
                     lamps[cells[event.entity]] = ("lit" if isinstance(event, LampLit) else "unlit",)
                 else:
                     ended[cells[event.entity]] = _ENDS_OF_THINGS[type(event)]
+        if ground.rates.met["water"]:
+            turned = dict.fromkeys(filter(ground.is_water, self._spilt_and_gone(flames)), "burnt") | turned
         altered = {}
         for cell, how in (ended | turned).items():
             now = "bare" if ground.is_burnt(cell) else ground.rates.names[ground.fuel_id(cell)]
             altered[cell] = "turned" if cell in turned and now != "bare" else "burnt", now, how
         return flames, altered, lamps
+
+    def _spilt_and_gone(self, flames: list[GroundChanged]) -> set[int]:
+        """The tiles that the table says are a liquid, where that has burnt off."""
+        level = self._level
+        if not any(tile.liquid for tile in level._grounds):
+            return set()
+        ground = self._sim._world.ground
+        out = {cell for event in flames for cell in event.cells()[1].tolist() if ground.is_burnt_out(cell)}
+        return {cell for cell in out if level._grounds[level._laid[ground.grid.point(cell)[::-1]]].liquid}
 
     @functools.cached_property
     def _burnt_out(self) -> list[int]:
@@ -240,9 +255,7 @@ class Report:
         out = {cell for event in flames for cell in event.cells()[1].tolist()}.difference(altered)
         gone = ground.left_bare(out)
         point = ground.grid.point
-        if any(tile.liquid for tile in level._grounds):
-            spilt = [cell for cell in out.difference(gone) if level._grounds[level._laid[point(cell)[::-1]]].liquid]
-            gone += filter(ground.is_burnt_out, spilt)
+        gone += self._spilt_and_gone(flames).difference(gone, altered)
         burnt += [cell for cell in gone if point(cell) not in level._things] if level._things else gone
         return sorted(burnt)
 

@@ -30,6 +30,8 @@ class Stage(Listing):
         """
         recast, moved, minds = self._read_actors(actors)
         floor, pushed = (None, []) if things is None else self._read_things(things)
+        if self._leaving:
+            uninterrupted(self._see_off_leaving)
         if self._runners:
             moved = [(*row[:5], row[5] or []) if row[0] in self._runners else row for row in moved]
             self._runners = ()
@@ -83,8 +85,7 @@ class Stage(Listing):
                     self.sim.set_conscious(entity, conscious)
 
     def _dismiss_and_dress(self, recast: Recast) -> None:
-        for role in recast.gone:
-            self._dismiss(role)
+        self._see_off(recast.gone)
         for _, role, outfit in sorted(recast.dressed):
             self._wear(role, outfit)
 
@@ -118,6 +119,9 @@ class Stage(Listing):
         changed = [each for each in components[1:] if each not in traits and type(each) is not Steered]
         if looks[0] == name:
             changed = [each for each in changed if type(each) is not Name or each in looks[2]]
+        if entity in self._floor.by_entity:  # what has been destroyed stays so
+            lost = {type(each) for each in traits if not sim.has(entity, type(each))}
+            changed = [each for each in changed if type(each) not in lost]
         if looks[1] != said:
             worn = sim._world.holders(Gear).get(entity, Gear()).items
             changed.insert(0, Gear(as_worn(components[0].items, said, worn)))  # type: ignore[attr-defined]

@@ -20,7 +20,7 @@ from ...systems.cells.facts import PUT_OUT
 from ...systems.fire.objects import ObjectBurning
 from ...systems.harm.footing import Footing
 from ...systems.harm.gear_saves import GearSaves, burns_by_its_gear
-from ...systems.harm.vitals import Vitals
+from ...systems.harm.vitals import CAME_ROUND, Vitals
 from .decorators import Commands, command, query
 
 MOST_HP = 1_000_000_000
@@ -97,10 +97,11 @@ class ActorCommands(Commands):
         """Bring a living creature round, or knock it out until this brings it round. It causes no event."""
         world = self._world
         world.system(Vitals).need_living(entity)
-        if conscious:
-            world.take(entity, Unconscious)
-        else:
+        if not conscious:
             world.put(entity, Unconscious("game"))
+        elif world.get(entity, Unconscious):
+            world.take(entity, Unconscious)
+            world.signals.send(CAME_ROUND, entity)
 
     @query
     def afflictions(self, entity: EntityId) -> Afflictions:

@@ -1,9 +1,9 @@
 """Moving creatures, and what they can do about being on fire."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import ClassVar
 
-from ...components.condition import GearAlight, Panic, SmokeBlind
+from ...components.condition import GearAlight, SmokeBlind
 from ...components.creature import Gear, Health
 from ...components.fire import Fire, Flammable, to_blame
 from ...components.harm import GearDropped, KeptBurning
@@ -14,12 +14,11 @@ from ...rules.units import Count, EntityId, Interval
 from ...systems.behaviour import BEHAVIOUR
 from ...systems.behaviour.movement import Movement
 from ...systems.cells.facts import PUT_OUT
-from ...systems.core.distances import clear_line, point_of
+from ...systems.core.distances import clear_line
 from ...systems.core.world import World
 from ...systems.fire.ignition import Ignition
 from ...systems.harm import HARM
-from ...systems.harm.fitness import stands_in_flames
-from ...systems.harm.footing import Footing
+from ...systems.harm.fitness import stands_in_flames, unfit
 from ...systems.harm.gear_saves import GearSaves
 from ...systems.harm.vitals import Vitals
 from .decorators import Commands, Subjects, command, query
@@ -60,9 +59,7 @@ class CreatureCommands(Commands):
         start = world.need(entity, Position)
         points = _checked_path(world, (start.x, start.y), (x, y), path)
         if world.get(entity, Flammable):  # it keeps a cell alight, so it is moved only once
-            for point in points:
-                world.system(Footing).wet(entity, world.grid.index(*point))
-            world.put(entity, Position(x, y))
+            world.system(Movement).drag(entity, points)
         else:
             world.system(Movement).trace(entity, points)
         if entity in world.positions.cells:
@@ -139,9 +136,9 @@ class CreatureCommands(Commands):
         world.need(entity, Health)
         if entity == by:
             raise EmberfieldError("smother: somebody else must do it; a creature alone can drop_and_roll")
-        places = point_of(world, by), point_of(world, entity)
-        in_reach = world.grid.walk(*places) <= 1 and clear_line(world, *places)
-        if not in_reach or world.get(by, Panic) or not world.get(entity, GearAlight):
+        pairs = product(*[map(world.grid.point, world.positions.filled(each)) for each in (by, entity)])
+        in_reach = any(world.grid.walk(*pair) <= 1 and clear_line(world, *pair) for pair in pairs)
+        if not in_reach or unfit(world, by) or not world.get(entity, GearAlight):
             return False
         world.system(GearSaves).put_out(entity, "smothered")
         return True

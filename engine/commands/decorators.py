@@ -198,7 +198,7 @@ def command(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P
 
 
 def aimed(method: F) -> F:
-    """Have a command act on the door or wall that has stopped a shape at point-blank range, too."""
+    """Have a command act on the door or wall that a `Shape` is against, too."""
     COMMANDS[method.__name__].is_aimed = True
     return method
 

@@ -25,7 +25,7 @@ class EscapeRoute(NamedTuple):
     safe_ticks: int
     """How many ticks the walker is unharmed: all that were asked about, unless it is trapped."""
     sheltered: bool
-    """The end stays safe after that: no fuel is near it, and nothing that might explode reaches it."""
+    """The end stays safe after that: no fuel is near it, and neither a blast nor trapped smoke can reach it."""
 
     @property
     def path(self) -> list[Point]:

@@ -1,19 +1,25 @@
 """The one danger, tick by tick: what would harm a walker in each cell of a window, as bitboards."""
 
+import functools
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from ...components.fire import Flammable
+from ...rules.gases import SMOKE
 from ...rules.grid import Window
 from ...systems.cells.board_window import BoardWindow, widened
 from ...systems.cells.boards import grow, spare
 from ...systems.cells.danger import lay_boards, may_give_way, threats
 from ...systems.cells.facts import BAD_AIR, FORESEE_AIR, MAY_FLARE, MAY_STRIKE, Level, Walker
+from ...systems.cells.large_bodies import Footprint
 from ...systems.core.world import World
 from ...systems.harm.heat_damage import hurting_blaze
 from .future import Future
+
+SMOKE_STEPS = 32
+"""Smoke is taken to choke nobody who is farther than this from its fire."""
 
 
 class Area(BoardWindow):
@@ -63,7 +69,7 @@ class HarmAhead:
         self.future = future
         self.walker = walker
         real = future.real
-        self.area = area = Area(real, widened(real.grid, window, 2))
+        self.area = area = Area(real, widened(real.grid, window, 2 + real.positions.widest * bool(walker.body)))
         self.open = area.boards.word[area.boards.open]
         self._stated = [(each, area.board(list(each.cells))) for each in threats(real, walker)]
         self._blaze_cells, self._heat_steps = hurting_blaze(real.rules)
@@ -77,12 +83,28 @@ class HarmAhead:
         self.unsheltered = self._find_unsheltered(real, area)
         """Where a fire could ever do harm, or something else is bound to."""
         self._play(ticks)
+        if walker.body:
+            self._fit(Footprint(area, walker.body))
+
+    def _fit(self, footprint: Footprint) -> None:
+        area = self.area
+
+        @functools.cache
+        def any_part(board: int, beyond: bool = False) -> int:
+            area.boards.word[area.boards.spare] = board
+            return area.flagged(area.flat(footprint.any_part(area.read(area.boards.spare), beyond)))
+
+        self.ticks = [
+            Harm(any_part(closed, True), any_part(struck), any_part(hot)) for closed, struck, hot in self.ticks
+        ]
+        self.unsheltered = any_part(self.unsheltered)
 
     def _find_unsheltered(self, world: World, area: Area) -> int:
         cells = [cell for answer in world.signals.send(MAY_STRIKE, area.window) for cell in answer]
         found = area.board(cells) | self._may_flare
         for _, board in self._stated:
             found |= board
+        found |= self._may_fill_with_smoke(world, area)
         if not self.walker.fireproof:
             area.find_fuel()
             objects = [world.positions.cells[entity] for entity in world.holders(Flammable)]
@@ -95,6 +117,16 @@ class HarmAhead:
         elif world.ground.rates.met["turning"]:
             found |= area.flagged(may_give_way(world, area, self.walker.flying))
         return found
+
+    def _may_fill_with_smoke(self, world: World, area: Area) -> int:
+        """The rooms round whatever is burning under a roof."""
+        boards = area.boards
+        indoors = boards.word[boards.roofed] & boards.word[boards.open]
+        spared = self.walker.breathless or SMOKE in self.walker.immune or not world.rules.smoke.output
+        smoky = 0 if spared else boards.word[boards.alight] & boards.word[boards.roofed]
+        for _ in range(SMOKE_STEPS if smoky else 0):
+            smoky = area.grow(smoky, self.open) & indoors
+        return smoky
 
     def _ground_harm(self, world: World, area: Area) -> tuple[int, int, int]:
         boards = area.boards

@@ -63,13 +63,17 @@ _ELSEWHERE = {
 """For keys that are natural to write at the top of a scenario, but are not its own."""
 
 
+_LIKELY_LAYERS = ("ground", "map", "entities", "weather", "heights")
+"""Keys of the file's own that may well name a layer or a class of tile."""
+
+
 def read_file(data: dict[str, Any], source: str) -> ScenarioFile:
     for key in data:
         if key in _ELSEWHERE and key not in ScenarioFile.__struct_fields__:
             raise EmberfieldError(f"{source}: unknown key {key!r}; {_ELSEWHERE[key]}")
     for table in ("legend", "entities"):  # their keys are the user's own, so nothing else would call these unknown
         for key, value in data[table].items() if isinstance(data.get(table), dict) else ():
-            if key == "ground" and table == "legend" and "map_file" in data:  # a likely class of tile
+            if table == "legend" and "map_file" in data and key in _LIKELY_LAYERS:
                 continue
             if key in ScenarioFile.__struct_fields__ and (table == "legend" or not isinstance(value, dict)):
                 raise EmberfieldError(f"{source}: {table}: unknown key {key!r}")

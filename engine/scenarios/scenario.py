@@ -4,7 +4,8 @@ import os
 import re
 import tomllib
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from importlib import resources
 from itertools import takewhile
 from pathlib import Path
@@ -13,16 +14,18 @@ from typing import Any
 from ...components.base import Event
 from ...components.place import Name
 from ...rules.errors import EmberfieldError, unknown
-from ...rules.reading import FilePath, read_toml, to_plain, top_level
+from ...rules.reading import FilePath, read_text, read_toml, to_plain, top_level
 from ..commands.decorators import COMMANDS
 from ..core import GameSystem
 from ..saves.recording import Recording
 from ..simulation import Simulation
-from .file import ScenarioFile, read_file, read_rules, read_world
+from .file import Caption, ScenarioFile, read_file, read_rules, read_world
 from .legend import READERS
 from .steps import Gone, Named, Names, Step, located
 
 _BUILT_IN = resources.files(__package__) / "built_in"
+
+_A_SETTING = re.compile(rf"^[ \t]*(?:{'|'.join(ScenarioFile.__struct_fields__)}) *=", re.MULTILINE)
 
 Refused = Callable[[EmberfieldError], object]
 
@@ -53,6 +56,8 @@ class Script(GameSystem):
 
 class Scenario:
     """A checked scenario. Get one from `load_scenario`."""
+
+    captions: Sequence[Caption] = ()
 
     def __init__(self, data: dict[str, Any], path: Path, source: str) -> None:
         """Other files are looked for beside `path`. `source` is what errors call it."""
@@ -169,13 +174,26 @@ def built_in_text(name: str) -> str:
     return (_BUILT_IN / f"{name}.toml").read_text("utf-8")
 
 
+def is_level(path: Path) -> bool:
+    """Whether a file is a level alone: by its suffix, or as text that is not TOML and was not meant to be."""
+    if path.suffix.lower() in READERS:
+        return True
+    if path.suffix.lower() == ".toml":
+        return False
+    with suppress(EmberfieldError):
+        return not read_toml(path)
+    with suppress(OSError, UnicodeDecodeError, EmberfieldError):
+        return not _A_SETTING.search(read_text(path))
+    return False
+
+
 def _read(source: FilePath | Mapping[str, Any]) -> Scenario:
     if isinstance(source, Mapping):
         return Scenario(to_plain(source, "scenario"), Path("scenario"), "scenario")
     path = Path(source)
     if isinstance(source, str) and source in scenarios():
         return Scenario(tomllib.loads(built_in_text(source)), path, source)
-    return Scenario({"map_file": path.name} if path.suffix.lower() in READERS else read_toml(path), path, str(source))
+    return Scenario({"map_file": path.name} if is_level(path) else read_toml(path), path, str(source))
 
 
 def load_scenario(source: FilePath | Mapping[str, Any]) -> Scenario:

@@ -1,64 +1,23 @@
 """Maps from the Tiled editor, read with PyTMX."""
 
-import os
+import cmath
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...rules.errors import EmberfieldError
-from .levels import LevelFile, Tile, check_size, library
-
-_TILE_NUMBER = (1 << 28) - 1
-"""The bits above are for flips, and for the turns of a hex, which PyTMX leaves in."""
-_IN_PROPERTIES = "in Tiled's Map > Map Properties"
-
-
-def _check_supported(root: ElementTree.Element) -> None:
-    if root.tag != "map":
-        raise EmberfieldError("not a Tiled map")
-    if root.get("infinite") == "1":
-        raise EmberfieldError(f"it is an infinite map; {_IN_PROPERTIES}, turn Infinite off")
-    if root.get("orientation") == "staggered":
-        raise EmberfieldError("a staggered isometric map has no rows and columns; use an isometric or a hexagonal one")
-    if any(data.get("compression") == "zstd" or not data.get("encoding") for data in root.findall(".//layer/data")):
-        raise EmberfieldError(f"its layers are in a format that cannot be read; {_IN_PROPERTIES}, choose CSV")
-    check_size(int(root.attrib["width"]), int(root.attrib["height"]))
-
-
-def _take_in(tileset: ElementTree.Element, folder: Path) -> None:
-    """Put a tileset's own file in the place of the map's reference to it."""
-    source = tileset.attrib.pop("source")
-    try:
-        own = ElementTree.parse(folder / source).getroot()
-    except OSError as error:
-        raise EmberfieldError(f"cannot read its tileset {source}: {error.strerror}") from None
-    except ElementTree.ParseError as error:
-        raise EmberfieldError(f"its tileset {source} is not a .tsx file: {error}") from None
-    for image in own.iter("image"):
-        image.set("source", os.path.join(os.path.dirname(source), image.get("source", "")))
-    tileset.attrib.update(own.attrib)
-    tileset.extend(own)
+from .levels import LevelFile, Tile, library
+from .tiled_xml import TILE_NUMBER, whole_map
 
 
 def _parse(path: Path) -> Any:
-    """Custom properties are dropped first: none is used, and PyTMX refuses those of some names and types."""
-    root = ElementTree.parse(path).getroot()
-    _check_supported(root)
-    for tileset in root.findall("tileset[@source]"):
-        _take_in(tileset, path.parent)
-    for owner in root.findall(".//properties/.."):
-        owner[:] = [child for child in owner if child.tag != "properties"]
-    for tile in root.findall("tileset/tile"):  # PyTMX would take a tile's collision shapes for objects on the map
-        tile[:] = tile.findall("image")
-    for hidden in root.findall(".//group[@visible='0']//*"):
-        hidden.set("visible", "0")
     tiled = library("pytmx").TiledMap(load_all=False, invert_y=False)
     tiled.filename = str(path)
-    return tiled.parse_xml(root)
+    return tiled.parse_xml(whole_map(path))
 
 
 def _near(centres: NDArray[Any], middle: float, size: float) -> slice:
@@ -72,7 +31,7 @@ class _Reader:
         self.map = _parse(path)
         self._folder = path.parent
         self.hex = self.map.orientation == "hexagonal"
-        self._numbers = np.array([self.map.tiledgidmap.get(gid, 0) for gid in range(self.map.maxgid)]) & _TILE_NUMBER
+        self._numbers = np.array([self.map.tiledgidmap.get(gid, 0) for gid in range(self.map.maxgid)]) & TILE_NUMBER
         """For each of PyTMX's own ids, the tile's number in the file."""
         self._described = {int(self._numbers[gid]): fields for gid, fields in self.map.tile_properties.items()}
 
@@ -85,6 +44,9 @@ class _Reader:
     def _class(self, number: int) -> str:
         fields = self._described.get(number, {})
         return str(fields.get("class") or fields.get("type") or "")
+
+    def _tileset(self, number: int) -> Any:
+        return max((each for each in self.map.tilesets if each.firstgid <= number), key=lambda each: each.firstgid)
 
     def _picture(self, tileset: Any, number: int) -> tuple[str, tuple[int, int, int, int] | None] | None:
         if own := self._described.get(number, {}).get("source"):
@@ -105,7 +67,7 @@ class _Reader:
                 yield Tile((layer.name,), numbers > 0, True, "absent")
             return
         for number in np.unique(numbers[numbers > 0]).tolist():
-            tileset = max((each for each in self.map.tilesets if each.firstgid <= number), key=lambda s: s.firstgid)
+            tileset = self._tileset(number)
             kind = self._class(number)
             names = tuple(filter(None, (f"{tileset.name}:{number - tileset.firstgid}", kind, layer.name)))
             yield Tile(names, numbers, number, "error" if kind else "decoration", self._picture(tileset, number))
@@ -125,28 +87,52 @@ class _Reader:
             return (columns + 0.5 + (rows % 2 == shifted) / 2) * width, down
         return (columns + 0.5) * width, (rows + 0.5) * height
 
+    def _from_screen(self, offset: complex) -> complex:
+        """To the pixels that objects are placed by, which on an isometric map run along its axes."""
+        if self.map.orientation != "isometric":
+            return offset
+        across = offset.real * self.map.tileheight / self.map.tilewidth
+        return complex(offset.imag + across, offset.imag - across)
+
+    def _middle(self, thing: Any, turn: complex) -> complex:
+        """Of an object, from its x and y, about which it is turned."""
+        if points := vars(thing).get("points"):
+            xs, ys = zip(*points, strict=True)
+            return turn * complex((min(xs) + max(xs)) / 2 - thing.x, (min(ys) + max(ys)) / 2 - thing.y)
+        if not thing.gid:
+            return turn * complex(thing.width, thing.height) / 2
+        anchor = vars(self._tileset(int(self._numbers[thing.gid]))).get("objectalignment", "unspecified")
+        if anchor == "unspecified":
+            anchor = "bottom" if self.map.orientation == "isometric" else "bottomleft"
+        across = ("left" in anchor) - ("right" in anchor)
+        down = ("top" in anchor) - ("bottom" in anchor)
+        return self._from_screen(turn * complex(across * thing.width, down * thing.height) / 2)
+
     def objects(self, layer: Any) -> Iterator[Tile]:
-        """A rectangle is the cells whose middles it covers, and any other object the cell nearest its own."""
+        """A rectangle or an ellipse is the cells whose middles it covers, and any other object the nearest cell."""
         xs, ys = self._centres()
         columns = xs[0]
         rows = ys[:, 0].copy()
+        offset = self._from_screen(complex(layer.shift))
         kinds: dict[tuple[str, ...], NDArray[np.bool_]] = {}
         for each in layer:
             own = vars(each)
             kind = own.get("class") or own.get("type") or self._class(int(self._numbers[each.gid]))
-            if not (names := tuple(filter(None, (each.name, kind, layer.name)))):
+            if not (names := tuple(filter(None, (each.name, kind, layer.name) if layer.visible else (layer.name,)))):
                 continue
             if names not in kinds:
                 kinds[names] = np.zeros(xs.shape, np.bool_)
-            x = each.x + each.width / 2
-            y = each.y + each.height / (-2 if each.gid else 2)  # a tile's y is that of its foot
-            near = _near(rows, y, each.height), _near(columns, x, each.width)
+            turn = cmath.rect(1, math.radians(each.rotation))
+            middle = complex(each.x, each.y) + offset + self._middle(each, turn)
+            width, height = (math.hypot(each.width, each.height),) * 2 if each.rotation else (each.width, each.height)
+            near = _near(rows, middle.imag, height), _near(columns, middle.real, width)
             mask = kinds[names][near]
-            across = abs(xs[near] - x)
-            down = abs(ys[near] - y)
-            covered = (across < each.width / 2) & (down < each.height / 2)
+            away = np.round((xs[near] + 1j * ys[near] - middle) / turn, 6)
+            covered = (abs(away.real) < each.width / 2) & (abs(away.imag) < each.height / 2)
+            if own.get("shape") == "ellipse":
+                covered &= np.hypot(away.real * each.height, away.imag * each.width) < each.width * each.height / 2
             if each.gid or "points" in own or not covered.any():
-                mask.flat[np.argmin(across**2 + down**2)] = True
+                mask.flat[np.argmin(abs(away))] = True
             else:
                 mask |= covered
         yield from (Tile(names, self.upright(mask), True, "absent") for names, mask in kinds.items())
@@ -158,7 +144,7 @@ def read_tiled(path: Path) -> LevelFile:
         reader = _Reader(path)
         layers = reader.map.layers
         tiles = [tile for layer in layers if isinstance(layer, pytmx.TiledTileLayer) for tile in reader.tiles(layer)]
-        tiles += [tile for layer in reader.map.objectgroups if layer.visible for tile in reader.objects(layer)]
+        tiles += [tile for layer in reader.map.objectgroups for tile in reader.objects(layer)]
     except (EmberfieldError, OSError):
         raise
     except Exception as error:  # PyTMX has no error of its own

@@ -86,7 +86,10 @@ def possessive(who: str, plural: bool) -> str:
 
 def say(template: str, who: str, plural: bool, fields: dict[str, Any]) -> str:
     """Fill in a phrase. Names go in last, so nothing in them is taken for markup."""
-    words = fields | {"who": who, "whose": possessive(who, plural)}
+    whose = possessive(who, plural)
+    if "{who}" in template and who != "you":
+        whose = "its" if who.startswith("the ") and not plural else "their"
+    words = fields | {"who": who, "whose": whose}
     for name in _ROW_NAMES:
         if name in fields and isinstance(fields[name], str):
             words[name] = fields[name].replace("_", " ")

@@ -14,7 +14,7 @@ from ..core.world import WEATHER, World
 from ..fire.ignition import Ignition
 from ..harm.gear_saves import GearSaves
 from ..harm.heat_damage import HeatDamage
-from ..harm.vitals import Vitals
+from ..harm.vitals import CAME_ROUND, Vitals
 from .panic import PanicRunning
 
 
@@ -30,6 +30,12 @@ class BurningGear(System):
         """For each entity: when something on it next burns out, and when anything next happens."""
         world.watch(GearAlight, self._note)
         world.signals.on(FORESEEN_TORCHES, self._next_torches, self.gear.alight)
+        world.signals.on(CAME_ROUND, self._came_round, self.gear.alight)
+
+    def _came_round(self, entity: int) -> None:
+        """It has its Wisdom check now."""
+        if (alight := self.gear.alight.get(entity)) and not self.world.get(entity, Panic):
+            self.world.put(entity, GearAlight(alight.items, None, alight.body))
 
     def _next_torches(self, until: int) -> list[Torch]:
         """Whatever is alight is taken to stay so, and where it is, for a tick."""
@@ -94,8 +100,8 @@ class BurningGear(System):
         elif not self.heat.physical and self._covered(entity, alight) > rules.engulfed.covering_percent:
             self.heat.engulf(entity, blame)
         else:
-            flames = len(alight.items) + (alight.body is not None)
-            rolls = tuple([world.roll(rules.gear.dice, entity, "burning_gear") for _ in range(flames)])
+            flames = ["burning_gear"] * len(alight.items) + ["burning"] * (alight.body is not None)
+            rolls = tuple([world.roll(rules.gear.dice, entity, flame) for flame in flames])
             kind = "gear" if alight.body is None else "burning"
             self.vitals.hurt(entity, sum(roll.total for roll in rolls), kind, blame, rolls)
         if world.get(entity, Panic):

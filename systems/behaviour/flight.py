@@ -1,5 +1,7 @@
 """Creatures that a game hands to the engine flee: animals run ahead, the clever go round or find a cleared patch."""
 
+from itertools import compress
+
 from ...components.base import Component
 from ...components.condition import Cornered, InFlames, Panic, TooClose
 from ...components.creature import Activity, Breathless, DamageResistance, Flight, Flying, Health, Resistance
@@ -11,16 +13,17 @@ from ...rules.grid import POINT, Point, Window
 from ..cells.board_window import BoardWindow, boards_round
 from ..cells.danger import lay_boards, threats
 from ..cells.doors import Doors
-from ..cells.facts import BAD_AIR, LIGHTS_GAS, Level, Threat, Walker
+from ..cells.facts import BAD_AIR, LIGHTS_GAS, MAY_STRIKE, Level, Threat, Walker
 from ..cells.flames import Flames
+from ..cells.large_bodies import Footprint
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.crowd import Crowd
 from ..harm.vitals import DIED, Vitals
+from .backing_off import away_from_sources
 from .flight_maps import ANYONE_CLEVER, FlightMaps, paint_last_resorts, paint_refuge, paint_room, paint_way_out
-from .flight_paths import FREE, SHELTERED, flee
-from .large_bodies import fit_boards
+from .flight_paths import FREE, SHELTERED, TRAPPED, flee
 from .movement import Movement
 
 SEARCH_CELLS = 32
@@ -81,8 +84,6 @@ class Fleeing(System):
         for entity in [each for each in unusual if speeds[rows[each]]]:
             row = rows[entity]
             walker = self.vitals.walker(entity, opens_doors=speeds[row] < 0 and bool(self.doors.shut))
-            if entity in positions.bodies:
-                walker = walker._replace(opens_doors=False, body=positions.bodies[entity].others)
             if walker != USUAL:
                 if walker not in kinds:
                     kinds[walker] = [0] * len(speeds)
@@ -102,7 +103,7 @@ class Fleeing(System):
         maps = self.world.service(FlightMaps)
         lay_boards(self.world, area, walker, [each for each in stated if each.kind not in walker.immune])
         if walker.body:
-            fit_boards(area, walker.body)
+            Footprint(area, walker.body).fit_boards(compress(crowd.cell[: crowd.count], crowd.speed))
         alarmed = paint_room(boards, maps, crowd)
         if not alarmed:
             return []
@@ -141,7 +142,8 @@ class Fleeing(System):
             stated.append(Threat({cells[entity] for entity in hurt}, Level.NEAR, "fire"))
         alarms = [each.cells for each in stated if not each.steady]
         fleeing = self.speeds.keys() & self.vitals.living if alarms else ()
-        return stated, [entity for entity in fleeing if any(cells[entity] in alarm for alarm in alarms)]
+        filled = world.positions.filled
+        return stated, [each for each in fleeing if any(cell in alarm for cell in filled(each) for alarm in alarms)]
 
     def _plans(self) -> list[Plan]:
         world = self.world
@@ -165,20 +167,31 @@ class Fleeing(System):
         trapped = set()
         walk = world.system(Movement).walk
         for entity, path, outlook in self._plans():
+            if outlook == TRAPPED:
+                farther = away_from_sources(world, entity, abs(self.speeds[entity]))
+                path = path if farther is None else farther
             if path:
                 walk(entity, path, "flight")
             if outlook != FREE and entity in self.vitals.living:
                 trapped.add(entity)
                 if entity not in self.cornered:
                     world.put(entity, Cornered())
-                    world.emit(Trapped(world.now, entity, outlook == SHELTERED))
+                    sheltered = outlook == SHELTERED and not self._may_be_struck(entity, path)
+                    world.emit(Trapped(world.now, entity, sheltered))
         for entity in self.cornered.keys() - trapped if self.cornered else ():
             world.take(entity, Cornered)
 
+    def _may_be_struck(self, entity: int, path: tuple[Point, ...]) -> bool:
+        """Where it will stand: by a keg that the fire has yet to reach, say."""
+        world = self.world
+        x, y = path[-1] if path else world.grid.point(world.positions.cells[entity])
+        return any(world.grid.index(x, y) in cells for cells in world.signals.send(MAY_STRIKE, Window(x, y, 1, 1)))
+
     def _minds_the_air(self, entity: int) -> bool:
         world = self.world
-        here = Window(*world.grid.point(world.positions.cells[entity]), 1, 1)
-        answers = world.signals.send(BAD_AIR, here, self.vitals.walker(entity))
+        walker = self.vitals.walker(entity)
+        parts = [Window(*world.grid.point(cell), 1, 1) for cell in world.positions.filled(entity)]
+        answers = [answer for part in parts for answer in world.signals.send(BAD_AIR, part, walker)]
         return self.vitals.is_awake(entity) and any(levels is not None for levels in answers)
 
     def due(self) -> int:

@@ -103,6 +103,8 @@ def paint_to_runners(b: Boards, crowd: Crowd, clever: bool, board: int, through:
     row = 0
     corners = spare(b, WORK + 3)
     both(b, corners, through, b.open)
+    if step > 0 and value >= THROUGH_HARM:  # one who has no better way squeezes between a flame and a wall
+        copy(b, corners, b.open)
     for ring in range(value if step < 0 else SEARCH_STEPS if value < THROUGH_HARM else RESORT_STEPS):
         while row < crowd.count:
             speed = crowd.speed[row]

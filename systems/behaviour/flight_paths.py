@@ -71,10 +71,12 @@ def flee(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
             c.y[steps] = b.top + line
             steps += 1
         way_out = c.way_out[cell]
-        if 0 < way_out < CLEARED or (clever and c.refuge[cell]) or (c.room[cell] <= FLAME_DEPTH and cell != start):
+        # For one who is running out of flames or to a shelter, it is too soon to say.
+        running = cell != start and (c.room[cell] <= FLAME_DEPTH or way_out > CLEARED)
+        if 0 < way_out < CLEARED or (clever and c.refuge[cell]) or running:
             c.outlook[plans] = FREE
         else:
-            c.outlook[plans] = SHELTERED if way_out else TRAPPED
+            c.outlook[plans] = SHELTERED if way_out == CLEARED else TRAPPED
         c.runner[plans] = crowd.entity[row]
         c.end[plans] = steps
         plans += 1

@@ -7,7 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...components.condition import Dead, Panic
-from ...components.creature import Steered
+from ...components.creature import Posture, Steered
+from ...components.fire import Fire, to_blame
 from ...components.harm import Moved, MoveSuggested
 from ...components.place import Position
 from ...rules.grid import Point
@@ -32,6 +33,7 @@ class Movement(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.ground = world.ground
+        self._field = world.ground.field
         self.vitals = world.system(Vitals)
         self.heat = world.system(HeatDamage)
         self.gear = world.system(GearSaves)
@@ -55,6 +57,8 @@ class Movement(System):
         """Move an entity over some cells to a point, unless anything could befall it there. Most moves are such."""
         if entity in self._in_flames or entity in self._fallen or not self.ground.are_plain(cells):
             return False
+        if self._field.caught_count and self._is_overtaken(entity):
+            return False
         if entity in self._bodies or (self._standing and not self._standing.keys().isdisjoint(cells)):
             return False
         self.world.put(entity, Position(x, y))
@@ -62,12 +66,34 @@ class Movement(System):
             self.ignition.torch(cells, self.gear.blames[entity])
         return True
 
+    def _is_overtaken(self, entity: int) -> bool:
+        """Whether a command has just lit the ground under an entity, which has yet to feel it."""
+        field = self._field
+        burning = filter(self.ground.is_alight, self.world.positions.filled(entity))
+        return entity not in self._in_flames and any(cell in field.caught[: field.caught_count] for cell in burning)
+
     def trace(self, entity: int, path: Sequence[Point]) -> int:
         """Move an entity along checked points. Returns how many it reached: one that dies on the way falls there."""
+        if path and self._field.caught_count and self._is_overtaken(entity):
+            alive = entity in self.vitals.living
+            self.heat.touch(entity, self.world.positions.cells[entity])
+            if alive and entity not in self.vitals.living:
+                return 0
         reached = self._trace(entity, path, on_foot=False) if path else 0
         if reached > 1:
             self._pass(entity, path[:reached])
         return reached
+
+    def drag(self, entity: int, path: Sequence[Point]) -> None:
+        """Move a `Flammable` object along checked points. It keeps a cell alight, so it is placed only once."""
+        world = self.world
+        for x, y in path:
+            self.footing.wet(entity, self._rows[y] + x)
+            if (fire := world.get(entity, Fire)) and (x, y) != path[-1]:
+                self.ignition.torch([self._rows[y] + x], to_blame(fire.by, fire.magical))
+        if path:
+            world.put(entity, Position(*path[-1]))
+            self._pass(entity, path)
 
     def _pass(self, entity: int, path: Sequence[Point]) -> None:
         for listener in self.world.signals.of(PASSED):
@@ -153,6 +179,8 @@ class Movement(System):
                 continue
             if self.doors.shut:
                 path = self._as_far_as_a_door(entity, path)
+            if entity in vitals.down and (posture := world.get(entity, Posture)) and posture.stance == "prone":
+                world.put(entity, Posture())  # nobody runs lying down
             before = len(world.events)
             strode = self.stride(entity, [rows[y] + x for x, y in path], *path[-1])
             if not strode:

@@ -8,11 +8,11 @@ from ...components.fire import Fire
 from ...components.harm import Calmed, Panicked
 from ...rules.dice import Roll
 from ...rules.errors import EmberfieldError
+from ..cells.large_bodies import fits
 from ..core.system import System
 from ..core.world import World
 from ..harm.gear_saves import STOPPED_BURNING, GearSaves
 from ..harm.vitals import DIED, Vitals
-from .large_bodies import fits
 from .movement import Movement
 from .panic_paths import Headings, list_headings, run_straight
 
@@ -52,8 +52,8 @@ class PanicRunning(System):
             way = turned
             taken = run_straight(field, headings, headings.blocked, turned, taken)
         path = tuple(headings.points[:taken].tolist())
-        if entity in self.world.positions.bodies:
-            path = tuple(takewhile(lambda point: fits(self.world, entity, point), path))
+        if body := self.world.positions.bodies.get(entity):
+            path = tuple(takewhile(lambda point: fits(self.world, body.others, point), path))
             if len(path) < taken:
                 way = self._choose_way(entity, self.world.positions.cells[entity]) or 0
         if way != panic.way:

@@ -11,6 +11,7 @@ from ..cells.danger import DangerMap, is_calm, is_perilous, threats_and_sparks
 from ..cells.doors import Doors
 from ..cells.facts import Level, Threat, Walker
 from ..cells.flames import Flames
+from ..cells.large_bodies import fits
 from ..core.distances import point_of
 from ..core.world import World
 from ..ground.kernel.sense import can_step
@@ -80,6 +81,8 @@ def _opens(world: World, danger: DangerMap, cell: int) -> bool:
 
 def _can_step(world: World, danger: DangerMap, cell: int, way: int) -> bool:
     """`can_step`, or straight through a door."""
+    if (body := danger.walker.body) and not fits(world, body, world.grid.point(cell + world.grid.steps[way])):
+        return False
     if can_step(world.ground.field, cell, way):
         return True
     return not world.grid.sides[way] and _opens(world, danger, cell + world.grid.steps[way])

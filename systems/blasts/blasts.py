@@ -12,16 +12,19 @@ from numpy.typing import NDArray
 from ...components.base import Component
 from ...components.blasts import Broken, Exploded, Explosive, FuseLit, Primed, Toughness
 from ...components.condition import Fallen
+from ...components.creature import Gear
 from ...components.fire import Extinguished, Fire, Flammable, Fuel, from_blame, to_blame
 from ...components.place import Door, Position
 from ...rules.charge import parse_charge
 from ...rules.errors import EmberfieldError
 from ...rules.grid import Window
+from ...rules.region import Region
 from ..cells import ground_changes
 from ..cells.facts import (
     CARRIED_FLAME,
     EXPLODE,
     MAY_STRIKE,
+    PASSED,
     PILOT_FLAMES,
     PUT_OUT,
     SPLASH,
@@ -38,6 +41,7 @@ from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..fire.ignition import Ignition
+from ..harm.gear_saves import GearSaves
 from ..harm.vitals import Vitals
 from .reach import Reach, Wreckage, faces, reach
 from .victims import Blast, BlastHarm, Prospect
@@ -78,6 +82,7 @@ class Blasts(System):
         world.signals.on(THREATS, self._threats, self._primed)
         world.signals.on(PILOT_FLAMES, self._lit_fuses, self._primed)
         world.signals.on(CARRIED_FLAME, self._carried_fuse, self._primed)
+        world.signals.on(PASSED, self._passed, self._armed)
         world.signals.on(EXPLODE, self._explode)
         for kind in (Toughness, Flammable, Fallen):
             world.watch(kind, self._way_changed)
@@ -144,6 +149,12 @@ class Blasts(System):
             world.take(entity, Flammable, Fuel)
             world.announce(entity, before)
 
+    def _lying_in(self, reached: Reach) -> list[int]:
+        """The corpses and heaps of gear."""
+        lying = self.world.system(GearSaves).lying if self.world.holders(Gear) else set()  # a forecast has no gear
+        inside = self.world.positions.inside(Region.of(reached.cells)) if lying else []
+        return [each for each in inside if each in lying and each not in self.vitals.fallen]
+
     def set_off(self, first: list[Blast]) -> set[int]:
         """Returns the creatures that were hurt."""
         world = self.world
@@ -163,6 +174,8 @@ class Blasts(System):
             if blast.source:
                 self._spend(blast.source)
             reached.creatures[:] = filter(living.__contains__, reached.creatures)  # for the next keg of a heap too
+            for entity in self._lying_in(reached) if world.rules.blasts.gear.tested else ():
+                harm.test_gear(entity)
             for entity in reached.creatures:
                 if harm.suffer(entity, bool(world.positions.most(entity, reached.cells)), hit):
                     victims.add(entity)
@@ -227,9 +240,16 @@ class Blasts(System):
         return self._reaches[key]
 
     def _threats(self) -> list[Threat]:
-        stated = {(self._all_reached_by(entity), fuse.due) for entity, fuse in self._primed.items()}
-        harm = "fire" if all(each.kind == "burst" for each in self._armed.values()) else "blast"
-        return [Threat(cells, Level.IMMINENT, harm, due, due) for cells, due in stated]
+        stated = {(self._all_reached_by(entity), fuse.due): entity for entity, fuse in sorted(self._primed.items())}
+        return [
+            Threat(cells, Level.IMMINENT, self._harm_in(cells), due, due, source=self.explosives.cells[entity])
+            for (cells, due), entity in stated.items()
+        ]
+
+    def _harm_in(self, cells: frozenset[int]) -> str:
+        stores = self.explosives.at
+        kinds = (self._armed[each].kind for cell in cells if cell in stores for each in stores[cell])
+        return "fire" if all(kind == "burst" for kind in kinds) else "blast"
 
     def _may_strike(self, window: Window) -> set[int]:
         ground = self.world.ground
@@ -276,6 +296,16 @@ class Blasts(System):
         for entity in self._unlit(cell):
             self.prime(entity, blame)
         return not self.explosives.at[cell].isdisjoint(self._primed)
+
+    def _passed(self, entity: int, cells: Sequence[int]) -> None:
+        """Flames on the way light a fuse, unless water comes after them."""
+        for cell in reversed(cells) if entity in self._armed and self._can_be_lit(entity) else ():
+            if self.vitals.in_water(entity, cell):
+                return
+            flame = self.flames.at(cell, entity)
+            if flame := self.flames.aloft(cell, flame) if flame and self.vitals.is_flying(entity) else flame:
+                self.prime(entity, flame.blame)
+                return
 
     def _splash(self, cell: int) -> None:
         for entity in sorted(self.explosives.at.get(cell, ())):

@@ -18,6 +18,7 @@ from ...rules.lightning import COVERS
 from ..cells.terrain import Terrain
 from ..core.distances import vector
 from ..core.world import World
+from ..harm.fitness import stands_in_flames
 from ..harm.gear_saves import GearSaves
 from ..harm.heat_damage import HeatDamage
 from ..harm.vitals import Vitals
@@ -105,6 +106,8 @@ class BlastHarm:
         size = world.get(entity, Size)
         reaction = own.reaction if dodges else "none"
         if reaction == "duck" and not self._has_something_to_duck_behind(cell):
+            reaction = "none"
+        if reaction == "fall_flat" and (self.vitals.is_flying(entity) or stands_in_flames(world, entity)):
             reaction = "none"
         screen = max(SCREENS.index(own.cover), self._screen(cell) if cell != self.blast.cell else 0)
         cover = (0, rules.hit.partial_cover, rules.hit.full_cover)[min(screen + (reaction == "duck"), 2)]

@@ -10,6 +10,7 @@ from ...rules.grid import Point
 from ...rules.weather import HOUR_SECONDS
 from ..cells.danger import DangerMap, threats
 from ..cells.facts import Level
+from ..cells.large_bodies import fits
 from ..core.distances import clear_line, feet_between, point_of, spot
 from ..core.world import World
 from ..harm.vitals import Vitals
@@ -50,8 +51,9 @@ def _best_bearing(world: World, entity: int, fire: int, feet: int) -> int | None
     for bearing in sorted(range(0, 360, 15), key=lambda each: -x * heading(each)[0] - y * heading(each)[1]):
         point = spot(world, hearth, feet, bearing)
         if _is_open(world, point) and world.ground.are_plain([world.grid.index(*point)]):
-            level = danger.at(*point) if feet_between(world, hearth, point) >= own_feet else 0
-            if level < least and clear_line(world, hearth, point):
+            parts = map(world.grid.point, world.positions.filled(entity, world.grid.index(*point)))
+            level = max([0, *(danger.at(*part) for part in parts if feet_between(world, hearth, part) >= own_feet)])
+            if level < least and clear_line(world, hearth, point) and fits(world, walker.body, point):
                 best = bearing
                 least = level
     return best

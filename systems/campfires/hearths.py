@@ -1,17 +1,24 @@
 """Where the campfires are, and who is how far from each."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...components.camp import Campfire, Fireside
-from ...components.condition import Fallen
 from ...rules.compass import heading
 from ...rules.grid import Point
-from ...rules.region import Region, to_region
+from ...rules.region import Region
+from ...rules.spread import FuelRules
 from ..core.cell_index import CellIndex
 from ..core.distances import cells_across, feet_between, living_in, point_of, vector, window_round
 from ..core.world import World
 from ..ground.kernel.sense import can_step
+
+
+def _stops_a_walker(fuel: FuelRules) -> bool:
+    return fuel.bars(False) or fuel.always_alight
 
 
 class Hearths:
@@ -25,8 +32,8 @@ class Hearths:
         """Nobody farther off than this is warmed by a campfire, tends it or keeps it from being left."""
         self._block = cells_across(world, self.reach_feet) + 1
         self._near: defaultdict[Point, set[int]] = defaultdict(set)
-        self._approaches: dict[int, set[int]] = {}
-        self._surveyed = world.ground.rebuilt
+        self._approaches: dict[int, tuple[int, bytes, set[int]]] = {}
+        """By campfire, with `GroundMap.rebuilt` and the open ground round it when they were last looked at."""
         world.signals.on(self.index.moved, self._moved)
 
     def _blocks(self, cell: int) -> Iterator[Point]:
@@ -34,6 +41,7 @@ class Hearths:
         return ((x // self._block + dx, y // self._block + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
 
     def _moved(self, fire: int, before: int | None, after: int | None) -> None:
+        self._approaches.pop(fire, None)
         for block in self._blocks(before) if before is not None else ():
             self._near[block].discard(fire)
         for block in self._blocks(after) if after is not None else ():
@@ -74,22 +82,29 @@ class Hearths:
         return min(map(grid.point, self.world.positions.filled(entity)), key=lambda part: grid.quadrance(hearth, part))
 
     def approaches(self, fire: int) -> set[int]:
-        """The cells round a campfire from which no wall or shut door bars the way to it, short of a long way round."""
+        """The cells round a campfire from which one can walk to it, short of a long way round."""
         world = self.world
-        if self._surveyed != world.ground.rebuilt:
-            self._surveyed = world.ground.rebuilt
-            self._approaches.clear()
-        if (start := self.cells[fire]) not in self._approaches:
+        ground = world.ground
+        surveyed, plan, cells = self._approaches.get(fire, (-1, b"", set()))
+        if surveyed != ground.rebuilt:
             feet = world.rules.campfire.site.tended_feet + world.rules.scale.cell_feet
-            unreached = set(to_region(world.grid, window_round(world, world.grid.point(start), feet)).cells()) - {start}
-            cells = [start]
-            for cell in cells:
-                for way, step in enumerate(world.grid.steps):
-                    if cell + step in unreached and can_step(world.ground.field, cell, way):
-                        unreached.remove(cell + step)
-                        cells.append(cell + step)
-            self._approaches[start] = set(cells)
-        return self._approaches[start]
+            window = window_round(world, point_of(world, fire), feet)
+            cut = functools.partial(world.grid.rows, window=window)
+            clear = (cut(ground.field.arrays["solid"]) == 0) & ~ground.where(_stops_a_walker, cut)
+            if plan != clear.tobytes():
+                ys, xs = np.nonzero(clear)
+                cells = self._joined(self.cells[fire], set(world.grid.index(xs + window.x, ys + window.y).tolist()))
+            self._approaches[fire] = ground.rebuilt, clear.tobytes(), cells
+        return cells
+
+    def _joined(self, start: int, unreached: set[int]) -> set[int]:
+        cells = [start]
+        for cell in cells:
+            for way, step in enumerate(self.world.grid.steps):
+                if cell + step in unreached and can_step(self.world.ground.field, cell, way):
+                    unreached.remove(cell + step)
+                    cells.append(cell + step)
+        return set(cells)
 
     def is_at_hand(self, entity: int, fire: int) -> bool:
         """Whether a creature is near enough to tend a campfire, and can get to it."""
@@ -109,7 +124,6 @@ class Hearths:
         """The living creatures within some feet of a campfire, in order, each with its distance."""
         world = self.world
         hearth = point_of(self.world, fire)
-        window = window_round(world, hearth, feet + world.rules.scale.cell_feet)
-        large = [each for each in world.positions.large() if each not in world.holders(Fallen)]
-        distances = {each: self._feet(each, fire, hearth) for each in sorted({*living_in(world, window), *large})}
+        window = window_round(world, hearth, feet + (1 + world.positions.widest) * world.rules.scale.cell_feet)
+        distances = {each: self._feet(each, fire, hearth) for each in living_in(world, window)}
         return {each: distance for each, distance in distances.items() if distance <= feet}

@@ -41,6 +41,8 @@ class Threat(NamedTuple):
     """The first tick in which it harms, and the last."""
     steady: bool = False
     """Like a campfire: creatures go round it, and do not run from it unless it is hurting them."""
+    source: int = 0
+    """The cell that it weakens away from, if there is one."""
 
 
 class Walker(NamedTuple):
@@ -53,7 +55,7 @@ class Walker(NamedTuple):
     lights_gas: bool = False
     """It carries a flame, and there is gas that burns."""
     body: tuple[tuple[int, int], ...] = ()
-    """As `Body.others`, where the engine must find room for all of it."""
+    """As `Body.others`. Only those who pick a way for it heed this."""
 
     @property
     def fireproof(self) -> bool:
@@ -90,7 +92,7 @@ SMOKES: Signal[[], Iterable[tuple[int, int, int]]] = Signal()
 THREATS: Signal[[], Iterable[Threat]] = Signal()
 BAD_AIR: Signal[[Window, Walker], NDArray[np.uint8] | None] = Signal()
 """A `Level` for each cell of a window, indexed [y, x]; None if all are 0."""
-MAY_STRIKE: Signal[[Window], Iterable[int]] = Signal()
+MAY_STRIKE: Signal[[Window], Collection[int]] = Signal()
 """The cells that would be struck if the fire got to all that it might: they are no shelter."""
 MAY_FLARE: Signal[[], Iterable[int]] = Signal()
 """The cells that will keep a flame of their own once any has touched them, such as a laid campfire's."""

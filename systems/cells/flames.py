@@ -32,7 +32,7 @@ FLAME_STOOD: Signal[[int, int], None] = Signal()
 """A standing flame, with its blame, now fills a cell."""
 FLASHED: Signal[[Sequence[int], int], None] = Signal()
 """A flame has filled these cells for a moment."""
-CONJURED: Signal[[Region], None] = Signal()
+CONJURED: Signal[[Region, int], None] = Signal()
 """A command has just filled these cells with flames, before anyone in them can move."""
 IGNITE: Signal[[Sequence[int], int, bool], None] = Signal()
 """Put a torch to these cells or, if the last is true, light them at once."""

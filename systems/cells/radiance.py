@@ -14,7 +14,6 @@ from ..core.distances import cells_across, feet_of
 from ..core.world import World
 from ..ground.access import Fact, fact_flags
 from ..ground.kernel.sense import blaze_sizes
-from ..ground.layers import GroundLayers
 from .board_window import boards_over
 from .boards import spare
 from .facts import HEAT, LIGHTS, SMALL_FLAMES, Light, Spots
@@ -194,8 +193,7 @@ def with_screens(world: World, window: Window, opaque: NDArray[np.bool_]) -> NDA
     """Add the ground that is not solid and cannot be seen through, until it has burnt."""
     if not world.ground.rates.met["opaque"]:
         return opaque
-    screens = world.ground.where(
-        lambda fuel: not (fuel.seen_through or fuel.solid), lambda flat: world.grid.rows(flat, window)
-    )
-    found: NDArray[np.bool_] = opaque | (screens & ~world.grid.ordered(GroundLayers(world.ground, window).burnt))
+    cut = functools.partial(world.grid.rows, window=window)
+    screens = world.ground.where(lambda fuel: not (fuel.seen_through or fuel.solid), cut)
+    found: NDArray[np.bool_] = opaque | (screens & ~world.ground.have_burnt(cut))
     return found

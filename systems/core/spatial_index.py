@@ -30,6 +30,8 @@ class SpatialIndex:
         """The row of each creature in the crowd."""
         self.bodies: dict[int, Body] = {}
         """Of those that fill more than one cell."""
+        self.widest = 0
+        """No body reaches more columns or rows than this from its head."""
         self._crowd = Crowd()
         self._blocks: dict[int, int] = {}
         self._residents: dict[int, set[int]] = {}
@@ -80,6 +82,7 @@ class SpatialIndex:
     def shape(self, entity: int, old: Body | None, new: Body | None) -> None:
         if new:
             self.bodies[entity] = new
+            self.widest = max([self.widest, *[abs(each) for part in new.others for each in part]])
         else:
             del self.bodies[entity]
 

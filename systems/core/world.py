@@ -64,6 +64,8 @@ class World(EsperWorld):
         self.dice_used: dict[tuple[int, str], int] = {}
         self.next_entity = WEATHER + 1
         self.population = 0
+        self.blamed: set[int] | None = None
+        """While somebody wants to know: the culprits that commands have named."""
         self.ground = GroundMap(rules, grid, seed, blank)
         self.signals = Listeners()
         self.positions = SpatialIndex(self.ground)
@@ -141,6 +143,8 @@ class World(EsperWorld):
         """Whoever is blamed must exist, or have existed."""
         if by is not None and not WEATHER < by < self.next_entity:
             raise EmberfieldError(f"by: there is no entity {by}")
+        if by is not None and self.blamed is not None:
+            self.blamed.add(by)
 
     def check_room(self, entities: int = 1) -> None:
         if self.population + entities > MAX_ENTITIES or self.next_entity + entities >= (1 << 30):

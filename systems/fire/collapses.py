@@ -18,6 +18,18 @@ from ..core.world import World
 from ..ground.moments import TICK, TICK_BITS
 
 
+def give_way(world: World, blames: dict[int, int], how: str) -> None:
+    """`ground_changes.turn`. New ground puts out what was burning, but a spell needs none, and ends only in water."""
+    ground = world.ground
+    burns = {cell: ground.burn_at(cell) for cell in sorted(blames)}
+    ground_changes.turn(world, blames, how)
+    for cell, burn in burns.items():
+        conjured = burn and burn.fuel == ground.rates.bare_flame and not ground.is_water(cell)
+        if burn and conjured and (left := (burn.out >> TICK_BITS) - world.tick):
+            ground.light(cell, burn.fuel, burn.blame, by_command=True, ticks=left)
+    ground.finish()
+
+
 class Collapses(System):
     def __init__(self, world: World) -> None:
         super().__init__(world)
@@ -62,17 +74,8 @@ class Collapses(System):
             for cell in spent:
                 del self._ends[cell]
             self._soonest = min([tick for tick, _ in self._ends.values()], default=NOT_DUE)
-            self._give_way({cell: blame for cell, blame in spent.items() if self.ground.fuel_id(cell) in self.turning})
-
-    def _give_way(self, blames: dict[int, int]) -> None:
-        """New ground puts out what was burning, but a spell needs none."""
-        ground = self.ground
-        burns = {cell: ground.burn_at(cell) for cell in sorted(blames)}
-        ground_changes.turn(self.world, blames, "burnt")
-        for cell, burn in burns.items():
-            if burn and burn.fuel == ground.rates.bare_flame and (left := (burn.out >> TICK_BITS) - self.world.tick):
-                ground.light(cell, burn.fuel, burn.blame, by_command=True, ticks=left)
-        ground.finish()
+            standing = {cell: blame for cell, blame in spent.items() if self.ground.fuel_id(cell) in self.turning}
+            give_way(self.world, standing, "burnt")
 
     def due(self) -> int:
         return self._soonest if self._ends else NOT_DUE

@@ -143,7 +143,8 @@ class Fronts(System):
         ways = [(way, step) for way, step in enumerate(self.world.grid.steps) if field.stretch[way]]
         for cell in sorted(set(field.caught[: field.caught_count])):
             burn = ground.burn_at(cell)
-            if burn and burn.fuel not in self.rates.stepped and burn.fuel != self.rates.bare_flame:
+            fuel = burn.fuel if burn and burn.fuel != self.rates.bare_flame else ground.fuel_id(cell)
+            if burn and self.rates.fuels[fuel].burns and fuel not in self.rates.stepped:
                 for way, step in ways:
                     if self._can_enter(cell + step, way):
                         self.world.system(Ignition).touch_off(cell + step, burn.blame)

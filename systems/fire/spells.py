@@ -14,6 +14,7 @@ from ..cells.facts import BOILED
 from ..cells.flames import CONJURED
 from ..core.world import World
 from .ignition import Ignition
+from .turning import Turning
 
 
 def _solids_beside(world: World, cells: Cells) -> Cells:
@@ -53,10 +54,11 @@ def flame(world: World, region: Region, ticks: int, blame: int) -> None:
     ignition = world.system(Ignition)
     ignition.kindle([cell for cell in cells if not ground.field.solid[cell]], blame, ticks)
     ignition.kindle(solid, blame)
+    world.system(Turning).thaw(solid, blame)
     ignition.torch(_licked(world, cells), blame)
     if water := list(filter(ground.is_water, cells)):
         world.signals.send(BOILED, water, blame)
-    world.signals.send(CONJURED, region)
+    world.signals.send(CONJURED, region, blame)
 
 
 def freeze(world: World, region: Region, blame: int) -> None:

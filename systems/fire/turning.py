@@ -18,6 +18,7 @@ from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.kernel.turning import list_burnt_out, list_melting
+from .collapses import give_way
 
 SPAN_CELLS = 16
 """Thatch that reaches farther than this from a fallen wall is taken to rest on something."""
@@ -34,11 +35,11 @@ class Turning(System):
         self._thawing: dict[int, int] = {}
         """The cells that will melt at the end of this tick, each with its blame."""
         world.signals.on(GROUND_LAID, self._laid, self._melts)
-        world.signals.on(FLASHED, self._thaw, self._melts)
+        world.signals.on(FLASHED, self.thaw, self._melts)
         world.signals.on(FLAME_STOOD, self._flame_stood, self._melts)
         world.signals.on(WALLS_FELL, self._walls_fell)
 
-    def _thaw(self, cells: Sequence[int], blame: int) -> None:
+    def thaw(self, cells: Sequence[int], blame: int) -> None:
         for cell in cells:
             if self.ground.fuel_id(cell) in self._melts:
                 self._thawing.setdefault(cell, blame)
@@ -49,7 +50,7 @@ class Turning(System):
                 self._thawing.setdefault(cell, flame.blame)
 
     def _flame_stood(self, cell: int, blame: int) -> None:
-        self._thaw([cell], blame)
+        self.thaw([cell], blame)
         self._thaw_if_touched(cell + step for step in self.world.grid.steps)
 
     def _laid(self, region: Region, fuel: FuelRules, blame: int) -> None:
@@ -116,7 +117,7 @@ class Turning(System):
             melted = {cell: blame for cell, blame in self._thawing.items() if self.ground.fuel_id(cell) in self._melts}
             self._thawing = {}
             alight = list(filter(self.ground.is_alight, melted))
-            ground_changes.turn(self.world, melted, "melted")
+            give_way(self.world, melted, "melted")
             drowned = [cell for cell in alight if not self.ground.is_alight(cell)]
             self.flames.flashes.update(dict.fromkeys(drowned, self.world.now))  # still seen in this tick
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ...components.creature import Health
-from ...components.fire import Blame, Fire, Lamp, from_blame, to_blame
+from ...components.fire import Blame, Fire, Lamp, from_blame
 from ...components.gases import GasIgnited, Vent
 from ...rules.arrays import distinct
 from ...rules.charge import parse_charge
@@ -67,6 +67,7 @@ class Flashes(System):
         """By cell: the blame of a torch that has been put to the gas there."""
         self._kept_in: list[tuple[int, int]] = []
         """In a forecast: the real world's lamps and the like, which are taken to stay where they are."""
+        self._real: World | None = None
         self._exploding: int | None = None
         """The blame, while a cloud's blast goes off."""
         world.signals.on(SWEPT, self._swept, self.clouds)
@@ -91,7 +92,11 @@ class Flashes(System):
 
     def _leave_out(self, walker: int | None) -> None:
         """The lamp of one whose way is being sought does not stay where it is."""
-        self._kept_in = [(cell, blame) for cell, blame in self._kept_in if not walker or blame != to_blame(walker)]
+        if walker and self._kept_in and self._real:
+            with self._real as real:
+                for blame in real.signals.send(CARRIED_FLAME, walker):
+                    if blame is not None:
+                        self._kept_in.remove((real.positions.cells[walker], blame))
 
     def _passed(self, entity: int, cells: Sequence[int]) -> None:
         for blame in self.world.signals.send(CARRIED_FLAME, entity):
@@ -229,6 +234,7 @@ class Flashes(System):
     def foresee(self, real: Self, until: int) -> None:
         self._sparks = {}
         self._kept_in = []
+        self._real = real.world
         if real.gases.has_flammable:
             with real.world as world:
                 self._sparks = real._lighters()

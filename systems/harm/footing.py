@@ -27,7 +27,8 @@ class Footing(System):
         """Put out an entity that is in a cell, if that is water."""
         if self.vitals.in_water(entity, cell):
             if fire := self._fires.get(entity):
-                self.world.signals.send(BOILED, [cell], to_blame(fire.by))
+                water = next(filter(self.ground.is_water, self.world.positions.filled(entity, cell)))
+                self.world.signals.send(BOILED, [water], to_blame(fire.by))
             self.world.signals.send(PUT_OUT, entity, "water")
             self.ground.finish()
 
@@ -64,6 +65,8 @@ class Footing(System):
         return not self.vitals.is_flying(entity)
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
+        if entity in self._winged and Flying not in before:
+            self.vitals.rise(entity)
         self.settle(entity)
 
     certain = True

@@ -1,14 +1,16 @@
 """Items save against fire and lightning. Those that fail catch or, if they cannot burn, lose quality."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from msgspec.structs import astuple, replace
 
 from ...components.base import Component
 from ...components.camp import Campfire, TinyFlame
 from ...components.condition import GearAlight
-from ...components.creature import Gear, Health, ItemKey
+from ...components.creature import Gear, Health, Item
 from ...components.fire import Extinguished, Fire, Flammable, from_blame, to_blame
 from ...components.harm import CaughtFire, GearDamaged, GearDestroyed, GearIgnited, GearSaved
 from ...components.place import Position
@@ -257,7 +259,7 @@ class GearSaves(System):
                 raise EmberfieldError(f"entity {entity} burns with gear that it does not have")
 
     def changed(self, entity: int, before: dict[type[Component], Component]) -> None:
-        """When a game replaces a creature's gear, the items that keep their name, material and key burn on."""
+        """When a game replaces a creature's gear, the items that it still has burn on."""
         self._note_lying(entity)
         if entity not in self.alight:
             return
@@ -267,11 +269,21 @@ class GearSaves(System):
         elif entity in self.vitals.immune:
             self.put_out(entity, "immune")
         elif isinstance(old, Gear) and new is not old:
-            free: dict[tuple[str, str, ItemKey], list[int]] = {}
-            for place, item in reversed(list(enumerate(new.items if new else ()))):
-                free.setdefault((item.name, item.material, item.key), []).append(place)
-            burning = {}
-            for place, until in self.burning(entity).items():
-                if places := free.get((old.items[place].name, old.items[place].material, old.items[place].key)):
-                    burning[places.pop()] = until
-            self.keep_burning(entity, burning)
+            self.keep_burning(entity, self._matched(self.burning(entity), old.items, new.items if new else ()))
+
+    @staticmethod
+    def _matched(burning: dict[int, int], old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
+        """`burning`, by the places that those items now have. One with a key of its own may have been renamed."""
+        matched: dict[int, int] = {}
+        unmatched = dict(burning)
+        holders = Counter(item.key for item in old if item.key is not None)
+        for likeness in (attrgetter("key", "material", "name"), attrgetter("key", "material")):
+            free: dict[object, list[int]] = {}
+            for place in reversed(range(len(new))):
+                if place not in matched:
+                    free.setdefault(likeness(new[place]), []).append(place)
+            for place in list(unmatched):
+                if places := free.get(likeness(old[place])):
+                    matched[places.pop()] = unmatched.pop(place)
+            unmatched = {place: until for place, until in unmatched.items() if holders[old[place].key] == 1}
+        return matched

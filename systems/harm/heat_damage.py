@@ -52,9 +52,13 @@ class HeatDamage(System):
         world.signals.on(DIED, lambda entity: world.take(entity, InFlames, Scorched))
         world.signals.on(CONJURED, self._conjured)
 
-    def _conjured(self, region: Region) -> None:
+    def _conjured(self, region: Region, blame: int) -> None:
+        """They are a fresh touch of flame even for one who has stood in others for a while."""
         for entity in self.world.positions.inside(region):
             self.touch(entity, self.world.positions.cells[entity])
+            stay = self.in_flames.get(entity)
+            if stay and stay.touched < self.world.now and entity in self.vitals.living:
+                self.sear(entity, blame)
 
     def flame_on(self, entity: int, cell: int) -> Flame | None:
         """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
@@ -215,9 +219,12 @@ class HeatDamage(System):
         return 0
 
     def _by_lava(self) -> set[int]:
-        cells = self.world.positions.cells
-        near = (self.flames.near & self.vitals.living).difference(self.vitals.fallen) if self.flames.lava else ()
-        return {entity for entity in near if self.flames.is_by_lava(cells[entity]) and entity not in self.vitals.immune}
+        if not self.flames.lava:
+            return set()
+        positions = self.world.positions
+        near = (self.flames.near & self.vitals.living).union(positions.large())
+        near.difference_update(self.vitals.fallen, self.vitals.immune)
+        return {entity for entity in near if any(map(self.flames.is_by_lava, positions.filled(entity)))}
 
     def _large_by_a_blaze(self) -> set[int]:
         """Those of more than one cell, any of which is in the close heat of a blaze."""
@@ -257,7 +264,7 @@ class HeatDamage(System):
             burnt.update(
                 [each for each in self.gear.lying & world.positions.near_fire() if self.ground.is_alight(cells[each])]
             )
-        if self.flames.near:
+        if self.flames.near or self._bodies:
             burnt |= (self.flames.near & living) | (self.flames.near & self.gear.lying)
             hot |= self._by_lava()
         if self._bodies:
@@ -274,6 +281,8 @@ class HeatDamage(System):
                 self._close_heat.report(entity, "blaze", self._nearest_blame(cells[entity]) if entity in hot else None)
             elif entity not in self.in_flames:
                 self._scorch(entity, self.rules.physical.near, "heat", self._nearest_blame(cells[entity]))
+                if entity in living and self.vitals.is_asleep(entity):
+                    self.vitals.wake(entity)
         if self.vitals.unconscious:
             self._time_waking()
 
@@ -299,7 +308,7 @@ class HeatDamage(System):
                 self.field.alight
                 and (world.positions.crowd().count or not self.gear.lying.isdisjoint(world.positions.near_fire()))
             )
-            or ((self.flames.near or self._close_heat.by_blaze) and self._steady_flames_matter())
+            or ((self.flames.near or self._bodies or self._close_heat.by_blaze) and self._steady_flames_matter())
             or any(out.cause == "burns" and out.due is None for out in self.vitals.unconscious.values())
         )
         return world.tick + 1 if busy else NOT_DUE

@@ -28,6 +28,7 @@ from ..core.world import World
 
 DIED: Signal[[int], None] = Signal()
 """A creature has died or stopped being one: end what it was doing."""
+CAME_ROUND: Signal[[int], None] = Signal()
 _FIREPROOF = frozenset({"fire"})
 _ORDINARY = Abilities()
 
@@ -96,7 +97,10 @@ class Vitals(System):
         if entity in self._by_kind:
             immune |= {kind for kind, percent in self._by_kind[entity].kinds if percent == 100}
         lights_gas = any(self.world.signals.send(LIGHTS_GAS, entity))
-        return Walker(immune, self.is_flying(entity), entity in self._breathless, opens_doors, lights_gas)
+        body = self.world.positions.bodies.get(entity)
+        others = body.others if body else ()
+        breathless = entity in self._breathless
+        return Walker(immune, self.is_flying(entity), breathless, opens_doors and not others, lights_gas, others)
 
     def wears_metal(self, entity: int, kinds: tuple[str, ...] = ("armour",)) -> bool:
         """Whether it has metal `Armour`, or a metal item of one of these kinds."""
@@ -142,6 +146,12 @@ class Vitals(System):
             self.wake(entity)  # the weather alone does not wake a sleeper
         return amount
 
+    def rise(self, entity: int) -> None:
+        """One who has fallen, and has just been given flight, comes up again if it is able to fly."""
+        lying = entity in self._postures and self._postures[entity].stance == "prone"
+        if entity in self.living and not (lying or entity in self.unconscious or self.is_asleep(entity)):
+            self.world.take(entity, Fallen)
+
     def wake(self, sleeper: int) -> None:
         self.world.put(sleeper, Activity())
         self.world.emit(Woke(self.world.now, sleeper))
@@ -169,6 +179,7 @@ class Vitals(System):
         if entity in self.unconscious:
             self.world.take(entity, Unconscious)
             self.world.emit(CameRound(self.world.now, entity))
+            self.world.signals.send(CAME_ROUND, entity)
 
     def burns_overwhelm(self, total: int, health: Health) -> bool:
         engulfed = self.world.rules.harm.engulfed

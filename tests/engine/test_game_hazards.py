@@ -245,3 +245,25 @@ def test_a_word_that_could_not_be_saved_is_refused():
         with pytest.raises(ef.EmberfieldError, match="half of a Unicode character"):
             getattr(sim, name)(*arguments, "\ud800")
     assert sim.digest() == before
+
+
+@ef.register
+class Tripped(ef.Event, frozen=True):
+    entity: int
+
+    log_line = "{who} [trips/trip] over {whose} feet"
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        (["the orc"], "The orc trips over its feet."),
+        (["Ada"], "Ada trips over their feet."),
+        (["the orc"] * 3, "3 creatures trip over their feet."),
+    ],
+)
+def test_a_line_names_its_subject_once(names, text):
+    sim = ef.Simulation(3, 1)
+    for name in names:
+        sim.emit(Tripped(1, sim.spawn(ef.Position(0, 0), ef.Health(9, 9), ef.Name(name))))
+    assert [line.text for line in ef.log_lines(sim, sim.step())] == [text]

@@ -145,3 +145,147 @@ def test_a_bolt_is_told_before_the_fire_that_it_starts():
     stage = Stage("***")
     stage.sim.strike(1, 0)
     assert stage.play(2) == ["The air crackles!", "Lightning strikes!", "The web catches fire."]
+
+
+def test_a_route_counts_the_walkers_own_campfire_as_a_flame_that_stays():
+    stage = Stage("...M" + "." * 20, roofed=True)
+    stage.sim.campfire(12, 0, "small", by=stage.monk)
+    stage.sim.release("swamp_gas", ef.Window(0, 0, 10, 1), 100)
+    route = stage.sim.escape_route(3, 0, ticks=10, entity=stage.monk)
+    assert route.trapped and stage.play_until(lambda: stage.lost(stage.monk)) == route.safe_ticks + 1
+
+
+def test_oil_that_is_lit_under_someone_burns_them_though_they_step_away():
+    fire = level("...")
+    fire.spill("oil", (0, 0))
+    fire.update([orc := ef.Actor("orc", 0, 0, 30, 30)])
+    fire.ignite(0, 0, by="hero")
+    orc.x = 1
+    assert [hit.by for hit in fire.turn([orc]).damage if hit.kind == "contact"] == ["hero"]
+
+
+def test_a_ray_lights_a_door_that_it_meets_at_a_corner():
+    fire = level("...", "...", "..+")
+    fire.flame(fire.ray(0, 0, 2, 2))
+    fire.turn([], 5)
+    assert fire.cell(2, 2).burning
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_kill_is_reported_though_the_game_has_dropped_the_victim_and_then_it_is_forgotten(saved):
+    fire = level("...")
+    fire.update([ef.Actor("rat", 1, 0, 3, 3, "the rat")])
+    fire.hurt("rat", 9, "fire", by="hero")
+    fire.update([])
+    if saved:
+        fire = ef.Bridge.from_json(fire.to_json())
+    report = fire.turn([])
+    assert [hit[:4] for hit in report.damage] == [("rat", 9, "fire", "hero")] and report.states == [("rat", "died")]
+    assert report.lines({(1, 0)})[-1].text == "The rat dies!"
+    assert fire.turn([]).damage == [] and fire.sim.entities() == [fire.entity("hero")]
+
+
+def test_one_who_is_listed_again_before_that_report_stays():
+    fire = level("...")
+    fire.update([rat := ef.Actor("rat", 1, 0, 9, 9)])
+    fire.hurt("rat", 1, "fire")
+    fire.update([])
+    fire.turn([rat])
+    fire.turn([rat])
+    assert fire.actors_in(None) == ["rat"]
+
+
+def test_damage_just_before_the_stairs_is_in_the_old_levels_report():
+    above, below = level("..."), level("...")
+    above.update([ef.Actor("orc", 1, 0, 30, 30)])
+    above.hurt("orc", 6, "fall")
+    above.transfer("orc", below, 1, 0)
+    assert kinds(above.turn([])) == ["fall"]
+
+
+def test_a_vent_takes_its_blame_down_the_stairs():
+    above, below = level("...."), level("....")
+    below.update([dog := ef.Actor("dog", 1, 0, 30, 30)])
+    above.update([], [ef.Thing("censer", 1, 0, traits=[ef.Vent("poison", by=above.entity("hero"))])])
+    above.transfer("censer", below, 1, 0)
+    assert {hit.by for hit in below.turn([dog], 5).damage} == {"hero"}
+
+
+def test_whoever_a_games_system_blames_is_remembered():
+    class Spores(ef.GameSystem):
+        def process(self, sim, events):
+            for event in events:
+                if isinstance(event, ef.Died):
+                    sim.release("poison", (1, 0), 900, by=event.entity)
+
+    fire = level("....")
+    fire.sim.add_system(Spores())
+    fire.update(both := [ef.Actor("bloat", 1, 0, 1, 1), ef.Actor("hero", 2, 0, 50, 50)])
+    fire.flame((1, 0))
+    fire.turn(both)
+    assert {hit.by for hit in fire.turn(both[1:], 2).damage} == {"bloat"}
+
+
+def test_oil_that_burns_off_a_lake_leaves_the_lake():
+    fire = ef.Bridge(["w"], {"w": ef.Ground("water", liquid="oil")})
+    fire.flame((0, 0))
+    report = fire.turn([], 30)
+    assert [(tile.state, tile.becomes) for tile in report.tiles] == [("turned", "water")]
+    assert (len(report.burnt[0]), len(report.became("water")[0])) == (0, 1)
+
+
+def test_a_turn_too_short_for_a_tick_has_the_tiles_that_a_spell_has_lit():
+    fire = level("._.")
+    fire.flame((1, 0))
+    assert fire.turn([], time=1).tiles == [(1, 0, "burning")]
+
+
+def test_a_scroll_that_is_identified_burns_on():
+    fire = level("...")
+    hero = ef.Actor("hero", 1, 0, 90, 90, gear=[ef.Item("scroll", "paper", key="s")], traits=[FOOL])
+    fire.update([hero])
+    fire.flame((1, 0), magical=True)
+    fire.turn([hero])
+    hero.gear = [ef.Item("scroll of light", "paper", key="s")]
+    assert ("scroll of light", "destroyed") in [change[1:3] for change in fire.turn([hero], 20).gear]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"traits": [ef.Door(open=True), ef.Flammable("wood")]}, {"traits": [ef.Door(), ef.Flammable("wood")]}),
+        ({"traits": [ef.Explosive(fuse_ticks=1)]}, {"traits": [ef.Explosive(fuse_ticks=2)]}),
+        ({"name": "the scroll", "material": "paper"}, {"name": "the ash", "material": "paper"}),
+    ],
+    ids=["door", "keg", "scroll"],
+)
+def test_a_thing_that_has_been_destroyed_stays_so_however_it_is_listed(before, after):
+    fire = level("...")
+    fire.update([], [ef.Thing("it", 1, 0, **before)])
+    fire.flame((1, 0), magical=True)
+    assert fire.turn([], 40).things[-1].gone
+    fire.update([], [ef.Thing("it", 1, 0, **after)])
+    assert not fire.cell(1, 0).solid
+    fire.flame((1, 0), magical=True)
+    assert fire.turn([], 40).things == []
+
+
+def test_one_who_is_given_flight_comes_up_out_of_the_chasm_and_can_fall_again():
+    fire = level(":")
+    hero = ef.Actor("hero", 0, 0, 50, 50)
+    assert fire.turn([hero]).fell == ["hero"]
+    fire.update([flying := ef.Actor("hero", 0, 0, 50, 50, traits=[ef.Flying()])])
+    fire.flame((0, 0))
+    assert "contact" in kinds(fire.turn([flying])) and fire.turn([hero]).fell == ["hero"]
+
+
+def test_an_item_keeps_its_damage_if_it_is_listed_as_covering_more_or_less():
+    """Each item in a save of format 1 has `covers=25`, which the same call no longer gives."""
+    fire = level("...")
+    orc = ef.Actor("orc", 1, 0, 90, 90, gear=[ef.Item("helm", "soft_metal", bonus=-20, covers=25)])
+    fire.update([orc])
+    fire.flame((1, 0))
+    fire.turn([orc])
+    orc.gear = [ef.Item("helm", "soft_metal", bonus=-20)]
+    fire.turn([orc])
+    assert fire.sim.get(fire.entity("orc"), ef.Gear).items == (ef.Item("helm", "soft_metal", bonus=-20, quality=9),)

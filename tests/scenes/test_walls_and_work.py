@@ -131,3 +131,10 @@ def test_a_sentry_goes_back_through_a_door_that_has_been_shut_behind_it(locked):
     sim.spawn(ef.Position(15, 0), ef.Door(locked=locked))
     sim.advance(30)
     assert (sim.get(sentry, ef.Position).x == 20) != locked
+
+
+@pytest.mark.parametrize(("between", "reason"), [("chasm", "too far"), ("lava", "too far"), ("water", None)])
+def test_nobody_works_at_a_fire_from_across_a_chasm(between, reason):
+    sim = field()
+    sim.set_fuel(between, ef.Window(12, 0, 1, 41))
+    assert sim.light_campfire(sim.lay_campfire(10, 8), by=person(sim, 14, 8)).reason == reason

@@ -16,6 +16,7 @@ import msgspec
 import emberfield as ef
 
 from ..engine.scenarios.scenario import built_in_text
+from ..engine.scenarios.tiled_xml import files_named_in
 from ..rules.reading import read_toml
 from ..rules.units import LAST_TICK
 from .compiler_notice import compiler_notice
@@ -57,11 +58,13 @@ def check_ticks(ticks: int | None) -> None:
 
 
 def _files_named_in(source: str) -> list[Path]:
-    """A scenario's rules and its map."""
+    """A scenario's rules and its map, and the files that a Tiled map names."""
     data = {}
     with suppress(ef.EmberfieldError):  # left for its reader to explain
         data = read_toml(source) if os.path.isfile(source) and ef.kind_of_file(source) == "scenario" else {}
-    return [Path(source).parent / name for key in ("rules", "map_file") if isinstance(name := data.get(key), str)]
+    named = [Path(source).parent / name for key in ("rules", "map_file") if isinstance(name := data.get(key), str)]
+    maps = [each for each in (Path(source), *named) if each.suffix.lower() == ".tmx"]
+    return named + [part for each in maps for part in files_named_in(each)]
 
 
 def check_outputs(source: str, outputs: dict[str, str | None], force: bool) -> None:

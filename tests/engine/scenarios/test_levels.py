@@ -233,3 +233,64 @@ print(ef.__file__, ef.scenarios(), built_in_text("island"))"""
     printed = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True).stdout
     assert "game.zip" in printed
     assert f'{ef.scenarios()} title = "Hex island"' in printed
+
+
+@pytest.mark.parametrize(
+    ("objects", "rows"),
+    [
+        ('<object type="pond" x="32" y="0" width="48" height="16" rotation="90"/>', ".~.. .~.. .~.."),
+        ('<object type="pond" x="0" y="0" width="64" height="48"><ellipse/></object>', ".~~. ~~~~ .~~."),
+        ('<object type="pond" x="56" y="40"><polygon points="0,0 -32,0 -32,-32"/></object>', ".... ..~. ...."),
+        ('<object gid="4" x="16" y="16" width="16" height="16" rotation="90"/>', ".... .~.. ...."),
+        ('<object template="pond.tx" x="16" y="16"/>', ".... .~~. ...."),
+        ('<object template="pond.tx" x="16" y="16" width="16"/>', ".... .~.. ...."),
+        ('<object template="tile.tx" x="16" y="48"/>', ".... .... .~.."),
+    ],
+    ids=["turned", "ellipse", "polygon", "turned tile", "template", "changed template", "template of a tile"],
+)
+def test_an_object_is_where_tiled_draws_it(start, tmp_path, objects, rows):
+    (tmp_path / "land.tsx").write_text(TILESET.format(""))
+    (tmp_path / "pond.tx").write_text('<template><object type="pond" width="32" height="16"/></template>')
+    tile = '<tileset firstgid="11" source="land.tsx"/><object gid="14" width="16" height="16"/>'
+    (tmp_path / "tile.tx").write_text(f"<template>{tile}</template>")
+    tileset = '<tileset firstgid="1" source="land.tsx"/>'
+    level = tmx(f"<objectgroup>{objects}</objectgroup>", size=(4, 3), tileset=tileset)
+    assert drawn(start("a.tmx", level, f'legend.{"pond" if "pond" in objects else "water"} = "water"')) == rows.split()
+
+
+@pytest.mark.parametrize(("anchor", "cell"), [("topleft", (1, 1)), ("bottomright", (0, 0)), ("unspecified", (1, 0))])
+def test_a_tile_object_hangs_from_its_tilesets_anchor(tmp_path, anchor, cell):
+    objects = '<objectgroup><object gid="4" x="16" y="16" width="16" height="16"/></objectgroup>'
+    (tmp_path / "a.tmx").write_text(tmx(objects, tileset=TILESET.format(f'firstgid="1" objectalignment="{anchor}"')))
+    (tile,) = ef.read_level(tmp_path / "a.tmx").tiles
+    assert np.argwhere(tile.mask.T).tolist() == [list(cell)]
+
+
+def test_objects_are_moved_by_their_layer_and_its_groups_and_a_hidden_layer_counts_by_its_name(start):
+    objects = '<objectgroup name="map" offsetx="15.5" visible="0"><object type="wall" x="8" y="8"/></objectgroup>'
+    level = tmx(f'<group offsetx="16" offsety="16">{objects}</group><imagelayer name="no picture yet"/>')
+    assert drawn(start("a.tmx", level, 'legend.map = "water"')) == ["...", "..~"]
+
+
+@pytest.mark.parametrize("name", ["land.tsx", "land.png", "pond.tx"])
+def test_a_run_never_replaces_a_file_that_its_tiled_map_names(tmp_path, capsys, name):
+    files = {"land.tsx": TILESET.format(""), "land.png": "a picture", "pond.tx": "<template><object/></template>"}
+    tileset = '<tileset firstgid="1" source="land.tsx"/>'
+    files["a.tmx"] = tmx('<objectgroup><object template="pond.tx"/></objectgroup>', tileset=tileset)
+    files["a.toml"] = 'map_file = "a.tmx"'
+    for each, text in files.items():
+        (tmp_path / each).write_text(text)
+    assert main(["run", str(tmp_path / "a.toml"), "--save", str(tmp_path / name), "--force"]) == 2
+    assert "reads this file" in capsys.readouterr().err and (tmp_path / name).read_text() == files[name]
+
+
+@pytest.mark.parametrize("rows", [["###", "#;#"], [".;.", "=T="]])
+def test_a_text_level_is_a_scenario_by_itself(tmp_path, rows):
+    (tmp_path / "keep.txt").write_text("\n".join(rows))
+    assert drawn(ef.load_scenario(tmp_path / "keep.txt").start()) == rows
+
+
+def test_a_scenario_with_a_slip_is_not_taken_for_a_level_whatever_its_suffix(tmp_path):
+    (tmp_path / "mine.txt").write_text("size = [3, 3]\nground = grass")
+    with pytest.raises(ef.EmberfieldError, match="not valid TOML"):
+        ef.load_scenario(tmp_path / "mine.txt")

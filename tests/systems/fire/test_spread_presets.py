@@ -193,3 +193,11 @@ def test_a_grass_fire_lights_the_very_dry_forest_unless_that_is_upwind(mph, towa
     forecast = sim.forecast(100)
     sim.advance(100)
     assert sim.burning[10:].any() == catches == (forecast[10:] > 0).any()
+
+
+def test_grass_that_burns_under_a_long_spell_lights_the_very_dry_forest_too():
+    sim = field("forest", 3, 1, rules="battlesystem")
+    sim.set_fuel("grass", (0, 0))
+    sim.flame((0, 0), 30)
+    sim.step()
+    assert sim.cell(1, 0).burning
