@@ -104,13 +104,15 @@ class HarmAhead:
         found = area.board(cells) | self._may_flare
         for _, board in self._stated:
             found |= board
-        found |= self._may_fill_with_smoke(world, area)
+        area.find_fuel()
+        objects = [world.positions.cells[entity] for entity in world.holders(Flammable)]
+        fuel = area.boards.word[area.boards.fuel] | area.board(objects)
+        alight = area.boards.word[area.boards.alight]
+        if world.ground.field.alight:
+            found |= self._may_fill_with_smoke(area, fuel | alight)
         if not self.walker.fireproof:
-            area.find_fuel()
-            objects = [world.positions.cells[entity] for entity in world.holders(Flammable)]
-            fuel = area.boards.word[area.boards.fuel] | area.board(objects)
             if world is not self.future.real:  # a flame that still burns may have fuel under it
-                fuel |= area.boards.word[area.boards.alight]
+                fuel |= alight
             for _ in range(self._heat_steps):
                 fuel = area.grow(fuel, self.open)
             found |= fuel
@@ -118,12 +120,12 @@ class HarmAhead:
             found |= area.flagged(may_give_way(world, area, self.walker.flying))
         return found
 
-    def _may_fill_with_smoke(self, world: World, area: Area) -> int:
-        """The rooms round whatever is burning under a roof."""
+    def _may_fill_with_smoke(self, area: Area, fires: int) -> int:
+        """The rooms round those of some cells that are under a roof."""
         boards = area.boards
         indoors = boards.word[boards.roofed] & boards.word[boards.open]
-        spared = self.walker.breathless or SMOKE in self.walker.immune or not world.rules.smoke.output
-        smoky = 0 if spared else boards.word[boards.alight] & boards.word[boards.roofed]
+        spared = self.walker.breathless or SMOKE in self.walker.immune or not self.future.real.rules.smoke.output
+        smoky = 0 if spared else fires & boards.word[boards.roofed]
         for _ in range(SMOKE_STEPS if smoky else 0):
             smoky = area.grow(smoky, self.open) & indoors
         return smoky

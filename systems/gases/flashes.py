@@ -33,7 +33,7 @@ from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..harm.heat_damage import HeatDamage
 from .cloud import Cloud
-from .gases import Gases
+from .gases import FLAMMABLE_RELEASED, Gases
 
 SEEP_CELLS = 48
 """A vent that is farther than this from a shelter is left out."""
@@ -67,12 +67,13 @@ class Flashes(System):
         """By cell: the blame of a torch that has been put to the gas there."""
         self._kept_in: list[tuple[int, int]] = []
         """In a forecast: the real world's lamps and the like, which are taken to stay where they are."""
-        self._real: World | None = None
+        self._real: Flashes | None = None
         self._exploding: int | None = None
         """The blame, while a cloud's blast goes off."""
         world.signals.on(SWEPT, self._swept, self.clouds)
         world.signals.on(PASSED, self._passed, self.clouds)
         world.signals.on(LIGHTS_GAS, self._has_a_flame, self.clouds)
+        world.signals.on(FLAMMABLE_RELEASED, self._released, self.clouds)
         world.signals.on(FORESEE_AIR, self._leave_out)
         world.signals.on(TORCHED, self._torch, self.clouds)
         world.signals.on(MAY_STRIKE, self._may_strike, self.clouds)
@@ -86,6 +87,11 @@ class Flashes(System):
             self._sparks.setdefault(cell, blame)
         return lights
 
+    def _released(self) -> None:
+        """It is too late for whoever holds a flame there to step out of it."""
+        for cell, blame in sorted(self._small_flames()):
+            self._torch(cell, blame)
+
     def _has_a_flame(self, entity: int) -> bool:
         carried = self.world.signals.send(CARRIED_FLAME, entity)
         return entity in self.world.holders(Fire) or any(blame is not None for blame in carried)
@@ -93,10 +99,13 @@ class Flashes(System):
     def _leave_out(self, walker: int | None) -> None:
         """The lamp of one whose way is being sought does not stay where it is."""
         if walker and self._kept_in and self._real:
-            with self._real as real:
+            with self._real.world as real:
+                cell = real.positions.cells[walker]
                 for blame in real.signals.send(CARRIED_FLAME, walker):
                     if blame is not None:
-                        self._kept_in.remove((real.positions.cells[walker], blame))
+                        self._kept_in.remove((cell, blame))
+                        if self._sparks.get(cell) == blame and cell not in self._real._sparks:
+                            del self._sparks[cell]
 
     def _passed(self, entity: int, cells: Sequence[int]) -> None:
         for blame in self.world.signals.send(CARRIED_FLAME, entity):
@@ -234,7 +243,7 @@ class Flashes(System):
     def foresee(self, real: Self, until: int) -> None:
         self._sparks = {}
         self._kept_in = []
-        self._real = real.world
+        self._real = real
         if real.gases.has_flammable:
             with real.world as world:
                 self._sparks = real._lighters()

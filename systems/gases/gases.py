@@ -16,6 +16,7 @@ from ...rules.region import Cells, Region
 from ..cells.doors import DOOR_SWUNG
 from ..cells.facts import BOILED, FORESEE_AIR, LOOKING_AT
 from ..cells.ground_changes import REBUILT
+from ..core.signals import Signal
 from ..core.system import System
 from ..core.timers import NOT_DUE
 from ..core.world import World
@@ -25,6 +26,7 @@ from .cloud import Cloud, Feed
 from .saving import SavedCloud, load_cloud, save_cloud
 
 BATCH_CELLS = 2048
+FLAMMABLE_RELEASED: Signal[[], None] = Signal()
 Corners = tuple[int, int, int, int]
 
 
@@ -110,6 +112,8 @@ class Gases(System):
             for first in range(0, len(cells), BATCH_CELLS):
                 cloud.add(cells[first : first + BATCH_CELLS], amount, blame)
         self.settle(*[gas] * (not cloud.volume.moving))
+        if cloud.rules.flammable:
+            self.world.signals.send(FLAMMABLE_RELEASED)
 
     def _boil(self, cells: Sequence[int], blame: int) -> None:
         for gas, amount in self._boiled.items():

@@ -289,3 +289,12 @@ def test_an_item_keeps_its_damage_if_it_is_listed_as_covering_more_or_less():
     orc.gear = [ef.Item("helm", "soft_metal", bonus=-20)]
     fire.turn([orc])
     assert fire.sim.get(fire.entity("orc"), ef.Gear).items == (ef.Item("helm", "soft_metal", bonus=-20, quality=9),)
+
+
+def test_a_flask_of_swamp_gas_goes_up_on_a_torch_though_its_bearer_steps_away():
+    fire = level("....")
+    fire.update([orc := ef.Actor("orc", 0, 0, 30, 30, traits=[ef.Lamp()])])
+    fire.release("swamp_gas", (0, 0), 20)
+    orc.x = 3
+    orc.path = ()
+    assert any(isinstance(event, ef.GasIgnited) for event in fire.turn([orc]).events)
