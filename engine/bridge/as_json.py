@@ -29,6 +29,7 @@ class _SavedRole(Table, frozen=True):
     looks: tuple[str | None, tuple[Item, ...], tuple[Any, ...]] | None
     kinds: list[str]
     item_keys: tuple[tuple[str, int | str], ...] = ()
+    left_from: tuple[int, int] | None = None
 
 
 class _SavedLevel(Table, frozen=True):
@@ -59,7 +60,7 @@ def _dump_roles(cast: Cast, key_id: Callable[[Any], Any]) -> list[_SavedRole]:
     for role in cast.by_entity.values():
         items = tuple([(stand_in, saved(key)) for stand_in, key in role.item_keys.items()])
         standing = role.entity, role.present, role.culprit
-        roles.append(_SavedRole(saved(role.key), *standing, role.looks, role.kinds, items))
+        roles.append(_SavedRole(saved(role.key), *standing, role.looks, role.kinds, items, role.left_from))
     if len({role.key for role in roles}) < len(roles):
         raise EmberfieldError("to_json: key_id gives two actors, or two things, the same id")
     return roles
@@ -123,6 +124,7 @@ def _load_roles(saved: Iterable[_SavedRole], sim: Simulation, origin: Origin) ->
         roles.append(role := Role(each.key, each.entity))
         role.present = each.present
         role.culprit = each.culprit
+        role.left_from = each.left_from
         role.kinds = list(map(origin.lift_name, each.kinds))
         role.item_keys = dict(each.item_keys)
         if each.looks:

@@ -107,7 +107,10 @@ class Bridge(KeyedCommands):
             events = events + self._untold(world.events)
             self._told = world.now, len(world.events)
         self._chronicle.add(self.sim, events)
-        return Report(self, events)
+        report = Report(self, events)
+        if self._leaving:
+            uninterrupted(self._forget_leaving)
+        return report
 
     def transfer(self, key: Any, to: "Bridge", x: int, y: int) -> None:
         """Take an actor or a thing to another level, with its flames and its lit fuse. Catch that level up first."""

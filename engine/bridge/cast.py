@@ -78,6 +78,8 @@ class Role:
     """The entity of an actor or a thing, and how the game last said that it looks."""
 
     item_keys: ItemKeys = MappingProxyType({})
+    left_from: tuple[int, int] | None = None
+    """Where it last was, if it has gone and the next report has news of it."""
     listed: tuple[Looks | None, ItemKeys, Looks] | None = None
     """Its `looks` and `item_keys`, and looks with the game's own keys in them that were found to come to those."""
 

@@ -140,38 +140,39 @@ class Listing(Level):
         if role.entity not in self.sim._world.ids:
             cast.forget(role)
         elif role.culprit:
-            self.sim.unset_named(role.entity, "Position", "Health", *[kind for kind in role.kinds if kind != "Name"])
-            cast.leave(role)
+            self._take_off(role)
         else:
             run_checked(self.sim, "remove", {"entity": role.entity})
             cast.forget(role)
 
     @functools.cached_property
     def _leaving(self) -> list[Role]:
-        """Those who have gone, and keep their place only until what befell them has been reported."""
-        places = self.sim._world.holders(Position)
-        roles = [*self._cast.by_entity.values(), *self._floor.by_entity.values()]
-        return [role for role in roles if not role.present and role.entity in places]
+        """Those who are remembered only until what befell them has been reported."""
+        return [role for cast in (self._cast, self._floor) for role in cast.by_entity.values() if role.left_from]
 
     def _see_off(self, roles: list[Role]) -> None:
-        """Dismiss some, but not before the game has heard the last of them."""
+        """Take some off the level. Those of whom the game has yet to hear something are not forgotten."""
         unheard = {getattr(event, "entity", 0) for event in self._pending()} if roles else set()
-        leaving = self._leaving
         for role in roles:
-            if role.entity not in unheard or role.entity not in self.sim._world.ids:
-                self._dismiss(role)
-                continue
-            if role.present:
+            if role.entity in unheard and (place := self.sim._world.holders(Position).get(role.entity)):
+                self._leaving.append(role)
+                role.left_from = place.x, place.y
                 item_keys = role.item_keys
-                self.sim.unset_named(role.entity, "Health", *[kind for kind in role.kinds if kind != "Name"])
-                self._cast_of(role).leave(role)
+                self._take_off(role)
                 role.item_keys = item_keys
-            leaving.append(role)
+            else:
+                self._dismiss(role)
 
-    def _see_off_leaving(self) -> None:
-        roles = [role for role in dict.fromkeys(self._leaving) if not role.present]
+    def _forget_leaving(self) -> None:
+        for role in sorted(set(self._leaving), key=_entity_of):
+            role.left_from = None
+            if not role.present and role.entity in self._cast_of(role).by_entity:
+                self._dismiss(role)
         self._leaving.clear()
-        self._see_off(sorted([role for role in roles if role.entity in self._cast_of(role).by_entity], key=_entity_of))
+
+    def _take_off(self, role: Role) -> None:
+        self.sim.unset_named(role.entity, "Position", "Health", *[kind for kind in role.kinds if kind != "Name"])
+        self._cast_of(role).leave(role)
 
     def _cast_of(self, role: Role) -> Cast:
         return self._floor if role.entity in self._floor.by_entity else self._cast
@@ -258,6 +259,8 @@ class Listing(Level):
                 role = present.get(key)
                 looks = name, tuple(gear), tuple(traits)
                 if role is None or (health := healths.get(entity := role.entity)) is None:
+                    if unreported and (left := cast.by_key.get(key)) and left.entity in unreported:
+                        hp = max(hp - unreported[left.entity], 0)
                     recast.new.append(((x, y, hp, max_hp), actor.key, self._outfit(cast, looks, {})))
                     continue
                 if unreported and entity in unreported:

@@ -33,11 +33,10 @@ from ...components.harm import (
 from ...components.place import Name, Position
 from ...rules.errors import EmberfieldError, look_up
 from ...systems.cells.doors import Doors
-from ...systems.fire.spread import Spread
 from ..stories.items import ITSELF
-from ..stories.log import Line, log_lines
+from ..stories.log import Line, lines_in_view
 from ..stories.phrases import name_among
-from ..stories.view import Visible
+from ..stories.view import View, Visible
 from .cast import Role, identity
 from .changes import GasExposure, GearChange, Hit, Move, Spot, StateChange, ThingChange, TileChange
 from .stage import Stage
@@ -63,7 +62,7 @@ _STATES: dict[Any, str] = {
 }
 _OF_ACTORS = {*_GEAR_CHANGES, *_STATES, GearDropped, Extinguished, Dodged, LampOut, CaughtFire, Fell, DoorOpened, Moved}
 _ENDS_OF_THINGS: dict[Any, str] = {ObjectBurntOut: "burnt", Exploded: "exploded", Broken: "broken"}
-_NEWER_LISTS = ("things", "caught_fire", "fell", "lamps_out", "lamps_lit", "doors", "ended", "_ground_so_far")
+_NEWER_LISTS = ("things", "caught_fire", "fell", "lamps_out", "lamps_lit", "doors", "ended")
 _OF_TILES = {GroundChanged, GroundTurned, LampLit, LampOut, *_ENDS_OF_THINGS}
 
 
@@ -127,15 +126,20 @@ class Report:
         if self.moves and (shut := world.system(Doors).shut):
             ends = [(move.actor, *move.path[-1]) for move in self.moves if move.why == "flight"]
             self.doors += [Spot(*end) for end in ends if world.grid.index(*end[1:]) in shut]
-        self._ground_so_far = world.system(Spread).news(keep=True)
-        """What commands have lit or put out, if no tick has been played since. That tick will tell of it again."""
+        named = world.holders(Name)
+        self._left = {
+            role.entity: (role.left_from, named[role.entity].text if role.entity in named else None)
+            for role in level._leaving
+            if role.left_from and not role.present
+        }
+        """Where those were who have gone since they were last listed, and their names."""
         places = world.holders(Position)
         self.ended = [Spot(key, places[each].x, places[each].y) for each, key in self._ran.items() if each in places]
         """After `catch_up`: where each actor that ran is now."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An older release's pickle lacks some of the lists."""
-        vars(self).update({name: [] for name in _NEWER_LISTS} | state)
+        vars(self).update({name: [] for name in _NEWER_LISTS} | {"_left": {}} | state)
 
     def _culprit(self, entity: int | None) -> Any:
         """One who has been blamed is remembered. A thing is named only if the game itself has blamed it."""
@@ -216,7 +220,7 @@ class Report:
         ended = {}
         turned = {}
         event: Any
-        for event in [each for each in (*self.events, *self._ground_so_far) if type(each) in _OF_TILES]:
+        for event in [each for each in self.events if type(each) in _OF_TILES]:
             if type(event) is GroundChanged:
                 flames.append(event)
             elif type(event) is GroundTurned:
@@ -328,8 +332,13 @@ class Report:
         you = role.entity if role else next((each for each in keys if identity(keys[each]) == identity(player)), None)
 
         def names(entity: int) -> str | None:
+            if name and entity in keys:
+                return name(keys[entity])
+            if entity in self._left:
+                return self._left[entity][1]
             if entity in keys:
-                return name(keys[entity]) if name else None
+                return None
             return None if entity in self._sim._world.holders(Name) else self._name_as_listed(entity)
 
-        return log_lines(self._sim, self.events, visible=visible, player=you, name=names, limit=limit, window=window)
+        view = View(self._sim, visible, window, {entity: place for entity, (place, _) in self._left.items()})
+        return lines_in_view(self._sim, self.events, view, you, names, limit)

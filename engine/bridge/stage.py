@@ -30,8 +30,6 @@ class Stage(Listing):
         """
         recast, moved, minds = self._read_actors(actors)
         floor, pushed = (None, []) if things is None else self._read_things(things)
-        if self._leaving:
-            uninterrupted(self._see_off_leaving)
         if self._runners:
             moved = [(*row[:5], row[5] or []) if row[0] in self._runners else row for row in moved]
             self._runners = ()

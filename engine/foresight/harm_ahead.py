@@ -12,7 +12,7 @@ from ...rules.grid import Window
 from ...systems.cells.board_window import BoardWindow, widened
 from ...systems.cells.boards import grow, spare
 from ...systems.cells.danger import lay_boards, may_give_way, threats
-from ...systems.cells.facts import BAD_AIR, FORESEE_AIR, MAY_FLARE, MAY_STRIKE, Level, Walker
+from ...systems.cells.facts import BAD_AIR, FORESEE_AIR, MAY_FLARE, MAY_STRIKE, SMALL_FLAMES, Level, Walker
 from ...systems.cells.large_bodies import Footprint
 from ...systems.core.world import World
 from ...systems.harm.heat_damage import hurting_blaze
@@ -108,7 +108,7 @@ class HarmAhead:
         objects = [world.positions.cells[entity] for entity in world.holders(Flammable)]
         fuel = area.boards.word[area.boards.fuel] | area.board(objects)
         alight = area.boards.word[area.boards.alight]
-        if world.ground.field.alight:
+        if world.ground.field.alight or world.ground.rates.met["lava"] or any(world.signals.send(SMALL_FLAMES)):
             found |= self._may_fill_with_smoke(area, fuel | alight)
         if not self.walker.fireproof:
             if world is not self.future.real:  # a flame that still burns may have fuel under it

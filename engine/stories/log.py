@@ -187,9 +187,14 @@ def log_lines(
     An entity is called what `name` returns for it, or else by its `Name`. With a `window`, nothing outside it is
     seen, and an array of what is `visible` has its shape.
     """
+    return lines_in_view(sim, events, View(sim, visible, window, {}), player, name, limit)
+
+
+def lines_in_view(
+    sim: Simulation, events: Iterable[Event], view: View, player: int | None, name: Namer | None, limit: int
+) -> list[Line]:
     if not isinstance(limit, int) or limit < 0:
         raise EmberfieldError(f"limit must be a whole number of lines, not {limit!r:.60}")
-    view = View(sim, visible, window)
     changes = []
     ground_number = 0
     groups: dict[tuple[str, bool], tuple[Phrase, Numbered]] = {}

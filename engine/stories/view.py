@@ -1,7 +1,7 @@
 """What a player can see, in whichever form a game has it."""
 
 import reprlib
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from itertools import starmap
 from typing import Any
 
@@ -43,7 +43,9 @@ def _points_or_mask(visible: Any, shape: tuple[int, ...]) -> Set[Point] | NDArra
 
 
 class View:
-    def __init__(self, sim: Simulation, visible: Any, window: Iterable[int] | None) -> None:
+    def __init__(self, sim: Simulation, visible: Any, window: Iterable[int] | None, gone: Mapping[int, Point]) -> None:
+        """`gone` has the last place of some entities that are no longer on the map."""
+        self._gone = gone
         self.ground = sim._world.ground
         grid = sim._world.grid
         self.grid, self.window = grid, check_window(grid, window)
@@ -73,7 +75,7 @@ class View:
     def sees_entity(self, entity: int) -> bool:
         """Whether any part of it is in view."""
         if (place := self._places.get(entity)) is None:
-            return False
+            return entity in self._gone and self.sees(*self._gone[entity])
         if entity in self._positions.bodies:
             return any(self.sees(*self.grid.point(each)) for each in self._positions.filled(entity))
         return self.sees(place.x, place.y)

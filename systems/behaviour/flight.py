@@ -2,6 +2,8 @@
 
 from itertools import compress
 
+import numpy as np
+
 from ...components.base import Component
 from ...components.condition import Cornered, InFlames, Panic, TooClose
 from ...components.creature import Activity, Breathless, DamageResistance, Flight, Flying, Health, Resistance
@@ -11,7 +13,8 @@ from ...rules.compass import ONE
 from ...rules.errors import EmberfieldError
 from ...rules.grid import POINT, Point, Window
 from ..cells.board_window import BoardWindow, boards_round
-from ..cells.danger import lay_boards, threats
+from ..cells.boards import spare
+from ..cells.danger import lay_boards, passing_and_stated, threats
 from ..cells.doors import Doors
 from ..cells.facts import BAD_AIR, LIGHTS_GAS, MAY_STRIKE, Level, Threat, Walker
 from ..cells.flames import Flames
@@ -21,9 +24,17 @@ from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.crowd import Crowd
 from ..harm.vitals import DIED, Vitals
-from .backing_off import away_from_sources
-from .flight_maps import ANYONE_CLEVER, FlightMaps, paint_last_resorts, paint_refuge, paint_room, paint_way_out
-from .flight_paths import FREE, SHELTERED, TRAPPED, flee
+from .flight_maps import (
+    ANYONE_CLEVER,
+    WORK,
+    FlightMaps,
+    paint_last_resorts,
+    paint_refuge,
+    paint_room,
+    paint_steps,
+    paint_way_out,
+)
+from .flight_paths import FREE, SHELTERED, flee
 from .movement import Movement
 
 SEARCH_CELLS = 32
@@ -101,7 +112,8 @@ class Fleeing(System):
         """For each creature of one kind in an area that is alarmed."""
         boards = area.boards
         maps = self.world.service(FlightMaps)
-        lay_boards(self.world, area, walker, [each for each in stated if each.kind not in walker.immune])
+        stated = [each for each in stated if each.kind not in walker.immune]
+        lay_boards(self.world, area, walker, stated)
         if walker.body:
             Footprint(area, walker.body).fit_boards(compress(crowd.cell[: crowd.count], crowd.speed))
         alarmed = paint_room(boards, maps, crowd)
@@ -114,6 +126,8 @@ class Fleeing(System):
         if cornered:
             paint_last_resorts(boards, maps, crowd)
         maps.fill("way_out", area.picture())
+        if cornered and any(each.sources for each in stated):
+            self._add_room_from_sources(area, maps, walker, stated)
         if alarmed & ANYONE_CLEVER:
             paint_refuge(boards, maps, crowd, *self._lead())
             maps.fill("refuge", area.picture())
@@ -122,6 +136,17 @@ class Fleeing(System):
         points = tuple(maps.whole_rows("steps").view(POINT)[: ends[-1]].tolist())
         plans = zip(maps.runner[:count].tolist(), ends, ends[1:], maps.outlook[:count].tolist(), strict=False)
         return [(entity, points[start:end], outlook) for entity, start, end, outlook in plans]
+
+    def _add_room_from_sources(self, area: BoardWindow, maps: FlightMaps, walker: Walker, stated: list[Threat]) -> None:
+        """Where nothing else is amiss, it is better to be far from a keg or a bolt whose reach cannot be left."""
+        room = maps.arrays["room"][: area.grid.size]
+        calm = room == room.max()
+        others = passing_and_stated(self.world, area, [each for each in stated if not each.sources], walker)
+        if others is not None:
+            calm &= others == 0
+        area.mark(spare(area.boards, WORK), area.among([cell for each in stated for cell in each.sources]))
+        paint_steps(area.boards)
+        room += np.minimum(area.picture(), 255 - room) * calm
 
     def _hurt_by_steady_flames(self) -> list[int]:
         """Those who are too close to a campfire or to lava, or in one."""
@@ -167,9 +192,6 @@ class Fleeing(System):
         trapped = set()
         walk = world.system(Movement).walk
         for entity, path, outlook in self._plans():
-            if outlook == TRAPPED:
-                farther = away_from_sources(world, entity, abs(self.speeds[entity]))
-                path = path if farther is None else farther
             if path:
                 walk(entity, path, "flight")
             if outlook != FREE and entity in self.vitals.living:

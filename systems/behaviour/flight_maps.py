@@ -154,6 +154,15 @@ def paint_room(b: Boards, c: FlightMaps, crowd: Crowd) -> int:
     return alarmed
 
 
+@entry
+def paint_steps(b: Boards) -> int:
+    """How far each cell is from the WORK board, by open ground."""
+    new_picture(b, b.passable)
+    paint(b, spare(b, WORK), 0)
+    paint_rings(b, spare(b, WORK), 1, SEARCH_STEPS)
+    return 0
+
+
 @kernel()
 def find_burnable(b: Boards, burnable: int, work: int) -> None:
     """The fire, and all the fuel that it could get to."""

@@ -49,6 +49,8 @@ class Movement(System):
         self._steered = world.holders(Steered)
         self._rows = world.positions.row_starts
         self._dead = world.holders(Dead)
+        self._caught: tuple[tuple[int, int], set[int]] = (0, 0), set()
+        """The cells that commands have lit since a tick, after that tick and their number."""
         self._planned: dict[int, tuple[tuple[Point, ...], str]] = {}
         world.signals.on(TICK_ENDED, lambda: self.process(), self._planned)  # a tracer replaces `process`
         world.signals.on(GROUND_LAID, self._stop_short)
@@ -69,8 +71,12 @@ class Movement(System):
     def _is_overtaken(self, entity: int) -> bool:
         """Whether a command has just lit the ground under an entity, which has yet to feel it."""
         field = self._field
-        burning = filter(self.ground.is_alight, self.world.positions.filled(entity))
-        return entity not in self._in_flames and any(cell in field.caught[: field.caught_count] for cell in burning)
+        if entity in self._in_flames:
+            return False
+        burning = list(filter(self.ground.is_alight, self.world.positions.filled(entity)))
+        if burning and self._caught[0] != (now := (field.tick, field.caught_count)):
+            self._caught = now, set(field.caught[: field.caught_count].tolist())
+        return not self._caught[1].isdisjoint(burning)
 
     def trace(self, entity: int, path: Sequence[Point]) -> int:
         """Move an entity along checked points. Returns how many it reached: one that dies on the way falls there."""

@@ -240,16 +240,14 @@ class Blasts(System):
         return self._reaches[key]
 
     def _threats(self) -> list[Threat]:
-        stated = {(self._all_reached_by(entity), fuse.due): entity for entity, fuse in sorted(self._primed.items())}
-        return [
-            Threat(cells, Level.IMMINENT, self._harm_in(cells), due, due, source=self.explosives.cells[entity])
-            for (cells, due), entity in stated.items()
-        ]
-
-    def _harm_in(self, cells: frozenset[int]) -> str:
+        stated = {(self._all_reached_by(entity), fuse.due) for entity, fuse in self._primed.items()}
         stores = self.explosives.at
-        kinds = (self._armed[each].kind for cell in cells if cell in stores for each in stores[cell])
-        return "fire" if all(kind == "burst" for kind in kinds) else "blast"
+        chains = {cells: stores.keys() & cells for cells in {cells for cells, _ in stated}}
+        harms = {
+            cells: "fire" if all(self._armed[each].kind == "burst" for at in kegs for each in stores[at]) else "blast"
+            for cells, kegs in chains.items()
+        }
+        return [Threat(cells, Level.IMMINENT, harms[cells], due, due, sources=chains[cells]) for cells, due in stated]
 
     def _may_strike(self, window: Window) -> set[int]:
         ground = self.world.ground

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...components.base import Component
 from ...components.camp import Campfire, Chore, Fireside, Job, WorkDone, WorkStarted
 from ...components.condition import Fallen, InFlames, Panic, Unconscious
-from ...components.creature import Activity, Health
+from ...components.creature import Activity, Body, Flying, Health
 from ...components.fire import Fire, Fuel, to_blame
 from ...components.place import Position
 from ...rules import lighting_dice, putting_out_ticks, spark_feet
@@ -60,7 +60,8 @@ class Chores(System):
             self._following = True
             self.world.signals.on(GROUND_CHANGED, self._ground_changed)
             self.world.signals.on(DOOR_SWUNG, lambda cell: self._doubted.update(self.chores))
-            for kind in (Position, Health, Activity, Unconscious, Panic, InFlames, Fallen, Fireside, Campfire, Fire):
+            of_a_worker = Position, Health, Activity, Unconscious, Panic, InFlames, Fallen, Fireside, Flying, Body
+            for kind in (*of_a_worker, Campfire, Fire):
                 self.world.watch(kind, self._doubt)
 
     def _doubt(self, entity: int, *change: object) -> None:

@@ -26,7 +26,7 @@ from ...rules.campfire import CampfireSize
 from ...rules.errors import EmberfieldError
 from ...rules.region import Region
 from ...rules.weather import HOUR_SECONDS
-from ..cells.facts import KINDLED, LIGHTS, MAY_FLARE, PILOT_FLAMES, PUT_OUT, SMOKES, TINDER, TORCHED, Light
+from ..cells.facts import BOILED, KINDLED, LIGHTS, MAY_FLARE, PILOT_FLAMES, PUT_OUT, SMOKES, TINDER, TORCHED, Light
 from ..cells.flames import FLAME_STOOD, Flame, Flames, Standing
 from ..cells.ground_changes import GROUND_CHANGED, RAIN_CHANGED, Change
 from ..core.system import System
@@ -220,6 +220,8 @@ class Campfires(System):
         """Put out an entity, if it is a live campfire."""
         world = self.world
         if fire in self.fires and world.get(fire, Fire):
+            if how in ("doused", "frost") and fire in self.burning:
+                world.signals.send(BOILED, [self._cells[fire]], 0)
             self._still(fire, "out")
             world.take(fire, Fire, Abandoned)
             world.emit(CampfireOut(world.now, fire, "doused" if how == "water" else how))

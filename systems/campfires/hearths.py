@@ -7,18 +7,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...components.camp import Campfire, Fireside
+from ...components.creature import Flying
 from ...rules.compass import heading
 from ...rules.grid import Point
 from ...rules.region import Region
-from ...rules.spread import FuelRules
 from ..core.cell_index import CellIndex
 from ..core.distances import cells_across, feet_between, living_in, point_of, vector, window_round
 from ..core.world import World
 from ..ground.kernel.sense import can_step
-
-
-def _stops_a_walker(fuel: FuelRules) -> bool:
-    return fuel.bars(False) or fuel.always_alight
 
 
 class Hearths:
@@ -32,8 +28,8 @@ class Hearths:
         """Nobody farther off than this is warmed by a campfire, tends it or keeps it from being left."""
         self._block = cells_across(world, self.reach_feet) + 1
         self._near: defaultdict[Point, set[int]] = defaultdict(set)
-        self._approaches: dict[int, tuple[int, bytes, set[int]]] = {}
-        """By campfire, with `GroundMap.rebuilt` and the open ground round it when they were last looked at."""
+        self._approaches: dict[tuple[int, bool], tuple[int, bytes, set[int]]] = {}
+        """By campfire, for walkers and flyers: with `GroundMap.rebuilt` and the open ground when last looked at."""
         world.signals.on(self.index.moved, self._moved)
 
     def _blocks(self, cell: int) -> Iterator[Point]:
@@ -41,7 +37,8 @@ class Hearths:
         return ((x // self._block + dx, y // self._block + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
 
     def _moved(self, fire: int, before: int | None, after: int | None) -> None:
-        self._approaches.pop(fire, None)
+        for flying in (False, True):
+            self._approaches.pop((fire, flying), None)
         for block in self._blocks(before) if before is not None else ():
             self._near[block].discard(fire)
         for block in self._blocks(after) if after is not None else ():
@@ -81,20 +78,22 @@ class Hearths:
             return point_of(self.world, entity)
         return min(map(grid.point, self.world.positions.filled(entity)), key=lambda part: grid.quadrance(hearth, part))
 
-    def approaches(self, fire: int) -> set[int]:
-        """The cells round a campfire from which one can walk to it, short of a long way round."""
+    def approaches(self, fire: int, entity: int) -> set[int]:
+        """The cells round a campfire from which a creature can walk or fly to it, short of a long way round."""
         world = self.world
         ground = world.ground
-        surveyed, plan, cells = self._approaches.get(fire, (-1, b"", set()))
+        flying = entity in world.holders(Flying)
+        surveyed, plan, cells = self._approaches.get((fire, flying), (-1, b"", set()))
         if surveyed != ground.rebuilt:
             feet = world.rules.campfire.site.tended_feet + world.rules.scale.cell_feet
             window = window_round(world, point_of(world, fire), feet)
             cut = functools.partial(world.grid.rows, window=window)
-            clear = (cut(ground.field.arrays["solid"]) == 0) & ~ground.where(_stops_a_walker, cut)
+            barred = ground.where(lambda fuel: fuel.bars(flying) or (fuel.always_alight and not flying), cut)
+            clear = (cut(ground.field.arrays["solid"]) == 0) & ~barred
             if plan != clear.tobytes():
                 ys, xs = np.nonzero(clear)
                 cells = self._joined(self.cells[fire], set(world.grid.index(xs + window.x, ys + window.y).tolist()))
-            self._approaches[fire] = ground.rebuilt, clear.tobytes(), cells
+            self._approaches[fire, flying] = ground.rebuilt, clear.tobytes(), cells
         return cells
 
     def _joined(self, start: int, unreached: set[int]) -> set[int]:
@@ -109,7 +108,7 @@ class Hearths:
     def is_at_hand(self, entity: int, fire: int) -> bool:
         """Whether a creature is near enough to tend a campfire, and can get to it."""
         near = self._feet(entity, fire, point_of(self.world, fire)) <= self.world.rules.campfire.site.tended_feet
-        return near and not self.approaches(fire).isdisjoint(self.world.positions.filled(entity))
+        return near and not self.approaches(fire, entity).isdisjoint(self.world.positions.filled(entity))
 
     def seat(self, entity: int, fire: int) -> tuple[int, tuple[int, int]]:
         """How many feet a creature is from a campfire, and a vector that points from the fire to it."""

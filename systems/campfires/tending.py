@@ -14,7 +14,7 @@ from ...components.camp import (
     Untended,
 )
 from ...components.condition import Fallen, InFlames, Panic, TooClose, Unconscious
-from ...components.creature import Activity, Body, Health
+from ...components.creature import Activity, Body, Flying, Health
 from ...components.fire import Fire, Flammable, Fuel, Wind
 from ...components.place import Position
 from ...rules.grid import Point
@@ -56,7 +56,7 @@ class Tending(System):
         self._following = False
         world.watch(Fuel, self._stocked)
         world.watch(Wind, self._review_all_soon)
-        for kind in (Activity, Unconscious, Fallen, Fireside, Body, Keeper, Flammable, Explosive):
+        for kind in (Activity, Unconscious, Fallen, Fireside, Body, Flying, Keeper, Flammable, Explosive):
             world.watch(kind, self._roused)
         world.signals.on(GROUND_CHANGED, self._ground_changed)
         world.signals.on(DOOR_SWUNG, self._review_near)
@@ -91,17 +91,17 @@ class Tending(System):
         near = self.campfires.hearths.near(*points[0]) | self.campfires.hearths.near(*points[-1])
         by_cell = entity not in self.world.positions.bodies and not self.world.get(entity, Fireside)
         if near and old and new and by_cell and entity in self.vitals.living:
-            near = {fire for fire in near - self._to_review if self._matters(fire, points)}
+            near = {fire for fire in near - self._to_review if self._matters(fire, entity, points)}
         self._to_review.update(near)
 
-    def _matters(self, fire: int, move: list[Point]) -> bool:
+    def _matters(self, fire: int, entity: int, move: list[Point]) -> bool:
         """Whether a creature's move crosses one of a campfire's circles or a wall, or touches its close heat."""
         if not self.world.get(fire, Fire):
             return False
         near, far = sorted(feet_between(self.world, point_of(self.world, fire), point) for point in move)
         crosses = near <= self.site.tended_feet < far or near <= self.site.left_feet < far
         if near <= self.site.tended_feet and not crosses:
-            approaches = self.campfires.hearths.approaches(fire)
+            approaches = self.campfires.hearths.approaches(fire, entity)
             crosses = len({self.world.grid.index(*point) in approaches for point in move}) > 1
         return crosses or near < self.campfires.scorches_within(fire)
 

@@ -134,6 +134,11 @@ def _stated_levels(
     return levels
 
 
+def passing_and_stated(world: World, area: BoardWindow, stated: Iterable[Threat], walker: Walker) -> Levels | None:
+    """`_stated_levels`, with the dangers that pass."""
+    return _stated_levels(world, area, stated, walker, _passing(world, area, walker))
+
+
 def threats_and_sparks(world: World, walker: Walker) -> list[Threat]:
     """With the small flames, which nobody flees but all go round."""
     stated = threats(world, walker)
@@ -147,7 +152,7 @@ def danger(world: World, window: Window, walker: Walker = ANYONE, stated: list[T
     """A `Level` or 0 for each cell, indexed [y, x]."""
     area = boards_over(world, window, NEAR_STEPS)
     stated = threats_and_sparks(world, walker) if stated is None else stated
-    levels = _stated_levels(world, area, stated, walker, _passing(world, area, walker))
+    levels = passing_and_stated(world, area, stated, walker)
     if world.ground.field.alight and not walker.fireproof:
         area.find_fuel()
         paint_danger(area.boards, HARMFUL if walker.flying else AFLAME)

@@ -41,8 +41,8 @@ class Threat(NamedTuple):
     """The first tick in which it harms, and the last."""
     steady: bool = False
     """Like a campfire: creatures go round it, and do not run from it unless it is hurting them."""
-    source: int = 0
-    """The cell that it weakens away from, if there is one."""
+    sources: Collection[int] = ()
+    """The cells that it weakens away from."""
 
 
 class Walker(NamedTuple):

@@ -46,7 +46,19 @@ def _announce(world: World, region: Region, change: Change, rebuilt: bool = Fals
     world.ground.finish()
 
 
+def _boil(world: World, region: Region, blame: int) -> None:
+    """Water or frost is about to meet whatever flames or lava there are in a region."""
+    ground = world.ground
+    if (ground.field.alight or ground.rates.met["lava"]) and world.signals.of(BOILED):
+        for cells in region.chunks():
+            hot = ground.are_alight(cells) | ground.where(lambda fuel: fuel.always_alight, itemgetter(cells))
+            if hot.any():
+                world.signals.send(BOILED, cells[hot].tolist(), blame)
+
+
 def set_fuel(world: World, region: Region, fuel: str, blame: int = 0) -> None:
+    if world.rules.fuels[fuel].water:
+        _boil(world, region, blame)
     _announce(world, region, Change.FUEL, rebuilt=editing.set_fuel(world.ground, region, fuel))
     world.signals.send(GROUND_LAID, region, world.rules.fuels[fuel], blame)
     world.ground.finish()
@@ -76,11 +88,8 @@ def mop_up(world: World, region: Region) -> None:
 def quench(world: World, region: Region, how: str, blame: int = 0) -> None:
     """Put out the ground and everything on it. It is "doused", which leaves it wet, "smothered" or ended by "frost"."""
     ground = world.ground
-    if how != "smothered" and (ground.field.alight or ground.rates.met["lava"]) and world.signals.of(BOILED):
-        for cells in region.chunks():
-            hot = ground.are_alight(cells) | ground.where(lambda fuel: fuel.always_alight, itemgetter(cells))
-            if hot.any():
-                world.signals.send(BOILED, cells[hot].tolist(), blame)
+    if how != "smothered":
+        _boil(world, region, blame)
     for entity in world.positions.inside(region):
         world.signals.send(PUT_OUT, entity, how)
     editing.put_out(ground, region, wet=how == "doused")

@@ -47,8 +47,8 @@ class Spread(System):
     def has_news(self) -> bool:
         return bool(self.field.caught_count or self.field.went_out_count)
 
-    def news(self, keep: bool = False) -> list[Event]:
-        """An event for each tick in which cells caught or went out, since the last call that did not `keep` them."""
+    def news(self) -> list[Event]:
+        """An event for each tick since the last call in which cells caught or went out."""
         field = self.field
         all_caught = field.caught_count
         all_out = field.went_out_count
@@ -65,6 +65,5 @@ class Spread(System):
                 out = out_to
         if caught != all_caught or out != all_out:
             events.append(GroundChanged(field.tick, log, caught, all_caught, out, all_out))
-        if not keep:
-            field.caught_count = field.went_out_count = field.log_count = 0
+        field.caught_count = field.went_out_count = field.log_count = 0
         return events

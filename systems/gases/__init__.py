@@ -4,13 +4,14 @@ from ..core.subject import Phase, Phrase, Subject
 from .bad_air import BadAir
 from .breathing import Breathing
 from .contact import GasContacts
+from .flash_warning import FlashWarning
 from .flashes import Flashes
 from .gases import Gases
 from .smoke import Smoke
 
 GASES = Subject(
     systems={Phase.AIR: (Flashes, Smoke, Gases, Breathing, GasContacts)},
-    services=(BadAir,),
+    services=(BadAir, FlashWarning),
     phrases={
         "Damaged smoke": Phrase("{who} [chokes/choke] on the smoke for {amount}", 4, "{who} choke on the smoke"),
         "Damaged steam": Phrase("{who} [is/are] scalded for {amount}", 4, "{who} are scalded"),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules.grid import BORDER_ROWS, Window
+from ...rules.grid import BORDER_ROWS, Grid, Window
 from ..ground.ground_map import GroundMap
 from ..ground.roofs import are_roofed
 from ..native import Memory, column, kernel, layout, scalar
@@ -72,6 +72,10 @@ def place_of(air: Air, x: int, y: int) -> int:
     return air.origin + (((y + BORDER_ROWS) * air.pitch + 1) >> 1) + x + 1
 
 
+def axes_of(grid: Grid) -> tuple[int, ...]:
+    return (1, grid.pitch >> 1, (grid.pitch >> 1) + 1)[: 2 + grid.hex]
+
+
 class Airways:
     """Keeps `Air.links` right for the rows that gas has come near."""
 
@@ -98,7 +102,7 @@ class Airways:
         air.allocate("runs", 2 * (air.groups + 1))
         self.links: NDArray[np.uint8] = air.arrays["links"][air.origin : air.origin + grid.size]
         """By cell."""
-        self.axes = (1, grid.pitch >> 1, (grid.pitch >> 1) + 1)[: 2 + grid.hex]
+        self.axes = axes_of(grid)
         self.steps = [sign * axis for axis in self.axes for sign in (1, -1)]
         """To the cells that share an edge with one."""
         self._top = self._bottom = 0

@@ -1,5 +1,6 @@
 """Any flame lights a flammable gas, and the whole cloud goes at once: a flash if it is thin, a blast where thick."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Literal, Self
 
@@ -7,14 +8,13 @@ import numpy as np
 
 from ...components.creature import Health
 from ...components.fire import Blame, Fire, Lamp, from_blame
-from ...components.gases import GasIgnited, Vent
+from ...components.gases import GasIgnited
 from ...rules.arrays import distinct
 from ...rules.charge import parse_charge
 from ...rules.footprint import radius_cells
 from ...rules.grid import Window
 from ...rules.reading import convert
 from ...rules.region import Cells, Region
-from ..cells.board_window import widened
 from ..cells.facts import (
     CARRIED_FLAME,
     EXPLODE,
@@ -35,8 +35,6 @@ from ..harm.heat_damage import HeatDamage
 from .cloud import Cloud
 from .gases import FLAMMABLE_RELEASED, Gases
 
-SEEP_CELLS = 48
-"""A vent that is farther than this from a shelter is left out."""
 LISTING_COST = 8
 """Of listing a cell that is alight, against looking at any cell."""
 
@@ -77,7 +75,6 @@ class Flashes(System):
         world.signals.on(FORESEE_AIR, self._leave_out)
         world.signals.on(TORCHED, self._torch, self.clouds)
         world.signals.on(MAY_STRIKE, self._may_strike, self.clouds)
-        world.signals.on(MAY_STRIKE, self._may_fill, world.holders(Vent))
 
     def _would_light(self, cell: int) -> bool:
         return any(cloud.amounts.item(cell) >= cloud.rules.flammable for cloud in self.clouds.values())
@@ -103,7 +100,7 @@ class Flashes(System):
                 cell = real.positions.cells[walker]
                 for blame in real.signals.send(CARRIED_FLAME, walker):
                     if blame is not None:
-                        self._kept_in.remove((cell, blame))
+                        self._kept_in = list((Counter(self._kept_in) - Counter([(cell, blame)])).elements())
                         if self._sparks.get(cell) == blame and cell not in self._real._sparks:
                             del self._sparks[cell]
 
@@ -146,10 +143,10 @@ class Flashes(System):
                 for cell in cells[cloud.amounts[cells + step] >= least].tolist():
                     yield cell + step, ground.field.blame[cell]
 
-    def _lighters(self) -> dict[int, int]:
+    def _lighters(self, by_the_ground: bool = True) -> dict[int, int]:
         """By cell: the blame of what lights the gas there now. A torch that was put to it comes first."""
         steady = [flame for flame in self._small_flames() if self._would_light(flame[0])]
-        steady += [flame for cloud in self.clouds.values() for flame in self._ground_flames(cloud)]
+        steady += [flame for cloud in self.clouds.values() if by_the_ground for flame in self._ground_flames(cloud)]
         lighters = dict(sorted(self._sparks.items()))
         for cell, blame in sorted(steady):
             lighters.setdefault(cell, blame)
@@ -192,31 +189,14 @@ class Flashes(System):
         lit = self._sparks or (self.clouds and (self.world.ground.field.alight or self._lighters()))
         return self.world.tick + 1 if lit else NOT_DUE
 
-    def _any_flame(self) -> bool:
+    def any_flame(self) -> bool:
         return bool(self.world.ground.field.alight or self.flames.lava or self._sparks or self._small_flames())
-
-    def _may_fill(self, window: Window) -> Collection[int]:
-        """While there is any flame, a room into which gas that burns is seeping is no shelter either."""
-        world = self.world
-        ground = world.ground
-        places = world.positions.cells
-        vents = world.holders(Vent).items()
-        cells = [places[each] for each, vent in vents if each in places and self.gases.rules[vent.gas].flammable]
-        found = set(cells) if self._any_flame() else set()
-        window = widened(world.grid, window, SEEP_CELLS)
-        for cell in cells if found else ():
-            x, y = world.grid.point(cell)
-            if 0 <= x - window.x < window.width and 0 <= y - window.y < window.height:
-                beside = {cell + step for step in world.grid.steps} - found
-                found |= beside
-                cells += [each for each in beside if ground.is_roofed(each) and not ground.field.solid[each]]
-        return found
 
     def _may_strike(self, window: Window) -> Collection[int]:
         """While there is any flame, gas that burns is no shelter, nor is the reach of its blast."""
         world = self.world
         struck = set[int]()
-        if self._any_flame():
+        if self.any_flame():
             for cloud in self.clouds.values():
                 if cloud.meets(window):
                     cells = cloud.burnable()
@@ -246,5 +226,8 @@ class Flashes(System):
         self._real = real
         if real.gases.has_flammable:
             with real.world as world:
-                self._sparks = real._lighters()
-                self._kept_in = [flame for answer in world.signals.send(PILOT_FLAMES) for flame in answer]
+                self._sparks = real._lighters(by_the_ground=False)  # which may go out first, and is played here
+                pilots = Counter(flame for answer in world.signals.send(PILOT_FLAMES) for flame in answer)
+            with self.world as world:  # a fuse is played here too, and comes to an end
+                pilots -= Counter(flame for answer in world.signals.send(PILOT_FLAMES) for flame in answer)
+            self._kept_in = list(pilots.elements())

@@ -16,6 +16,7 @@ from ..core.timers import NOT_DUE
 from ..core.world import World
 from ..ground.crowd import spare_crowd
 from ..ground.kernel.sense import pick_in_flames, pick_near_blaze
+from ..ground.moments import TICK_BITS
 from .close_heat import CloseHeat
 from .gear_saves import GearSaves
 from .vitals import DIED, Vitals
@@ -58,7 +59,9 @@ class HeatDamage(System):
             self.touch(entity, self.world.positions.cells[entity])
             stay = self.in_flames.get(entity)
             if stay and stay.touched < self.world.now and entity in self.vitals.living:
-                self.sear(entity, blame)
+                self.sear(entity, blame, hurts=not self.is_engulfed(entity))
+                if entity in self.in_flames:
+                    self.world.put(entity, InFlames(self.world.now, stay.tall_since))
 
     def flame_on(self, entity: int, cell: int) -> Flame | None:
         """The flame that harms an entity in a cell: none if it is immune, or flies above it."""
@@ -75,12 +78,20 @@ class HeatDamage(System):
         """Charge a creature or a heap of gear for being in a cell in this tick: staying, or on its way through."""
         stay = self.in_flames.get(entity)
         flame = self.flame_on(entity, cell)
-        if flame and entity in self.vitals.living:
+        if flame and stay and self._is_dying(cell):
+            pass  # it has had all its ticks of this spell, and would have no more by standing still
+        elif flame and entity in self.vitals.living:
             self._burn(entity, flame, stay)
         elif flame and entity in self.gear.lying:
             self._burn_heap(entity, flame, stay)
         elif stay:
             self.world.take(entity, InFlames)
+
+    def _is_dying(self, cell: int) -> bool:
+        """Whether, between ticks, a cell has a spell's flames that will be gone before the next one's harm."""
+        world = self.world
+        burn = world.now > world.tick and self.ground.burn_at(cell)
+        return bool(burn and burn.fuel == self.ground.rates.bare_flame and burn.out <= (world.now << TICK_BITS))
 
     def _burn_heap(self, entity: int, flame: Flame, stay: InFlames | None) -> None:
         world = self.world

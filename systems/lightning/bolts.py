@@ -81,7 +81,7 @@ class Bolts(System):
             around = {cell for cell in near if self.terrain.cover_at(cell) not in _INSULATED}
             water = through_water(self.world, [bolt.cell]) if self._reaches_the_floor(bolt) else {}
             stated.append(Threat({bolt.cell}, Level.IMMINENT, "lightning", due, due))
-            stated.append(Threat(around | water.keys(), Level.IMMINENT, "current", due, due, source=bolt.cell))
+            stated.append(Threat(around | water.keys(), Level.IMMINENT, "current", due, due, sources=[bolt.cell]))
         return stated
 
     def shock(self, cells: list[int], dice: str, blame: int) -> None:

@@ -87,12 +87,12 @@ def test_no_heat_reaches_the_fallen(preset):
 
 
 @pytest.mark.parametrize("lamp", [ef.Lamp(), ef.Lamp(lit=False)])
-def test_swamp_gas_is_a_danger_only_to_one_who_carries_a_flame(lamp):
+def test_swamp_gas_is_a_danger_most_to_one_who_carries_a_flame(lamp):
     fire = level("." * 20)
     fire.update([hero := ef.Actor("hero", 3, 0, 99, 99, traits=[lamp])])
     fire.release("swamp_gas", ef.Window(8, 0, 12, 1), 100)
     fire.mark_danger(ef.Window(0, 0, 8, 1), 2, 30)
-    assert (fire.layers(key="hero").danger[12, 0], fire.layers().danger[12, 0]) == (4 * lamp.lit, 0)
+    assert (fire.layers(key="hero").danger[12, 0], fire.layers().danger[12, 0]) == (4 * lamp.lit, lamp.lit)
     route = fire.escape_route(3, 0, key="hero", ticks=8)
     assert route.trapped == lamp.lit
     for move in [*route.moves, *[()] * 8][: route.safe_ticks]:
@@ -234,10 +234,23 @@ def test_oil_that_burns_off_a_lake_leaves_the_lake():
     assert (len(report.burnt[0]), len(report.became("water")[0])) == (0, 1)
 
 
-def test_a_turn_too_short_for_a_tick_has_the_tiles_that_a_spell_has_lit():
-    fire = level("._.")
+def test_nothing_more_befalls_one_who_has_gone_with_news_untold():
+    above, below = level(".:="), level("...")
+    above.update([ef.Actor("bat", 1, 0, 9, 9, traits=[ef.Flying()]), ef.Actor("orc", 2, 0, 30, 30)])
+    above.hurt("bat", 1, "fire")
+    above.flame((2, 0))
+    for key in ("bat", "orc"):
+        above.transfer(key, below, 1, 0)
+    report = above.catch_up(100)
+    assert (kinds(report), report.fell, above.to_json()["roles"]) == (["fire", "contact"], [], [])
+
+
+def test_one_who_is_killed_left_out_and_listed_again_dies_once():
+    fire = level("...")
+    fire.update([rat := ef.Actor("rat", 1, 0, 1, 1)])
     fire.flame((1, 0))
-    assert fire.turn([], time=1).tiles == [(1, 0, "burning")]
+    fire.update([])
+    assert fire.turn([rat]).states == [("rat", "died")]
 
 
 def test_a_scroll_that_is_identified_burns_on():
@@ -298,3 +311,79 @@ def test_a_flask_of_swamp_gas_goes_up_on_a_torch_though_its_bearer_steps_away():
     orc.x = 3
     orc.path = ()
     assert any(isinstance(event, ef.GasIgnited) for event in fire.turn([orc]).events)
+
+
+@pytest.mark.parametrize("preset", ["roguelike", "tactical"])
+@pytest.mark.parametrize("ticks", [1, 3])
+def test_a_spell_harms_on_as_many_ticks_whether_its_victim_stands_or_walks_about_in_it(ticks, preset):
+    def harmed_in(stride):
+        fire = level("." * 9, rules=preset)
+        fire.update([orc := ef.Actor("orc", 0, 0, 9000, 9000)])
+        fire.flame(None, ticks)
+        harmed = []
+        for _ in range(6):
+            orc.x += stride
+            harmed += [fire.sim.tick + 1] * bool({"contact", "engulfed"} & set(kinds(fire.turn([orc]))))
+        return len(harmed)
+
+    assert harmed_in(0) == harmed_in(1) == ticks
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("lighter", ["grass", "keg", "lava"])
+def test_everyone_leaves_swamp_gas_that_is_about_to_be_lit(lighter, grid):
+    sim = ef.Simulation(40, 1, grid=grid)
+    sim.set_roof(True, ef.Window(0, 0, 24, 1))
+    goblin = sim.spawn(ef.Position(20, 0), ef.Health(30, 30), ef.Flight())
+    sim.release("swamp_gas", ef.Window(10, 0, 12, 1), 100)
+    assert sim.layers().danger[20, 0] == 0
+    if lighter == "keg":
+        sim.spawn(ef.Position(6, 0), ef.Explosive(fuse_ticks=6))
+        sim.ignite(6, 0)
+    else:
+        sim.set_fuel(lighter, ef.Window(0, 0, 10 if lighter == "grass" else 6, 1))
+        sim.flame((3, 0))
+    assert sim.layers().danger[20, 0] == sim.look(20, 0).danger == 1
+    assert any(isinstance(event, ef.GasIgnited) for event in sim.advance(60))
+    assert sim.get(goblin, ef.Health).hp == 30
+
+
+def test_gas_behind_a_wall_from_a_fire_is_no_danger():
+    fire = level("._#....")
+    fire.release("swamp_gas", ef.Window(3, 0, 4, 1), 100)
+    fire.flame((1, 0))
+    assert not fire.layers().danger[3:].any()
+
+
+def test_no_shelter_is_claimed_where_gas_is_spreading_towards_lava_or_a_torch_is_on_the_floor():
+    gassy, wooden = level("L" + "." * 29), level("_" + "." * 7, rules="tabletop")
+    assert gassy.escape_route(25, 0, ticks=3).sheltered and wooden.escape_route(7, 0, ticks=3).sheltered
+    gassy.release("swamp_gas", (14, 0), 5000)
+    wooden.ignite(0, 0)
+    assert not (gassy.escape_route(25, 0, ticks=3).sheltered or wooden.escape_route(7, 0, ticks=3).sheltered)
+
+
+def test_a_forecast_knows_that_a_fuse_is_gone_before_gas_gets_to_it():
+    sim = ef.Simulation(20, 5)
+    sim.set_roof()
+    sim.set_fuel("web", (15, 2))
+    sim.spawn(ef.Position(5, 2), ef.Explosive("1x1//1", fuse_ticks=2))
+    sim.ignite(5, 2)
+    sim.step()
+    sim.release("swamp_gas", (12, 2), 10_000)
+    assert sim.forecast(60)[15, 2] == -1
+    sim.advance(60)
+    assert not sim.burnt[15, 2]
+
+
+@pytest.mark.parametrize("meeting", ["a doused campfire", "water over flames", "water over lava", "a spell on ice"])
+def test_steam_rises_from(meeting):
+    stage = Stage({"water over lava": "L", "a spell on ice": "/"}.get(meeting, "."), roofed=True)
+    sim = stage.sim
+    if meeting == "a doused campfire":
+        sim.campfire(0, 0)
+        sim.douse()
+    else:
+        sim.flame((0, 0) if meeting != "water over lava" else [])
+        sim.step() if meeting == "a spell on ice" else sim.set_fuel("water")
+    assert sim.layers().gases == ["steam"]

@@ -139,3 +139,39 @@ def test_the_fireproof_ignore_a_lit_firebomb_whatever_kegs_lie_elsewhere():
     stage.sim.ignite(0, 0)
     stage.play(3)
     assert stage.seen(ef.FuseLit) and not stage.seen(ef.Moved)
+
+
+def shut_in_with_a_keg(drawing, preset, charge="10x1//8"):
+    stage = Stage(drawing, preset)
+    stage.sim.spawn(ef.Position(1, 1), ef.Explosive(charge, fuse_ticks=12))
+    stage.sim.ignite(1, 1)
+    return stage
+
+
+def test_backing_away_from_a_keg_keeps_nobody_in_flames_and_ends():
+    stage = shut_in_with_a_keg("####### #....g# #######", "tabletop")
+    stage.sim.flame((5, 1), 20)
+    stage.play(10)
+    assert [each.tick for each in stage.seen(ef.Moved)] == [1] and len(stage.seen(ef.Damaged)) == 1
+
+
+def test_backing_away_from_a_keg_stops_short_of_the_heat_of_lava():
+    stage = shut_in_with_a_keg("######## #.g...L# ########", "tactical")
+    stage.play(10)
+    assert stage.place(stage.goblin) == (4, 1) and not stage.lost(stage.goblin)
+
+
+def test_backing_away_from_a_keg_minds_the_rest_of_its_chain():
+    stage = shut_in_with_a_keg("######### #.g....K# #########", "tabletop", "10x1//12")
+    stage.play(10)
+    assert stage.place(stage.goblin) == (4, 1)
+
+
+@pytest.mark.parametrize(("ticks_in_flames", "kinds"), [(1, ["contact"]), (5, [])])
+def test_spells_in_one_tick_are_one_touch_and_none_to_the_engulfed(ticks_in_flames, kinds):
+    stage = Stage("O", "tabletop")
+    stage.sim.flame((0, 0), 20)
+    stage.play(ticks_in_flames)
+    for _ in range(3):
+        stage.sim.flame((0, 0))
+    assert [each.kind for each in of(stage.sim.step(), ef.Damaged)] == kinds

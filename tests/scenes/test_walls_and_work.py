@@ -138,3 +138,4 @@ def test_nobody_works_at_a_fire_from_across_a_chasm(between, reason):
     sim = field()
     sim.set_fuel(between, ef.Window(12, 0, 1, 41))
     assert sim.light_campfire(sim.lay_campfire(10, 8), by=person(sim, 14, 8)).reason == reason
+    assert sim.light_campfire(sim.lay_campfire(10, 9), by=person(sim, 14, 8, ef.Flying()))
