@@ -134,6 +134,7 @@ class App:
         match event.type:
             case pygame.QUIT:
                 self._keep_or_warn()
+                self.game.go_on_filming(math.inf)
                 self.running = False
             case pygame.KEYDOWN if self.dialog:
                 self.dialog.press(event.key)

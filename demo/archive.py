@@ -25,6 +25,8 @@ _OPENING = "opening.recording"
 class StoredFuture(msgspec.Struct):
     parted_at: int
     gestures: list[tuple[int, int]]
+    left: dict[int, int] = {}
+    """For each gesture that began a future: the one that was being shown. Both count from 0."""
 
 
 class Contents(msgspec.Struct):
@@ -48,6 +50,11 @@ def kept(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"*{SUFFIX}"), key=os.path.getmtime, reverse=True)
 
 
+def _stored(future: Future, futures: list[Future]) -> StoredFuture:
+    left = {at: futures.index(each.left) for at, each in enumerate(future.gestures) if each.left in futures}
+    return StoredFuture(future.parted_at, [gesture[:2] for gesture in future.gestures], left)
+
+
 def pack(playthrough: Playthrough, picture: bytes) -> bytes:
     futures = playthrough.futures
     contents = Contents(
@@ -57,7 +64,7 @@ def pack(playthrough: Playthrough, picture: bytes) -> bytes:
         scenario=playthrough.scenario_source,
         future=futures.index(playthrough.future),
         tick=playthrough.sim.tick,
-        futures=[StoredFuture(each.parted_at, [gesture[:2] for gesture in each.gestures]) for each in futures],
+        futures=[_stored(each, futures) for each in futures],
     )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
@@ -77,7 +84,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
             fields = msgspec.json.decode(archive.read(_CONTENTS), type=dict)
             if fields.get("format") != FORMAT:
                 raise ef.EmberfieldError("it is from a later Emberfield")
-            yield archive, msgspec.convert(fields, Contents)
+            yield archive, msgspec.convert(fields, Contents, str_keys=True)
     except OSError as error:
         raise ef.EmberfieldError(f"{path}: cannot read it: {error.strerror}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, msgspec.DecodeError, RuntimeError):
@@ -99,8 +106,10 @@ def unpack(path: Path) -> Playthrough:
         for number, stored in enumerate(contents.futures, 1):
             future = Future.of(ef.Recording.from_bytes(archive.read(f"future-{number}.recording")), live=False)
             future.parted_at = stored.parted_at
-            future.gestures = [Gesture(*gesture) for gesture in stored.gestures]
             futures.append(future)
+        for future, stored in zip(futures, contents.futures, strict=True):
+            left = {at: futures[number] for at, number in stored.left.items()}
+            future.gestures = [Gesture(*gesture, left.get(at)) for at, gesture in enumerate(stored.gestures)]
         opening = ef.Recording.from_bytes(archive.read(_OPENING)) if _OPENING in archive.namelist() else None
         playthrough = Playthrough(futures[0].recording, contents.title, contents.watch, opening=lambda: opening)
         playthrough.futures = futures

@@ -15,7 +15,9 @@ from .playthrough import Playthrough
 
 SNAPSHOT = ".snapshot"
 RECORDING = ".recording"
-LISTED = (archive.SUFFIX, SNAPSHOT, RECORDING, ".efs", ".efr", ".toml", ".tmx", ".xp")
+LISTED = (archive.SUFFIX, SNAPSHOT, RECORDING, ".efs", ".efr", ".toml", ".tmx", ".xp", ".txt", ".png", ".bmp")
+_NOT_LISTED = re.compile(r"pyproject\.toml|requirements.*\.txt|.*-tick[\d-]+\.png")
+"""The last is the demo's own pictures."""
 SANDBOXES = {
     "sandbox": ("Sandbox", "Fresh land, and nothing alight yet. Take the torch to it, or any other tool."),
     "empty": ("Empty map", "Bare ground to build on. The clock waits until you start something."),
@@ -65,7 +67,7 @@ def open_playthrough(
 def openable(folder: Path) -> list[Path]:
     """The files that the demo might open, newest first."""
     found = [path for suffix in LISTED for path in folder.glob(f"*{suffix}") if path.is_file()]
-    return sorted((path for path in found if path.name != "pyproject.toml"), key=os.path.getmtime, reverse=True)
+    return sorted((path for path in found if not _NOT_LISTED.fullmatch(path.name)), key=os.path.getmtime, reverse=True)
 
 
 def write(path: Path, data: bytes) -> None:

@@ -80,7 +80,7 @@ class Game:
         try:
             self.view.notice(playthrough.run_for(seconds) if playing else [])
             playthrough.read_ahead(READING_SECONDS)
-            self._film()
+            self.go_on_filming(FILMING_SECONDS)
             if self._since_kept > KEEPING_SECONDS and self._kept[0] != playthrough.edits:
                 self.keep()
         except ef.EmberfieldError as error:
@@ -312,10 +312,10 @@ class Game:
 
         self._filming = gif.film(copy, view, ticks, finish)
 
-    def _film(self) -> None:
+    def go_on_filming(self, seconds: float) -> None:
         filming = self._filming
         self._filming = None
-        deadline = time.perf_counter() + FILMING_SECONDS
+        deadline = time.perf_counter() + seconds
         for done in filming or ():
             self.say(f"Making a GIF: {done:.0%}")
             if time.perf_counter() > deadline:

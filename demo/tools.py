@@ -19,6 +19,9 @@ FLAME_TICKS = 6
 FIREBALL_CELLS = 2.5
 SHOCK_DICE = "3d6"
 GAS_AMOUNT = 400
+_SUBSTANTIAL = (
+    ef.Health, ef.Flammable, ef.Door, ef.Explosive, ef.Campfire, ef.Crew, ef.Metal, ef.Lamp, ef.Vent, ef.Fire,
+)  # fmt: skip
 _CREWS = {"20 shovels": (20, "shovels"), "5 shovels": (5, "shovels"), "20 buckets": (20, "buckets")}
 
 
@@ -64,6 +67,11 @@ def _occupants(sim: ef.Simulation, cells: Array) -> list[int]:
     return [entity for entity, is_inside in zip(places, inside, strict=True) if is_inside]
 
 
+def _is_in_the_way(sim: ef.Simulation, entity: int) -> bool:
+    """The ashes of a door or a crate are not."""
+    return any(sim.has(entity, kind) for kind in _SUBSTANTIAL)
+
+
 def _torch(sim: ef.Simulation, stroke: Stroke) -> None:
     if len(stroke.cells) == 1:
         sim.ignite(stroke.x, stroke.y)
@@ -76,10 +84,13 @@ def _build(sim: ef.Simulation, stroke: Stroke) -> None:
     if stroke.choice in _ROOFS:
         sim.set_roof(stroke.choice != "no roof", stroke.cells, thatched=stroke.choice == "thatch")
         return
-    taken = [place.y * sim.width + place.x for place in sim.each(ef.Position).values()]
+    places = [sim.get(each, ef.Position) for each in _occupants(sim, stroke.cells) if _is_in_the_way(sim, each)]
+    taken = [place.y * sim.width + place.x for place in places]
     free = stroke.cells[~np.isin(stroke.cells[:, 1] * sim.width + stroke.cells[:, 0], taken)]
     if not len(free):
         raise ef.EmberfieldError("There is something in the way of the wall.")
+    for ashes in _occupants(sim, free):
+        sim.remove(ashes)
     sim.set_fuel(stroke.choice, free)
 
 
@@ -89,8 +100,10 @@ def _door(sim: ef.Simulation, stroke: Stroke) -> None:
         if door := sim.find(entity, ef.Door):
             sim.set(entity, msgspec.structs.replace(door, open=not door.open))
             return
-    if sim.entities_at(x, y):
+    if any(_is_in_the_way(sim, each) for each in sim.entities_at(x, y)):
         raise ef.EmberfieldError("There is something in the way of the door.")
+    for ashes in sim.entities_at(x, y):
+        sim.remove(ashes)
     if sim.cell(x, y).solid:
         sim.set_fuel("bare", (x, y))
     sim.spawn(ef.Position(x, y), *DOORS[choice])
@@ -109,6 +122,10 @@ def _spawn(sim: ef.Simulation, stroke: Stroke) -> None:
     if sim.cell(stroke.x, stroke.y).solid:
         raise ef.EmberfieldError(f"There is no room for a {stroke.choice} in a wall.")
     sim.spawn(ef.Position(stroke.x, stroke.y), *EVERYTHING[stroke.choice])
+
+
+def _crew(sim: ef.Simulation, stroke: Stroke) -> None:
+    sim.set(sim.crew(stroke.x, stroke.y, *_CREWS[stroke.choice]), ef.Name("crew"))
 
 
 def _spill(sim: ef.Simulation, stroke: Stroke) -> None:
@@ -234,7 +251,7 @@ TOOLS = {
     ),
     "crew": Tool(
         "Crew", "9", "crew", "A crew walks to the nearest fire and fights it.",
-        lambda sim, stroke: sim.crew(stroke.x, stroke.y, *_CREWS[stroke.choice]), lambda sim: list(_CREWS),
+        _crew, lambda sim: list(_CREWS),
     ),
     "thing": Tool(
         "Thing", "0", "keg", "A keg goes off when fire or a blast reaches it.", _spawn, lambda sim: list(THINGS),

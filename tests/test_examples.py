@@ -126,6 +126,16 @@ def test_a_trail_of_oil_sets_off_a_keg_that_kills_an_orc():
     assert game.map.tiles["walkable"][8, 2]
 
 
+@pytest.mark.parametrize("hp", [1, 500])
+def test_only_a_death_by_fire_has_a_story(hp):
+    game = arena("fire", "FieryGame", ["@...."])
+    game.player.hp = game.player.max_hp = hp
+    game.fire.flame((1, 1), 2)
+    game.wait()
+    game.player.hp = min(game.player.hp, 0)  # an orc finishes off the one who was only singed
+    assert bool(game.obituary()) == (hp == 1)
+
+
 def test_a_door_holds_back_smoke_until_it_has_burnt_down():
     game = arena("fire", "FieryGame", ['@....+"""'])
     game.fire.sim.spill("oil", (7, 1))

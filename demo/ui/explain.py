@@ -65,6 +65,8 @@ def describe(playthrough: Playthrough, entity: int) -> Iterator[tuple[str, Colou
         return
     yield title + (f"   {health.hp}/{health.max_hp} health" if health else ""), EMBER
     states = [text for kind, text in _STATES.items() if sim.has(entity, kind)]
+    if any(isinstance(event, ef.ObjectBurntOut) for event in playthrough.journal.life(entity, sim.tick)):
+        states.append("burnt out")
     if door := sim.find(entity, ef.Door):
         states.append("open" if door.open else "locked" if door.locked else "shut")
     if lamp := sim.find(entity, ef.Lamp):
@@ -98,7 +100,7 @@ def _ground(sim: ef.Simulation, x: int, y: int, overlay: str | None) -> Iterator
     if cell.burning:
         culprit = sim.find(cell.by, ef.Name) if cell.by and sim.has(cell.by) else None
         blame = f", lit by {culprit.text}" if culprit else ""
-        yield f"In {cell.flames} flames for {cell.ticks_left} more ticks{blame}", INK
+        yield f"In {cell.flames} flames for {cell.ticks_left} more tick{'s' * (cell.ticks_left != 1)}{blame}", INK
     elif cell.small_flame:
         yield "A small flame is taking hold", INK
     elif (fuel := sim.rules.fuels[cell.liquid or cell.fuel]).burns and not cell.burnt:

@@ -3,6 +3,7 @@
 import functools
 import math
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -49,6 +50,8 @@ _BY_NAME = {
 }
 """For a word in the name of what would otherwise be a crate or a person. A keg that has gone off is only staves."""
 _HURT_SECONDS = 1.1
+_FAN_CELLS = 0.35
+"""How far from its middle those who share a cell may stand."""
 _FALL_SECONDS = 0.9
 
 
@@ -147,6 +150,8 @@ class Cast:
         """Whose story is being told."""
         self._places: list[tuple[int, ef.Position]] = []
         self._has: dict[int, dict[type[ef.Component], ef.Component]] = {}
+        self._aside: dict[int, float] = {}
+        self._tick = 0
         self._hurts: dict[int, tuple[float, int]] = {}
         """For how long each has shown its damage, and how much."""
 
@@ -159,6 +164,19 @@ class Cast:
                 if entity in places:
                     self._has[entity][kind] = component
         self._places = sorted(places.items(), key=lambda each: (each[1].y, ef.Health in self._has[each[0]]))
+        by_cell = defaultdict(list)
+        for entity, at in self._places:
+            if ef.Health in self._has[entity]:
+                by_cell[at].append(entity)
+        self._aside = {
+            entity: _FAN_CELLS * (2 * index / (len(crowd) - 1) - 1)
+            for crowd in by_cell.values()
+            for index, entity in enumerate(crowd if len(crowd) > 1 else ())
+        }
+        if sim.tick < self._tick:  # what they were doing has not happened yet
+            self.actors = {}
+            self._hurts = {}
+        self._tick = sim.tick
 
     def gather(self, lens: Lens, survey: Survey, air: Air, roofs: Roofs, glide_seconds: float) -> None:
         """Choose those in view, back to front."""
@@ -168,7 +186,8 @@ class Cast:
         for entity, at in self._places:
             if not (0 <= at.x - left < width and 0 <= at.y - top < height) or roofs.hides(at.x, at.y):
                 continue
-            goal = self._camera.place(at.x, at.y)
+            across, down = self._camera.place(at.x, at.y)
+            goal = across + self._aside.get(entity, 0), down
             actor = self.actors[entity] = before.get(entity) or Actor(*goal, flipped=entity % 2 == 0)
             if goal != actor.goal:
                 actor.flipped = goal[0] < actor.x if goal[0] != actor.x else actor.flipped
@@ -279,7 +298,7 @@ class Cast:
         for actor in self.actors.values():
             if actor.note:
                 note = lettering(actor.note, 12, (255, 240, 130), outlined=True)
-                if (area := note.get_rect(midtop=actor.area.midbottom)).collidelist(taken) < 0:
+                if (area := note.get_rect(midtop=actor.area.midbottom)).inflate(12, 0).collidelist(taken) < 0:
                     taken.append(screen.blit(note, area))
 
     @staticmethod

@@ -146,18 +146,24 @@ class Effects:
         force = max(0.3 - min((age for age in ages if age >= 0), default=1), 0) * 9
         return round(force * math.sin(self._seconds * 90)), round(force * math.cos(self._seconds * 70))
 
-    def draw(self, canvas: pygame.Surface, sky: Colour, weather: ef.WeatherReport) -> None:
+    def draw(self, canvas: pygame.Surface, sky: Colour, weather: ef.WeatherReport, dry: Array | None) -> None:
+        """No rain falls on the dots that are `dry`."""
         camera = self._camera
         xs, ys = camera.dot(self._motes[:, 0], self._motes[:, 1])
         stages = (self._motes[:, 4] / self._motes[:, 5] * 4).astype(int)
         self._plot(canvas, xs, ys, _MOTES[self._motes[:, 6].astype(int), stages])
-        self._draw_rain(canvas, sky, weather)
+        self._draw_rain(canvas, sky, weather, dry)
         for began, cells in self._shocks:
             if self._seconds - began < _BOLT_SECONDS and len(cells):
                 self._draw_current(canvas, cells)
-        for began, event in self._bursts:
-            if isinstance(event, ef.LightningStruck) and self._seconds - began < _BOLT_SECONDS:
-                self._draw_bolt(canvas, event, (self._seconds - began) / _BOLT_SECONDS)
+        ages = [((self._seconds - began) / _BOLT_SECONDS, event) for began, event in self._bursts]
+        bolts = [(age, event) for age, event in ages if isinstance(event, ef.LightningStruck) and age < 1]
+        if bolts:
+            flash = blank(canvas.get_size())
+            flash.fill(mix((70, 76, 100), (0, 0, 0), min(bolts[-1][0] * 1.6, 1)))
+            canvas.blit(flash, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+        for age, strike in bolts:
+            self._draw_bolt(canvas, strike, age)
 
     def draw_blasts(self, screen: pygame.Surface) -> None:
         """These go over creatures and things, and so straight on the screen."""
@@ -183,7 +189,7 @@ class Effects:
         seen = (xs >= sheet.left) & (xs < sheet.right) & (ys >= sheet.top) & (ys < sheet.bottom)
         pixels(canvas)[ys[seen].astype(int), xs[seen].astype(int)] = np.broadcast_to(colours, seen.shape)[seen]
 
-    def _draw_rain(self, canvas: pygame.Surface, sky: Colour, weather: ef.WeatherReport) -> None:
+    def _draw_rain(self, canvas: pygame.Surface, sky: Colour, weather: ef.WeatherReport, dry: Array | None) -> None:
         if not (count := _DROPS.get(weather.rain, _DROPS["heavy"])):
             return
         width, height = canvas.get_size()
@@ -192,7 +198,11 @@ class Effects:
         tail = np.arange(5)[:, None]
         ys = (drops[:, 1] + self._seconds * (0.8 + 0.5 * drops[:, 2])) % 1 * height + tail
         colour = int.from_bytes(bytes(mix(sky, (170, 200, 235), 0.6)))
-        self._plot(canvas, (drops[:, 0] * width + ys * slant) % width, ys, colour)
+        xs = (drops[:, 0] * width + ys * slant) % width
+        if dry is not None:
+            falls = ~dry[ys.astype(int).clip(max=height - 1), xs.astype(int).clip(max=width - 1)]
+            xs, ys = xs[falls], ys[falls]
+        self._plot(canvas, xs, ys, colour)
 
     def _draw_current(self, canvas: pygame.Surface, cells: Array) -> None:
         dice = np.random.default_rng(int(self._seconds * 14))
@@ -204,9 +214,6 @@ class Effects:
 
     def _draw_bolt(self, canvas: pygame.Surface, strike: ef.LightningStruck, age: float) -> None:
         x, y = self._camera.dot(*self._camera.place(strike.x, strike.y))
-        flash = blank(canvas.get_size())
-        flash.fill(mix((70, 76, 100), (0, 0, 0), min(age * 1.6, 1)))
-        canvas.blit(flash, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
         dice = np.random.default_rng((strike.tick, strike.x, strike.y))
         trunk = np.vstack([(x, y), dice.normal((0, -11), (6, 3), (40, 2))]).cumsum(0)
         forks = [np.vstack([trunk[at], dice.normal((side, 6), 3, (5, 2))]).cumsum(0) for at, side in ((5, 5), (9, -6))]

@@ -62,7 +62,7 @@ OVERLAYS = {
     ),
     "exposure": Overlay(
         "Lightning",
-        "Shelter from lightning if one lies down, and each one's odds of a strike in a turn",
+        "Shelter if one lies down, and odds of a strike in a turn",
         {"safest": "#2fe07a", "good": "#38c8e8", "fair": "#8f8cff", "poor": "#ff9500"},
         _shelter,
     ),

@@ -106,7 +106,8 @@ class View:
         if played:
             self.cast.count(sim)
         waiting = self.effects.waiting
-        redrawn = self._changed("extras", self.roofs_on, self._roofs.building_at(self.pointer), bool(waiting))
+        read = playthrough.journal.tick >= sim.tick  # a file's landmarks come in some frames after it is opened
+        redrawn = self._changed("extras", self.roofs_on, self._roofs.building_at(self.pointer), bool(waiting), read)
         if played or moved or redrawn:
             marks = playthrough.journal.landmarks_by(sim.tick)
             blasts = [each for each in marks if isinstance(each, Burst) and each not in waiting]
@@ -132,6 +133,7 @@ class View:
         cooling = (cold_at - sim.tick).clip(0, COOLING_TICKS).astype(np.uint8)
         self._air = Air(sim, lens, survey)
         self._weather = survey.weather
+        self._dry = lens.spread(survey.roofed) if survey.weather.rain != "none" else None
         self._surveyed_at = self._seconds
         busy = (survey.flame > 0) | survey.liquid | (not self.roofs_on)
         for cells in self._air.gases.values():
@@ -167,7 +169,7 @@ class View:
             self._animate()
         self._canvas.blit(self._still, (0, 0))
         self._canvas.scroll(*self.effects.shake)
-        self.effects.draw(self._canvas, self._air.sky, self._weather)
+        self.effects.draw(self._canvas, self._air.sky, self._weather, self._dry)
         pygame.transform.scale(self._canvas, self._enlarged.get_size(), self._enlarged)
         screen.set_clip(camera.area)
         screen.blit(self._enlarged, camera.area)

@@ -147,6 +147,8 @@ class Chronicle:
         causes = [each for each in self._causes if getattr(each, "by", None) == harm.by]
         causes = [each for each in causes if harm.kind == "current" or type(each) is not Shocked]
         here = place_of(sim, harm) if causes else None
+        if not sudden:  # a flash that did not reach the victim is only another effect of what started the fire
+            causes = [each for each in causes if type(each) is not GasIgnited or here in each.cells] or causes
 
         def distance(there: Point | None) -> int:
             return int(sim._world.grid.quadrance(here, there)) if here and there else 1 << 60
@@ -186,6 +188,7 @@ class Chronicle:
                 text = say(phrase.text, who, False, fields)
             if isinstance(event, TorchLit):
                 text = say("{who} starts a fire", name_of(sim, event.by, name), False, {})
+                text = text if event.by else "A fire is lit"
             if "x" in fields:
                 text += f" at ({fields['x']}, {fields['y']})"
             unexplained = isinstance(event, Damaged | CaughtFire | Fell) and event.by not in blamed

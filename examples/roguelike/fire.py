@@ -34,6 +34,7 @@ COLOURS = {"GroundTurned": (170, 205, 235), "GasEntered": (190, 160, 235), "Exti
 
 class FieryGame(Game):
     def begin(self):
+        self.killed_by_fire = False
         self.fires = [
             ef.Bridge(level.tiles, GROUND, roofed=True, seed=self.seed + depth)
             for depth, level in enumerate(self.levels)
@@ -82,6 +83,7 @@ class FieryGame(Game):
             level.tiles[report.became(ground)] = tile
         for hit in report.damage:
             hit.actor.hp -= hit.amount
+            self.killed_by_fire |= hit.actor is self.player and hit.actor.hp <= 0
         for change in report.gear:
             if change.change == "destroyed" and change.item == "scroll":
                 self.pack["scroll"] -= 1
@@ -93,6 +95,7 @@ class FieryGame(Game):
         self.torch_lit &= self.player not in report.lamps_out
         for creature in report.fell:
             self.fall(creature)
+        self.killed_by_fire |= self.player in report.fell and self.player.hp <= 0
 
     def go_to(self, depth, point):
         level, report = self.levels[depth], self.fires[depth].catch_up(self.turn)
@@ -155,4 +158,4 @@ class FieryGame(Game):
         return "on fire" if self.fire.is_burning(creature) else super().condition(creature)
 
     def obituary(self):
-        return self.fire.story(self.player)
+        return self.fire.story(self.player) if self.killed_by_fire else []

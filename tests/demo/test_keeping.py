@@ -8,7 +8,7 @@ from PIL import Image
 
 import emberfield as ef
 from emberfield.demo import archive, window
-from emberfield.demo.files import open_playthrough
+from emberfield.demo.files import open_playthrough, openable
 
 
 @pytest.fixture
@@ -152,3 +152,24 @@ def test_the_window_makes_a_gif_of_the_run_without_moving_it(hands, tmp_path):
     with Image.open(tmp_path / "meadow-tick4.gif") as animation:
         assert animation.n_frames > 4
     assert hands.sim.tick == 4
+
+
+def test_undoing_what_began_a_future_still_goes_back_to_the_old_one_after_a_save(forked, tmp_path):
+    (path := tmp_path / "two.playthrough").write_bytes(archive.pack(forked.game.playthrough, b""))
+    playthrough = archive.unpack(path)
+    playthrough.undo()
+    assert (len(playthrough.futures), playthrough.last_tick) == (1, 20)
+
+
+def test_closing_the_window_finishes_a_gif(hands, tmp_path):
+    hands.click((5, 5))
+    hands.play(30)
+    hands.game.film()
+    hands.app.handle(pygame.event.Event(pygame.QUIT))
+    assert not hands.app.running and len(list(tmp_path.glob("*.gif"))) == 1
+
+
+def test_load_lists_levels_of_text_and_pictures_but_not_the_demos_own(tmp_path):
+    for name in ("cave.txt", "cave.png", "requirements.txt", "meadow-tick30.png", "meadow-tick30-2.png"):
+        (tmp_path / name).touch()
+    assert {path.name for path in openable(tmp_path)} == {"cave.txt", "cave.png"}

@@ -39,7 +39,7 @@ def test_a_death_by_keg_begins_with_what_lit_the_keg():
     fire, orc = ef.Bridge([",,,,,0.."], TABLE | {"0": keg}), Orc(7, 0, 5)
     fire.ignite(0, 0)
     play(fire, [orc], ticks=30)
-    assert in_order(fire.story(orc), "starts a fire at (0, 0)", "The keg explodes at (5, 0)", "is blasted", "dies")
+    assert in_order(fire.story(orc), "A fire is lit at (0, 0)", "The keg explodes at (5, 0)", "is blasted", "dies")
 
 
 def test_a_story_follows_its_actor_down_the_stairs_with_the_culprits_name():
