@@ -81,6 +81,7 @@ class CreatureCommands(Commands):
         world.emit(GearDropped(world.now, entity, items[place].name, place in burning, items[place].key, left, by))
         if fire:
             world.system(Ignition).torch([world.positions.cells[entity]], to_blame(fire.by, fire.magical))
+            gear.shed(entity, {other: until for other, until in burning.items() if other != place})
         gear.lose(entity, [place])
 
     @command

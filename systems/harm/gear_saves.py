@@ -269,7 +269,14 @@ class GearSaves(System):
         elif entity in self.vitals.immune:
             self.put_out(entity, "immune")
         elif isinstance(old, Gear) and new is not old:
-            self.keep_burning(entity, self._matched(self.burning(entity), old.items, new.items if new else ()))
+            self.shed(entity, self._matched(self.burning(entity), old.items, new.items if new else ()))
+
+    def shed(self, entity: int, left: dict[int, int]) -> None:
+        """Of the items that were alight, it now has only some."""
+        if left or self.alight[entity].body or entity not in self.vitals.living:
+            self.keep_burning(entity, left)
+        else:
+            self.put_out(entity, "taken off")
 
     @staticmethod
     def _matched(burning: dict[int, int], old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:

@@ -387,3 +387,19 @@ def test_steam_rises_from(meeting):
         sim.flame((0, 0) if meeting != "water over lava" else [])
         sim.step() if meeting == "a spell on ice" else sim.set_fuel("water")
     assert sim.layers().gases == ["steam"]
+
+
+@pytest.mark.parametrize("how", ["dropped", "unlisted"])
+@pytest.mark.parametrize("alight", [1, 2])
+def test_one_who_gets_rid_of_all_that_is_alight_is_reported_out(how, alight):
+    fire = level("....")
+    clothes = [ef.Item("cloak", "cloth"), ef.Item("hat", "cloth")]
+    fire.update([hero := ef.Actor("hero", 1, 0, 99, 99, gear=clothes, traits=[FOOL])])
+    for place in range(alight):
+        fire.sim.set_item_alight(fire.entity("hero"), place, 50)
+    fire.turn([hero])
+    if how == "dropped":
+        fire.drop_item("hero", "cloak")
+    hero.gear = clothes[1:]
+    changes = [change.change for change in fire.turn([hero]).gear]
+    assert ("out" in changes, fire.is_burning("hero")) == (alight == 1, alight == 2)
