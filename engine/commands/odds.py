@@ -10,6 +10,7 @@ from ...rules.errors import EmberfieldError, look_up
 from ...rules.region import Where
 from ...rules.units import LAST_TICK, Interval
 from ...systems.cells.ground_changes import clear_ground
+from ...systems.crews.crews import EDGE_STEPS
 from ...systems.fire.ignition import Ignition
 from ...systems.fire.odds import far_side
 from ...systems.fire.planned_torches import foreseen_torches
@@ -67,7 +68,7 @@ class OddsQueries(Foresight):
 
     @query
     def people_needed(self, tool: str = "shovels", at: tuple[int, int] | None = None) -> int:
-        """The smallest crew that, set to work now, outpaces a blaze and has it out within one burning time.
+        """The crew that, set to work now, reaches across a blaze, outpaces it and has it out within one burning time.
 
         The blaze is the one nearest `at`, or else the largest. It is an estimate from today's rates; 0 with no fire.
         """
@@ -79,6 +80,9 @@ class OddsQueries(Foresight):
             blazes.sort(key=lambda blaze: world.grid.quadrance(at, tuple(blaze.cells.T.astype(np.int64))).min())
         if not blazes:
             return 0
-        return math.ceil(
-            math.sqrt(workload(world.ground, world.grid.index(*blazes[0].cells.T.astype(np.int64))) / factor)
-        )
+        cells = blazes[0].cells.astype(np.int64)
+        work, growing = workload(world.ground, world.grid.index(*cells.T))
+        crews = world.rules.crews
+        across = int(np.ptp(cells, axis=0).max()) + 1 + EDGE_STEPS  # or its far side outruns them
+        reach = min(across, crews.most_reach_cells) if growing else 0
+        return max(math.ceil(math.sqrt(work / factor)), (reach - crews.least_reach_cells) * crews.people_per_reach_cell)

@@ -81,10 +81,10 @@ class Terrain(System):
             cover = OPEN
         return BUILDING if cover in _UNSHELTERED and self.world.ground.is_roofed(cell) else cover
 
-    def cover_rows(self, window: Window) -> Layer:
-        """`cover_at` for a window, indexed [y, x]."""
+    def cover_rows(self, window: Window, burnt_too: bool = False) -> Layer:
+        """`cover_at` for a window, indexed [y, x]. With `burnt_too`, trees count though they have burnt."""
         rows = self.rows("cover", window)
-        if "cover" in self.layers:
+        if "cover" in self.layers and not burnt_too:
             burnt = self.world.ground.have_burnt(lambda flat: self.world.grid.rows(flat, window))
             rows[burnt & ((rows == LONE_TREE) | (rows == GROVE))] = OPEN
         rows[np.isin(rows, _UNSHELTERED) & self.world.ground.roofed_rows(window)] = BUILDING

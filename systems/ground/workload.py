@@ -13,10 +13,11 @@ from .kernel.sense import class_at
 from .moments import TICK
 
 
-def workload(ground: GroundMap, blaze: NDArray[Any]) -> float:
+def workload(ground: GroundMap, blaze: NDArray[Any]) -> tuple[float, bool]:
     """The work each tick, in the units of BT * BT / ST, that outpaces a blaze's growth and ends it within one BT.
 
     A round fire gains cells faster as it widens. Whoever is to catch up with it must work at twice today's growth.
+    With it comes whether the blaze is growing.
     """
     field = ground.field
     rates = ground.rates
@@ -43,4 +44,4 @@ def workload(ground: GroundMap, blaze: NDArray[Any]) -> float:
     front, places = np.unique(np.concatenate(targets), return_inverse=True)
     growth = np.zeros(len(front))
     np.maximum.at(growth, places, np.concatenate(demands))
-    return math.fsum(own_life / own_spreading) + 2 * math.fsum(growth)
+    return math.fsum(own_life / own_spreading) + 2 * math.fsum(growth), bool(len(front))

@@ -94,3 +94,22 @@ def test_the_crew_that_a_growing_fire_needs_beats_it_and_a_third_of_it_does_not(
         return trial.cells_alight
 
     assert lost(sim.people_needed()) == 0 < lost(sim.people_needed() // 3)
+
+
+@pytest.mark.parametrize(
+    "rules, fuel, tool, cells",
+    [
+        ("battlesystem", "grass", "shovels", 25),
+        ("roguelike", "wood", "buckets", 250),
+        ("tabletop", "grass", "buckets", 300),
+    ],
+)
+def test_the_crew_that_is_needed_reaches_the_far_side_of_the_fire(rules, fuel, tool, cells):
+    sim = field(fuel, 90, 90, rules=rules)
+    sim.ignite(45, 45)
+    while sim.cells_alight < cells:
+        sim.step()
+    x, y = sim.blazes()[0].cells[0].tolist()
+    sim.crew(x, y - 2, sim.people_needed(tool), tool)
+    sim.advance(sim.rules.fuels[fuel].burning())
+    assert not sim.cells_alight

@@ -65,3 +65,24 @@ def test_metal_that_falls_down_a_chasm_stops_drawing_the_storm():
     assert strikes_on_it() > 20
     sim.set_fuel("chasm", (4, 4))
     assert strikes_on_it() == 0
+
+
+@pytest.mark.parametrize("cover", ["open", "lone_tree"])
+def test_a_roof_draws_bolts_like_a_building_from_when_it_is_built_until_it_is_gone(cover):
+    sim = ef.Simulation(20, 20, rules={"lightning": {"land": {"lone_tree": 1}}})
+    north = ef.Window(0, 0, 20, 10)
+    sim.set_cover(cover, north)
+    sim.set_storm(100)
+
+    def share():
+        twin = ef.Simulation.from_bytes(sim.to_bytes())
+        bolts = [event for event in sim.advance(20_000) if isinstance(event, ef.LightningStruck)]
+        twin.advance(20_000)
+        assert twin.digest() == sim.digest()
+        return sum(bolt.y < 10 for bolt in bolts) / len(bolts)
+
+    assert share() == pytest.approx(0.5, abs=0.1)
+    sim.set_roof(True, north)
+    assert share() == pytest.approx(0.75, abs=0.1)
+    sim.set_roof(False, north)
+    assert share() == pytest.approx(0.5, abs=0.1)
