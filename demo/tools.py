@@ -20,7 +20,7 @@ FIREBALL_CELLS = 2.5
 SHOCK_DICE = "3d6"
 GAS_AMOUNT = 400
 _SUBSTANTIAL = (
-    ef.Health, ef.Flammable, ef.Door, ef.Explosive, ef.Campfire, ef.Crew, ef.Metal, ef.Lamp, ef.Vent, ef.Fire,
+    ef.Health, ef.Flammable, ef.Door, ef.Explosive, ef.Campfire, ef.Crew, ef.Metal, ef.Lamp, ef.Vent, ef.Gear,
 )  # fmt: skip
 _CREWS = {"20 shovels": (20, "shovels"), "5 shovels": (5, "shovels"), "20 buckets": (20, "buckets")}
 
@@ -69,7 +69,8 @@ def _occupants(sim: ef.Simulation, cells: Array) -> list[int]:
 
 def _is_in_the_way(sim: ef.Simulation, entity: int) -> bool:
     """The ashes of a door or a crate are not."""
-    return any(sim.has(entity, kind) for kind in _SUBSTANTIAL)
+    name = sim.find(entity, ef.Name)
+    return not (name and name.text in EVERYTHING) or any(sim.has(entity, kind) for kind in _SUBSTANTIAL)
 
 
 def _torch(sim: ef.Simulation, stroke: Stroke) -> None:

@@ -64,6 +64,15 @@ def _gave_way(turned: list[GroundTurned], point: Point | None) -> list[Event]:
     return [_in_one_cell(under[-1], point)] if under and point else []
 
 
+def _is_a_side_effect(sim: Simulation, cause: Event, victim: Point | None) -> bool:
+    """A flash that the fire lit, and that did not reach the victim."""
+    if type(cause) is not GasIgnited or victim in cause.cells:
+        return False
+    ground = sim._world.ground
+    start = sim._world.grid.index(cause.x, cause.y)
+    return ground.is_alight(start) or ground.has_burnt(start)
+
+
 def _blasts(events: Iterable[Event]) -> set[Event]:
     return {event for event in events if type(event) is Exploded}
 
@@ -147,8 +156,8 @@ class Chronicle:
         causes = [each for each in self._causes if getattr(each, "by", None) == harm.by]
         causes = [each for each in causes if harm.kind == "current" or type(each) is not Shocked]
         here = place_of(sim, harm) if causes else None
-        if not sudden:  # a flash that did not reach the victim is only another effect of what started the fire
-            causes = [each for each in causes if type(each) is not GasIgnited or here in each.cells] or causes
+        if not sudden:
+            causes = [each for each in causes if not _is_a_side_effect(sim, each, here)] or causes
 
         def distance(there: Point | None) -> int:
             return int(sim._world.grid.quadrance(here, there)) if here and there else 1 << 60

@@ -138,12 +138,13 @@ class Fleeing(System):
         return [(entity, points[start:end], outlook) for entity, start, end, outlook in plans]
 
     def _add_room_from_sources(self, area: BoardWindow, maps: FlightMaps, walker: Walker, stated: list[Threat]) -> None:
-        """Where nothing else is amiss, it is better to be far from a keg or a bolt whose reach cannot be left."""
+        """Where nothing else is worse, it is better to be far from a keg or a bolt whose reach cannot be left."""
         room = maps.arrays["room"][: area.grid.size]
         calm = room == room.max()
         others = passing_and_stated(self.world, area, [each for each in stated if not each.sources], walker)
-        if others is not None:
-            calm &= others == 0
+        if others is not None and calm.any():
+            worse = others > max(others[calm].min(), Level.NEAR)
+            calm &= ~(area.flat(Footprint(area, walker.body).any_part(area.grid.rows(worse))) if walker.body else worse)
         area.mark(spare(area.boards, WORK), area.among([cell for each in stated for cell in each.sources]))
         paint_steps(area.boards)
         room += np.minimum(area.picture(), 255 - room) * calm

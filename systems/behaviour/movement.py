@@ -15,7 +15,7 @@ from ...rules.grid import Point
 from ...rules.region import Region
 from ...rules.spread import FuelRules
 from ..cells.doors import Doors
-from ..cells.facts import PASSED
+from ..cells.facts import BAD_AIR, PASSED
 from ..cells.flames import Flames
 from ..cells.ground_changes import GROUND_LAID
 from ..core.system import TICK_ENDED, System
@@ -193,7 +193,7 @@ class Movement(System):
                 path = path[: self._trace(entity, path, on_foot=True)]
             world.events.insert(before, Moved(world.tick, entity, path, why))
             self._pass(entity, path)
-            if not strode or entity in self._alight:
+            if not strode or entity in self._alight or world.signals.of(BAD_AIR):
                 world.disturbed = True
 
     def save(self) -> Any:

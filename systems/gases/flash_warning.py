@@ -93,15 +93,23 @@ class FlashWarning(System):
             flames |= world.ground.where(lambda fuel: fuel.always_alight, itemgetter(span))
         return flames
 
-    def _doomed(self, cloud: Cloud) -> NDArray[np.uint8] | None:
-        """By cell: 1 where the gas is joined to some that is near a flame, or in the reach of a fuse or a bolt."""
+    def _doomed(self, cloud: Cloud, window: Window) -> NDArray[np.uint8] | None:
+        """1 where the gas is joined to some that is near a flame, or in the reach of a fuse or a bolt."""
         world = self.world
         grid = world.grid
-        span = self._rows(cloud.box, WARNING_STEPS)
+        struck = [cell for each in threats(world) if each.sources for cell in each.cells]
+        if not (struck or world.system(Flashes).any_flame()):
+            return None
+        whole = self._rows(cloud.box, WARNING_STEPS)
+        around = self._rows(window, (WARNING_STEPS + FLASH_STEPS) * (1 + grid.hex))
+        span = slice(max(whole.start, around.start), min(whole.stop, around.stop))
+        flames = self._flames(cloud, span)
+        if not (struck or flames.any()):
+            return None
         clear = _bits(world.ground.field.arrays["solid"][span] == 0)
-        near = _flooded(_bits(self._flames(cloud, span)), clear, cloud.airways.axes, WARNING_STEPS)
+        near = _flooded(_bits(flames), clear, cloud.airways.axes, WARNING_STEPS)
         found = np.zeros(grid.size, np.uint8)
-        if struck := [cell for each in threats(world) if each.sources for cell in each.cells]:
+        if struck:
             found[struck] = 1
             near |= _bits(found[span])
             found[struck] = 0
@@ -109,7 +117,7 @@ class FlashWarning(System):
         if not (doomed := _flooded(near & gas, gas, cloud.airways.axes, FLASH_STEPS)):
             return None
         found[span] = _flags(doomed, span)
-        return found
+        return grid.rows(found, window)
 
     def _levels(self, window: Window, walker: Walker) -> NDArray[np.uint8] | None:
         grid = self.world.grid
@@ -117,6 +125,6 @@ class FlashWarning(System):
         for cloud in self.clouds.values():
             minds = cloud.meets(window) and (cloud.rules.explosive or not walker.fireproof)
             in_window = minds and grid.rows(cloud.amounts, window).max(initial=0) >= cloud.rules.flammable
-            if in_window and (doomed := self._doomed(cloud)) is not None:
-                levels = grid.rows(doomed, window) | (0 if levels is None else levels)
+            if in_window and (doomed := self._doomed(cloud, window)) is not None:
+                levels = doomed if levels is None else levels | doomed
         return levels if levels is not None and levels.any() else None

@@ -91,3 +91,10 @@ def test_a_story_begins_with_the_wand_and_not_with_a_flash_in_another_room():
     (sentry,) = (each for each, name in playthrough.sim.each(ef.Name).items() if name.text == "goblin sentry")
     first = playthrough.journal.story(playthrough.sim, sentry)[0].text
     assert "gas" not in first and "the wizard is to blame" in first
+
+
+def test_a_wall_goes_round_a_thing_that_has_only_a_name(hands):
+    hands.game.command(lambda sim: sim.spawn(ef.Position(9, 9), ef.Name("altar")))
+    hands.press("wall")
+    hands.click((9, 9))
+    assert hands.sim.entities_at(9, 9) and not hands.sim.layers().solid[9, 9]

@@ -403,3 +403,14 @@ def test_one_who_gets_rid_of_all_that_is_alight_is_reported_out(how, alight):
     hero.gear = clothes[1:]
     changes = [change.change for change in fire.turn([hero]).gear]
     assert ("out" in changes, fire.is_burning("hero")) == (alight == 1, alight == 2)
+
+
+def test_a_story_begins_with_the_flash_that_lit_the_floor_and_not_with_a_fire_behind_a_wall():
+    fire = ef.Bridge(["......,,,,,,,,..........#.,."], GROUND | {",": "grass"}, roofed=True)
+    orc, hero = both = ef.Actor("orc", 12, 0, 60, 60), ef.Actor("hero", 20, 0, 90, 90)
+    fire.ignite(26, 0, by="hero")
+    fire.turn(both, 3)
+    fire.release("swamp_gas", ef.Window(1, 0, 7, 1), 20)
+    hero.x, hero.traits = 1, [ef.Lamp()]
+    assert any(hit.actor == orc.key for _ in range(25) for hit in fire.turn(both).damage)
+    assert "swamp gas" in fire.story("orc")[0]

@@ -175,3 +175,40 @@ def test_spells_in_one_tick_are_one_touch_and_none_to_the_engulfed(ticks_in_flam
     for _ in range(3):
         stage.sim.flame((0, 0))
     assert [each.kind for each in of(stage.sim.step(), ef.Damaged)] == kinds
+
+
+@pytest.mark.parametrize("gas, amount", [("smoke", 63), ("poison", 14)])
+def test_harmless_gas_stops_nobody_from_backing_away_from_a_keg(gas, amount):
+    sim = ef.Simulation(8, 1)
+    sim.set_roof()
+    sim.spawn(ef.Position(0, 0), ef.Explosive("10x1//12", fuse_ticks=8))
+    goblin = sim.spawn(ef.Position(1, 0), ef.Health(300, 300), ef.Flight())
+    sim.release(gas, ef.Window(0, 0, 8, 1), amount)
+    sim.ignite(0, 0)
+    sim.advance(6)
+    assert sim.get(goblin, ef.Position).x == 7
+
+
+def test_a_large_creature_between_a_keg_and_lava_settles_on_one_place():
+    sim = ef.Simulation(5, 3, grid="square4")
+    sim.set_fuel("lava", (2, 0))
+    sim.spawn(ef.Position(3, 2), ef.Explosive("10x1//30", fuse_ticks=20))
+    sim.spawn(ef.Position(0, 2), ef.Health(900, 900), ef.Flight(), ef.Body(((1, 0),)))
+    sim.ignite(3, 2)
+    sim.advance(6)
+    assert not of(sim.advance(8), ef.Moved)
+
+
+def test_one_who_runs_out_of_gas_that_is_at_rest_has_left_it():
+    sim = ef.Simulation(30, 1)
+    sim.set_roof()
+    sim.release("swamp_gas", ef.Window(6, 0, 3, 1), 12)
+    sim.advance(60)
+    sim.spawn(ef.Position(7, 0), ef.Health(30, 30), ef.Flight())
+    sim.spawn(ef.Position(2, 0), ef.Explosive("10x1//8", fuse_ticks=12))
+    sim.step()
+    sim.ignite(2, 0)
+    events = sim.step()
+    twin = ef.Simulation.from_bytes(sim.to_bytes())
+    twin.advance(7)
+    assert of(events + sim.advance(7), ef.GasLeft) and sim.digest() == twin.digest()
