@@ -35,3 +35,7 @@ class CrewRules(RulesTable, frozen=True):
 
     def reach(self, people: int) -> int:
         return min(self.least_reach_cells + people // self.people_per_reach_cell, self.most_reach_cells)
+
+    def people_to_reach(self, cells: int) -> int:
+        """The reverse of `reach`: so many cells, or as far as any crew can."""
+        return max(min(cells, self.most_reach_cells) - self.least_reach_cells, 0) * self.people_per_reach_cell

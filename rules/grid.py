@@ -74,6 +74,11 @@ class Grid:
         self.whole = Window(0, 0, width, height)
         self.shape = self.shape_of(self.whole)
 
+    @property
+    def edge_steps(self) -> list[int]:
+        """To the cells that share an edge with one."""
+        return [step for step, sides in zip(self.steps, self.sides, strict=True) if not sides]
+
     def index(self, x: Any, y: Any) -> Any:
         """The cell of a point, or of arrays of them, unchecked."""
         return (((y + BORDER_ROWS) * self.pitch + 1) >> 1) + x + 1

@@ -72,7 +72,7 @@ def cone(
 
     points = Shape(filter(is_inside, disc(grid, solid, apex, length)))
     tip = grid.index(*apex)
-    beside = [tip + step for step, corner in zip(grid.steps, grid.sides, strict=True) if not corner and length >= 1]
+    beside = [tip + step for step in grid.edge_steps if length >= 1]
     walls = [grid.point(cell) for cell in beside if solid[cell] and not solid[tip]]
     points.against = tuple([point for point in walls if grid.contains(*point) and is_inside(point)])
     return points

@@ -82,7 +82,5 @@ class OddsQueries(Foresight):
             return 0
         cells = blazes[0].cells.astype(np.int64)
         work, growing = workload(world.ground, world.grid.index(*cells.T))
-        crews = world.rules.crews
         across = int(np.ptp(cells, axis=0).max()) + 1 + EDGE_STEPS  # or its far side outruns them
-        reach = min(across, crews.most_reach_cells) if growing else 0
-        return max(math.ceil(math.sqrt(work / factor)), (reach - crews.least_reach_cells) * crews.people_per_reach_cell)
+        return max(math.ceil(math.sqrt(work / factor)), world.rules.crews.people_to_reach(across) if growing else 0)

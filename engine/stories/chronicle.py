@@ -193,11 +193,11 @@ class Chronicle:
             if verb := ITEM_VERBS.get(type(event)):
                 item = who if fields["key"] == ITSELF else f"{possessive(who, False)} {fields['item']}"
                 text = say("{who} " + verb, item, is_plural(fields["item"]), {})
+            elif isinstance(event, TorchLit):
+                starter = name_of(sim, event.by, name)
+                text = say("{who} starts a fire", starter, False, {}) if event.by else "A fire is lit"
             else:
                 text = say(phrase.text, who, False, fields)
-            if isinstance(event, TorchLit):
-                text = say("{who} starts a fire", name_of(sim, event.by, name), False, {})
-                text = text if event.by else "A fire is lit"
             if "x" in fields:
                 text += f" at ({fields['x']}, {fields['y']})"
             unexplained = isinstance(event, Damaged | CaughtFire | Fell) and event.by not in blamed

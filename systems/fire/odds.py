@@ -15,7 +15,7 @@ def _rim(world: World, strip: set[Point]) -> list[set[Point]]:
     pieces = []
     around = {(x + dx, y + dy) for x, y in strip for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
     left = {point for point in around - strip if grid.contains(*point)}
-    steps = [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides]
+    steps = grid.edge_steps
     while left:
         piece = [left.pop()]
         for point in piece:

@@ -19,10 +19,8 @@ from .turning import Turning
 
 def _solids_beside(world: World, cells: Cells) -> Cells:
     """The walls and shut doors that share a side with some open cells. No shape goes into those."""
-    grid = world.grid
     solid = world.ground.field.arrays["solid"]
-    steps = np.array([step for step, corner in zip(grid.steps, grid.sides, strict=True) if not corner])
-    beside = (cells[solid[cells] == 0, None] + steps).ravel()
+    beside = (cells[solid[cells] == 0, None] + np.array(world.grid.edge_steps)).ravel()
     found: Cells = beside[solid[beside] != 0]
     return found
 

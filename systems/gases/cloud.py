@@ -13,6 +13,7 @@ from ..ground.ground_map import GroundMap
 from .air import LONGEST_STRIDE, OUTDOORS, Airways
 from .culprits import Culprits
 from .drift import CYCLE, set_drift, settling_cycle
+from .flooding import as_bits, as_flags, flooded
 from .pouring import pour
 from .step import step
 from .volume import Volume, take_stock, wake_box
@@ -84,18 +85,18 @@ class Cloud:
             self._burnable = self.cells(self.rules.flammable)
         return self._burnable
 
+    def burnable_bits(self, span: slice) -> int:
+        return as_bits(self.amounts[span] >= self.rules.flammable)
+
     def may_soon_burn(self) -> NDArray[np.bool_]:
         """By cell: where it is thick enough to burn, and as far round that as it can spread in a step."""
+        span = self.span
+        near = self.burnable_bits(span)
+        if steps := self.rules.spread_cells if self.active else 0:
+            clear = as_bits(self.field.arrays["solid"][span] == 0)
+            near = flooded(near, clear, self.airways.axes, steps) & clear
         found = np.zeros(self.grid.size, np.bool_)
-        near = found[self.span]
-        near |= self.amounts[self.span] >= self.rules.flammable
-        clear = self.field.arrays["solid"][self.span] == 0
-        for _ in range(self.rules.spread_cells if self.active else 0):
-            before = near.copy()
-            for axis in self.airways.axes:
-                near[axis:] |= before[:-axis]
-                near[:-axis] |= before[axis:]
-            near &= clear
+        found[span] = as_flags(near, span)
         return found
 
     @property

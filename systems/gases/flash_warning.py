@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from ..ground.access import Fact, fact_flags
 from .air import axes_of
 from .cloud import Cloud
 from .flashes import Flashes
+from .flooding import as_bits, as_flags, bits_of, flooded
 from .gases import Gases
 
 WARNING_STEPS = 8
@@ -25,26 +25,6 @@ FLASH_STEPS = 64
 """How far into a cloud the warning carries."""
 SEEP_STEPS = 48
 """Gas that is farther than this from a shelter is left out."""
-
-
-def _bits(flags: NDArray[Any]) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
-
-
-def _flags(bits: int, span: slice) -> NDArray[np.uint8]:
-    count = span.stop - span.start
-    packed = np.frombuffer(bits.to_bytes((count + 7) >> 3, "little"), np.uint8)
-    return np.unpackbits(packed, count=count, bitorder="little")
-
-
-def _flooded(cells: int, within: int, axes: tuple[int, ...], steps: int) -> int:
-    for _ in range(steps):
-        before = cells
-        for axis in axes:
-            cells |= ((before << axis) | (before >> axis)) & within
-        if cells == before:
-            break
-    return cells
 
 
 class FlashWarning(System):
@@ -70,28 +50,28 @@ class FlashWarning(System):
         if not ((cells or moving) and world.system(Flashes).any_flame()):
             return ()
         span = self._rows(window, SEEP_STEPS)
-        gas = sum(1 << (cell - span.start) for cell in set(cells) if span.start <= cell < span.stop)
+        gas = bits_of(cells, span)
         for cloud in moving:
-            gas |= _bits(cloud.amounts[span] >= cloud.rules.flammable)
+            gas |= cloud.burnable_bits(span)
         field = world.ground.field
-        indoors = _bits(fact_flags(field, Fact.UNDER_ROOF, itemgetter(span))) & _bits(field.arrays["solid"][span] == 0)
+        clear = as_bits(field.arrays["solid"][span] == 0)
+        indoors = clear & as_bits(fact_flags(field, Fact.UNDER_ROOF, itemgetter(span)))
         axes = axes_of(world.grid)
-        filled = _flooded(_flooded(gas, indoors, axes, SEEP_STEPS), (1 << (span.stop - span.start)) - 1, axes, 1)
+        filled = flooded(flooded(gas, indoors, axes, SEEP_STEPS), (1 << (span.stop - span.start)) - 1, axes, 1)
         asked = self._rows(window, 0)
-        found = np.flatnonzero(_flags(filled, span)[asked.start - span.start : asked.stop - span.start])
+        found = np.flatnonzero(as_flags(filled, span)[asked.start - span.start : asked.stop - span.start])
         reached: list[int] = (found + asked.start).tolist()
         return reached
 
-    def _flames(self, cloud: Cloud, span: slice) -> NDArray[Any]:
+    def _flames(self, cloud: Cloud, span: slice) -> int:
         """Those that stay where they are count only while the gas is moving."""
         world = self.world
         flames = fact_flags(world.ground.field, Fact.BURNING, itemgetter(span))
         signals = (SMALL_FLAMES, PILOT_FLAMES) if cloud.active else (SMALL_FLAMES,)
         cells = [cell for signal in signals for answer in world.signals.send(signal) for cell, _ in answer]
-        flames[[cell - span.start for cell in cells if span.start <= cell < span.stop]] = 1
         if cloud.active and world.ground.rates.met["lava"]:
             flames |= world.ground.where(lambda fuel: fuel.always_alight, itemgetter(span))
-        return flames
+        return as_bits(flames) | bits_of(cells, span)
 
     def _doomed(self, cloud: Cloud, window: Window) -> NDArray[np.uint8] | None:
         """1 where the gas is joined to some that is near a flame, or in the reach of a fuse or a bolt."""
@@ -104,19 +84,15 @@ class FlashWarning(System):
         around = self._rows(window, (WARNING_STEPS + FLASH_STEPS) * (1 + grid.hex))
         span = slice(max(whole.start, around.start), min(whole.stop, around.stop))
         flames = self._flames(cloud, span)
-        if not (struck or flames.any()):
+        if not (struck or flames):
             return None
-        clear = _bits(world.ground.field.arrays["solid"][span] == 0)
-        near = _flooded(_bits(flames), clear, cloud.airways.axes, WARNING_STEPS)
+        clear = as_bits(world.ground.field.arrays["solid"][span] == 0)
+        near = flooded(flames, clear, cloud.airways.axes, WARNING_STEPS) | bits_of(struck, span)
+        gas = cloud.burnable_bits(span)
+        if not (doomed := flooded(near & gas, gas, cloud.airways.axes, FLASH_STEPS)):
+            return None
         found = np.zeros(grid.size, np.uint8)
-        if struck:
-            found[struck] = 1
-            near |= _bits(found[span])
-            found[struck] = 0
-        gas = _bits(cloud.amounts[span] >= cloud.rules.flammable)
-        if not (doomed := _flooded(near & gas, gas, cloud.airways.axes, FLASH_STEPS)):
-            return None
-        found[span] = _flags(doomed, span)
+        found[span] = as_flags(doomed, span)
         return grid.rows(found, window)
 
     def _levels(self, window: Window, walker: Walker) -> NDArray[np.uint8] | None:

@@ -56,7 +56,7 @@ class Smoke(System):
         ground = self.world.ground
         grid = self.world.grid
         rules = self.rules
-        steps = [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides]
+        steps = grid.edge_steps
         cells = {cell}
         for _ in range(HEARTH_STEPS):
             beside = {each + step for each in cells for step in steps}

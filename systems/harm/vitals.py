@@ -56,9 +56,12 @@ class Vitals(System):
         for kind in (Posture, Activity, Unconscious, Fallen):
             world.watch(kind, self._note_down)
 
+    def _lies(self, entity: int) -> bool:
+        prone = entity in self._postures and self._postures[entity].stance == "prone"
+        return prone or entity in self.unconscious or self.is_asleep(entity)
+
     def _note_down(self, entity: int, old: object, new: object) -> None:
-        lying = entity in self._postures and self._postures[entity].stance == "prone"
-        down = lying or entity in self.unconscious or entity in self.fallen or self.is_asleep(entity)
+        down = entity in self.fallen or self._lies(entity)
         (self.down.add if down else self.down.discard)(entity)
 
     def _note_immunity(self, entity: int, old: Resistance | None, new: Resistance | None) -> None:
@@ -148,8 +151,7 @@ class Vitals(System):
 
     def rise(self, entity: int) -> None:
         """One who has fallen, and has just been given flight, comes up again if it is able to fly."""
-        lying = entity in self._postures and self._postures[entity].stance == "prone"
-        if entity in self.living and not (lying or entity in self.unconscious or self.is_asleep(entity)):
+        if entity in self.living and not self._lies(entity):
             self.world.take(entity, Fallen)
 
     def wake(self, sleeper: int) -> None:

@@ -42,7 +42,7 @@ def lift_pocket_smoke(state: State, data: Any) -> State:
     data = convert(data, bytes, "smoke")
     grid = Grid(state.setup.grid, state.setup.width, state.setup.height, "xy")
     unfilled = _indoors(state, grid)
-    steps = [step for step, sides in zip(grid.steps, grid.sides, strict=True) if not sides]
+    steps = grid.edge_steps
 
     def block(cell: int) -> tuple[int, int]:
         x, y = grid.point(cell)
